@@ -34,7 +34,7 @@ impl Scene<'_, '_> {
                 let usual = machine.state.world.values.clone();
                 prepared.set_up(machine, &sources, &mut for_setup)?;
                 let given = machine.state.world.values.clone();
-                let roll = prepared.roll(&call.what, wording, names, machine, dice)?;
+                let roll = prepared.roll(&call, wording, names, machine, dice)?;
                 // A stat typed with the roll is for this roll alone, so the rules must not build on it.
                 let world = &machine.state.world;
                 let is_built_on = |place: usize| given[place] != usual[place] && world.values[place] != given[place];

@@ -103,7 +103,11 @@ fn short(fraction: &Option<String>) -> Option<&String> {
 
 fn middle_words(summary: &Summary) -> String {
     let exact = short(&summary.mean_exact).filter(|mean| !mean.ends_with("/1")).map(|mean| format!(" ({mean})"));
-    let interval = summary.mean_interval.map(|[low, high]| format!(" (95% interval {low:.2} to {high:.2})"));
+    let interval = summary.mean_interval.map(|[low, high]| {
+        let (low, high) = ((low * 100.0).floor() / 100.0, (high * 100.0).ceil() / 100.0);
+        format!(" (95% interval {low:.2} to {high:.2})")
+    });
+    let interval = interval.or(summary.mean_exact.is_none().then(|| " in these trials".into()));
     format!("mean {}{}, median {}", summary.mean_words, exact.or(interval).unwrap_or_default(), summary.median)
 }
 
@@ -122,8 +126,11 @@ impl Chart {
             let reaches = shares.filter_map(|share| {
                 share.interval.map(|[low, high]| (high - share.probability).max(share.probability - low))
             });
-            let summaries = self.cells.iter().map(|cell| cell.summary.as_ref()?.mean_interval);
-            let of_means = summaries.map(|ends| ends.map(|[low, high]| (high - low) / 2.0)).collect::<Option<Vec<_>>>();
+            let of_mean = |cell: &Cell| {
+                let Summary { mean, mean_interval, .. } = cell.summary.as_ref()?;
+                mean_interval.map(|[low, high]| (high - mean).max(mean - low))
+            };
+            let of_means = self.cells.iter().map(of_mean).collect::<Option<Vec<_>>>();
             let each = if self.axes.is_empty() { "" } else { " a cell" };
             let plural = if trials.count == 1 { "" } else { "s" };
             last.notes.push(format!("{} trial{plural}{each}, seed {}", grouped(trials.count), trials.seed));
@@ -132,6 +139,9 @@ impl Chart {
                 let (points, means) = (100.0 * reaches.fold(0.0, f64::max), means.unwrap_or_default());
                 last.notes.push(format!("An outcome's 95% interval is at most ±{points:.2} points{means}."));
             }
+        }
+        if let Some(last) = figures.last_mut() {
+            last.notes.extend(self.unused.iter().cloned());
         }
         figures
     }

@@ -45,6 +45,8 @@ pub struct Chart {
     pub cells: Vec<Cell>,
     /// Advice, if the question counts nothing.
     pub hint: Option<String>,
+    /// A sentence for each stat, option or modifier that was given and can play no part.
+    pub unused: Vec<String>,
 }
 
 /// One distribution.
@@ -160,7 +162,16 @@ impl Chart {
             )
         });
         let (title, of) = (title(question), question.of.clone());
-        Self { title, of, character: None, trials: None, axes: sweep.axes, cells, hint }
+        Self {
+            unused: sweep.question(0).unused(game),
+            title,
+            of,
+            character: None,
+            trials: None,
+            axes: sweep.axes,
+            cells,
+            hint,
+        }
     }
 }
 
@@ -191,12 +202,14 @@ impl Serialize for Chart {
             seed: Option<u64>,
             #[serde(skip_serializing_if = "Option::is_none")]
             hint: &'a Option<String>,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            unused: &'a [String],
             #[serde(flatten)]
             body: Cells<'a, Cell>,
         }
-        let Self { title, of, character, hint, .. } = self;
+        let Self { title, of, character, hint, unused, .. } = self;
         let (trials, seed) = self.trials.map(|trials| (trials.count, trials.seed)).unzip();
-        Fields { title, of, character, trials, seed, hint, body: Cells::new(&self.axes, &self.cells) }
+        Fields { title, of, character, trials, seed, hint, unused, body: Cells::new(&self.axes, &self.cells) }
             .serialize(serializer)
     }
 }

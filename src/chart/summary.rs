@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::graph::Value;
 use crate::odds::{Odds, Outcome, ratio};
 use crate::simulate::Simulation;
+use crate::trim::Bounds;
 
 /// The middle of a distribution of numbers.
 #[derive(Clone, Debug, Serialize)]
@@ -15,7 +16,8 @@ pub struct Summary {
     /// The same as a fraction in lowest terms, if the odds are exact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_exact: Option<String>,
-    /// Where a simulated mean lies, with 95% confidence. It takes two trials to tell.
+    /// Where a simulated mean lies, with 95% confidence. It takes two trials to tell, and rules
+    /// that put a bound on the number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_interval: Option<[f64; 2]>,
     /// The least number with half of the chance at or below it.
@@ -45,9 +47,15 @@ impl Summary {
             .outcomes
             .iter()
             .filter_map(|count| Some(count.probability * (number(&count.outcome)? as f64 - summary.mean).powi(2)));
-        let reach = 1.96 * (squares.sum::<f64>() / (simulation.trials - 1) as f64).sqrt();
-        let mean_interval = (simulation.trials > 1).then_some([summary.mean - reach, summary.mean + reach]);
-        Some(Self { mean_interval, ..summary })
+        let spread = 1.96 * (squares.sum::<f64>() / (simulation.trials - 1) as f64).sqrt();
+        // Outcomes that never came up have at most this chance, and may lie anywhere that the rules allow.
+        let unseen = (3.7 / simulation.trials as f64).min(1.0);
+        let Bounds { ends: [least, greatest], reach } = simulation.bounds;
+        let (least, greatest) = (least.unwrap_or(summary.mean - reach), greatest.unwrap_or(summary.mean + reach));
+        let low = (summary.mean - spread - unseen * (summary.mean - least)).max(least);
+        let high = (summary.mean + spread + unseen * (greatest - summary.mean)).min(greatest);
+        let is_known = simulation.trials > 1 && least.is_finite() && greatest.is_finite();
+        Some(Self { mean_interval: is_known.then_some([low, high]), ..summary })
     }
 
     /// With the sum of each number times its ways.

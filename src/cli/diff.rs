@@ -49,14 +49,18 @@ Examples:
   dreadrule diff ravenloft ravenloft horror dc=25 --with madness
   dreadrule diff ravenloft gentle.rule horror dc=10..30 --of sanity_damage
 
-Without --of it compares the result and all that the character is left with.
-The exit status is 1 if the two differ.";
+Without --of it compares the result, all that is said and done, and all that the character is left with.
+The exit status is 1 if the two differ, or if that cannot be told.";
 
 #[derive(Serialize)]
 struct Document<'a> {
     base: &'a Selection,
     variant: &'a Selection,
     same: bool,
+    /// Whether what is said and done on the way was compared.
+    complete: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unused: Vec<String>,
     command: Option<&'a String>,
     example: Option<&'a Example>,
     #[serde(flatten)]
@@ -100,31 +104,59 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let differences = Difference::across(games.each_ref(), &sweep).map_err(|error| error.into_problems(advice))?;
     check_not_all_failed(&differences, &selections[1], &sweep)?;
 
-    let mut differing: Vec<usize> = (0..differences.len()).filter(|&cell| !differences[cell].same).collect();
+    let mut differing: Vec<usize> = (0..differences.len()).filter(|&cell| differences[cell].differs()).collect();
     let largest = |cell: usize| differences[cell].shifts.first().map_or(0.0, |shift| shift.shift.abs());
     differing.sort_by(|&a, &b| largest(b).total_cmp(&largest(a)));
-    let mut searches = differing.iter().take(SEARCHED_CELLS).map(|&cell| sweep.question(cell));
-    let example = searches.find_map(|question| {
-        let witness = Witness::find(games.each_ref(), &question).ok()??;
-        Some(Example::new(&witness, &selections[1], &question))
+    let (same, complete) = (differences.iter().all(|cell| cell.same), differences.iter().all(|cell| cell.is_complete));
+    let searched = if differing.is_empty() { (0..sweep.size()).collect() } else { differing.clone() };
+    let example = searched.into_iter().take(SEARCHED_CELLS).find_map(|cell| {
+        let (question, find) =
+            (sweep.question(cell), if differing.is_empty() { Witness::with_equal_dice } else { Witness::find });
+        Some(Example::new(&find(games.each_ref(), &question).ok()??, &selections[1], &question))
     });
+    let [mut unused, unused_by_variant] = games.each_ref().map(|game| sweep.question(0).unused(game));
+    unused.retain(|sentence| unused_by_variant.contains(sentence));
     let cells = differences.into_iter().enumerate().map(|(cell, difference)| Compared {
         values: sweep.named_values(cell),
         same: Some(difference.same).filter(|_| !sweep.axes.is_empty()),
         outcomes: difference.shifts,
     });
-    let (cells, same): (Vec<Compared>, _) = (cells.collect(), differing.is_empty());
-
-    let ([base, variant], example) = (&selections, example.as_ref());
+    let cells: Vec<Compared> = cells.collect();
+    let ([base, variant], example, asked) = (&selections, example.as_ref(), title(&question));
+    for sentence in &unused {
+        out.aside(&format!("note: {sentence}"));
+    }
     if out.json {
         let (command, cells) = (example.map(|example| &example.command), Cells::new(&sweep.axes, &cells));
-        out.data(&Document { base, variant, same, command, example, cells });
+        out.data(&Document { base, variant, same, complete, unused, command, example, cells });
+    } else if same && example.is_none() {
+        out.line(PLAIN, &format!("{} and {} are the same on these inputs: {asked}.", names[0], names[1]));
+        if rules[1].callable(what).is_ok_and(|called| called.kind == CallableKind::Check) && question.call.times == 1 {
+            out.line(
+                FAINT,
+                "That is one roll. `--times 2` compares stacking, and a rule that waits compares recovery.",
+            );
+        }
     } else if same {
-        out.line(PLAIN, &format!("{} and {} are the same on these inputs: {}.", names[0], names[1], title(&question)));
-        unseen(&rules[1], &question).into_iter().for_each(|words| out.line(FAINT, words));
+        out.line(PLAIN, &format!("{} and {} give equal odds on {asked}, but not from equal dice.", names[0], names[1]));
+        print_example(example, &names, out);
+    } else if differing.is_empty() {
+        let found = if example.is_some() { "These differ" } else { "It cannot be told whether these differ" };
+        out.line(STRONG, &format!("{found}: {} and {}, on {asked}.", names[0], names[1]));
+        out.line(
+            PLAIN,
+            "Results, stats and conditions have equal odds. What is said and done on the way is too varied to count.",
+        );
+        match example {
+            Some(_) => print_example(example, &names, out),
+            None => out.line(PLAIN, "Ask about less, or say what matters with `--of`."),
+        }
     } else {
-        out.line(STRONG, &title(&question));
+        out.line(STRONG, &asked);
         print_shifts(&cells, &names, out);
+        if !complete {
+            out.line(PLAIN, "  What is said and done on the way is too varied to count, and is left out.");
+        }
         if !sweep.axes.is_empty() {
             out.line(PLAIN, &format!("  They differ in {} of {}.", differing.len(), counted(cells.len(), "cell")));
         }
@@ -161,21 +193,6 @@ fn check_not_all_failed(differences: &[Difference], variant: &Selection, sweep: 
         return Err(problem.help(format!("To see where:\n{roll}")));
     }
     Ok(())
-}
-
-/// What a question that finds no difference has not looked at.
-fn unseen(rules: &Rules, question: &Question) -> Option<&'static str> {
-    let called = rules.callable(&question.call.what).ok()?;
-    let has_holes = rules.program.function(called.function).results.len() > called.results.len();
-    match called.kind {
-        CallableKind::Check if question.call.times == 1 => {
-            Some("That is one roll. `--times 2` compares stacking, and a rule that waits compares recovery.")
-        }
-        CallableKind::Table if has_holes && question.of.is_empty() => {
-            Some("That compares the rows as written. `--of result` compares them with their braces filled in.")
-        }
-        _ => None,
-    }
 }
 
 impl Example {

@@ -140,6 +140,7 @@ impl Body<'_> {
             return Typed::unknown();
         };
         let amount = self.of_kind(amount, Kind::Number);
+        self.function.unit_counts.push((seconds, amount.ty.band.clone()));
         self.combine(amount, Operator::Multiply, Typed::constant(Kind::Time, seconds), span)
     }
 

@@ -206,13 +206,13 @@ impl Body<'_> {
 
     /// Works an expression out some times, and gives the last value.
     pub fn typed_expression(&mut self, span: Span, times: u32) {
-        if let Some(expr) = self.parsed(span, syntax::expression) {
-            self.give_last(times, span, |body| vec![body.optional(&expr, None).piece()]);
-        }
+        let parsed = self.parsed(span, syntax::expression);
+        let expr = parsed.unwrap_or(Expr { span, kind: ExprKind::Broken });
+        self.give_last(times, span, |body| vec![body.optional(&expr, None).piece()]);
     }
 
     /// Gives the value of each expression, or with none the results, which are the parameters and have these `names`.
-    pub fn typed_questions(&mut self, names: &[String], expressions: &[Span]) {
+    pub fn typed_questions(&mut self, names: &[String], expressions: &[Span], as_written: bool) {
         let kinds = self.function.parameters.clone();
         let result = |index: usize| {
             Typed::new(
@@ -221,8 +221,8 @@ impl Body<'_> {
             )
         };
         // A text table gives its results a second time, as its rows spell them.
-        let mut answers: Vec<Piece> =
-            (kinds.len() - names.len()..kinds.len()).map(|index| result(index).piece()).collect();
+        let first = if as_written { kinds.len() - names.len() } else { 0 };
+        let mut answers: Vec<Piece> = (first..first + names.len()).map(|index| result(index).piece()).collect();
         match names {
             [] => {}
             [only] if only.is_empty() => self.locals.bind("result", Local::Value { typed: result(0), pool: None }),

@@ -2,15 +2,17 @@
 //!
 //! [`Dice::throw`] is the only place that turns faces into a total, whoever supplies them.
 
+mod entry;
 mod formula;
+mod queue;
 mod roller;
-mod supplied;
 
 use std::fmt;
 
+pub use entry::Entry;
 pub use formula::Formula;
+pub use queue::Queue;
 pub use roller::{Faces, Generator, Roller, Throw};
-pub use supplied::{Entry, Queue};
 
 use crate::band::Band;
 use crate::diagnostic::Diagnostic;

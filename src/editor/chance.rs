@@ -28,7 +28,7 @@ struct Rolled {
 impl Rolled {
     fn new(key: usize, formula: &str, rules: &Rules) -> Option<Self> {
         let question = Question::new(Call::new(format!("({formula})")));
-        let odds = Odds::within(&Game::new(rules), &question, false, &mut { BUDGET }).ok()?;
+        let odds = Odds::within(&Game::new(rules), &question, crate::odds::Detail::Counted, &mut { BUDGET }).ok()?;
         let mut sum = BigUint::zero();
         let up_to = odds.chances().map(|chance| {
             let &Outcome::Value(Value::Number(total)) = chance.outcome else { return None };

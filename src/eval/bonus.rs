@@ -58,6 +58,7 @@ impl Machine<'_> {
                 words: machine.modifier_words(modifier.amount, modifier.kind, &[modifier.target]),
                 kind: machine.bonus_type(modifier.kind),
                 source: machine.source_words(modifier.source, frame.end()),
+                serial: machine.serial(modifier.source),
                 left_out,
             });
         }
@@ -100,6 +101,27 @@ impl Machine<'_> {
             }
         }
         Ok(applying)
+    }
+
+    /// In words, each modifier that the held condition at `place` gives just now.
+    pub fn modifiers_of(&mut self, place: usize) -> Vec<String> {
+        let mut all = Vec::new();
+        for gives in &self.program.condition(self.state.world.held[place].condition).gives {
+            match self.look(gives.function, place, 0).map(<[i64]>::to_vec) {
+                Ok(slots) if slots[0] == NONE => {}
+                Ok(mut slots) => {
+                    slots[1..].sort_by_key(|&target| self.value(Kind::TARGET, target).to_string());
+                    all.push(self.modifier_words(slots[0], gives.kind, &slots[1..]));
+                }
+                Err(fault) => all.push(fault.message),
+            }
+        }
+        all
+    }
+
+    fn serial(&self, source: usize) -> i64 {
+        let held = &self.state.world.held[source];
+        if held.condition == modifier::CONDITION { held.get(modifier::SERIAL) } else { 0 }
     }
 
     fn bonus_type(&self, kind: i64) -> String {

@@ -1,10 +1,10 @@
 //! The errors that arise while rules run.
 
-use super::machine::{Fault, Machine};
+use super::machine::{Fault, Frame, Machine};
 use crate::diagnostic::Diagnostic;
 use crate::graph::*;
 use crate::limits;
-use crate::words::{clipped, grouped, joined, listed};
+use crate::words::{clipped, grouped, joined, listed, nearest};
 
 /// Points a fault at the node where it arose or, if the compiler wrote that, at the one that called it.
 #[cold]
@@ -57,12 +57,28 @@ impl Machine<'_> {
     }
 
     #[cold]
-    pub(super) fn not_held(&self, condition: ConditionId) -> Fault {
-        let name = &self.program.condition(condition).name;
-        Box::new(
-            Diagnostic::error(format!("The character does not hold `{name}`, so it has no fields"))
-                .help(format!("Test for it first with `if has {name}`.")),
-        )
+    pub(super) fn not_held(&self, frame: Frame, instance: &Instance) -> Fault {
+        let name = &self.program.condition(instance.condition).name;
+        let spell = |slot_of: &dyn Fn(Slot, Operand) -> i64| {
+            let keys = instance.keys.iter().map(|(slot, key)| match self.brief(key.kind, slot_of(*slot, key.value)) {
+                Value::Text(text) => format!("\"{}\"", clipped(&text)),
+                other => other.to_string(),
+            });
+            joined(keys, ", ")
+        };
+        let wanted = spell(&|_, operand| self.get(frame, operand));
+        let written = if wanted.is_empty() { name.clone() } else { format!("{name}({wanted})") };
+        let mut problem = Diagnostic::error(format!("The character does not hold `{written}`, so it has no fields"));
+        let any = Instance { keys: Box::default(), ..instance.clone() };
+        let others: Vec<String> =
+            self.matching(frame, &any).map(|place| spell(&|slot, _| self.state.world.held[place].get(slot))).collect();
+        if let Some(near) = nearest(&wanted, others.iter().map(String::as_str)) {
+            problem = problem.help(format!("Did you mean `{name}({near})`?"));
+        } else if !others.is_empty() {
+            problem = problem
+                .help(format!("They hold {}.", listed(others.iter().map(|keys| format!("`{name}({keys})`")), "and")));
+        }
+        Box::new(problem.help(format!("Test for it first with `if has {written}`.")))
     }
 
     #[cold]

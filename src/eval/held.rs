@@ -5,12 +5,12 @@ use super::trace::{Event, Observer};
 use super::world::Held;
 use crate::graph::*;
 
-/// Looking through this many held conditions counts as a step.
-const HELD_PER_STEP: usize = 512;
-
 impl Machine<'_> {
+    /// Looking through this many held conditions counts as a step.
+    pub const HELD_PER_STEP: usize = 512;
+
     pub(super) fn spend_on_search(&mut self) -> Result<(), Fault> {
-        self.spend(self.state.world.held.len() / HELD_PER_STEP)
+        self.spend(self.state.world.held.len() / Self::HELD_PER_STEP)
     }
 
     fn same_key(&self, kind: Kind, held: i64, wanted: i64) -> bool {
@@ -49,7 +49,7 @@ impl Machine<'_> {
         match self.only(frame, instance)? {
             Some(place) => Ok(self.state.world.held[place].get(slot)),
             None if lenient => Ok(NONE),
-            None => Err(self.not_held(instance.condition)),
+            None => Err(self.not_held(frame, instance)),
         }
     }
 
@@ -62,9 +62,10 @@ impl Machine<'_> {
         new: i64,
         observer: &mut O,
     ) -> Result<(), Fault> {
-        let place = self.only(frame, instance)?.ok_or_else(|| self.not_held(instance.condition))?;
+        let place = self.only(frame, instance)?.ok_or_else(|| self.not_held(frame, instance))?;
         let old = std::mem::replace(&mut self.state.world.held[place].slots[slot.index()], new);
         if O::WATCHES
+            && old != new
             && let Some(field) = slot.index().checked_sub(Slot::field(0).index())
         {
             let Parameter { name, ty, .. } = &self.program.condition(instance.condition).fields[field];
@@ -73,8 +74,8 @@ impl Machine<'_> {
                 Event::Changed {
                     condition,
                     name: name.clone(),
-                    old: machine.value(ty.kind, old),
-                    new: machine.value(ty.kind, new),
+                    old: machine.brief(ty.kind, old),
+                    new: machine.brief(ty.kind, new),
                 }
             });
         }
@@ -90,6 +91,12 @@ impl Machine<'_> {
     ) -> Result<(), Fault> {
         self.spend_on_search()?;
         let new = Held::new(condition, self.actor, duration, fields.iter().map(|&field| self.get(frame, field)));
+        for (field, &slot) in self.program.condition(condition).fields.iter().zip(&new.slots[Slot::field(0).index()..])
+        {
+            if field.ty.kind == Kind::Text {
+                self.spend_on_text(slot, 0)?;
+            }
+        }
         let keys = || self.program.condition(condition).keys();
         let is_same = |old: &Held| {
             (old.condition, old.holder) == (condition, new.holder)

@@ -327,15 +327,13 @@ impl<'a> Machine<'a> {
     fn store(&mut self, frame: Frame, at: usize, variable: VariableId, new: i64, observer: &mut impl Observer) {
         let place = self.place(variable);
         let old = std::mem::replace(&mut self.state.world.values[place], new);
-        self.tell(frame, at, observer, |machine| {
-            let Variable { name, ty, .. } = &machine.program.variables[variable.index()];
-            Event::Changed {
-                condition: None,
-                name: name.clone(),
-                old: machine.value(ty.kind, old),
-                new: machine.value(ty.kind, new),
-            }
-        });
+        if old != new {
+            self.tell(frame, at, observer, |machine| {
+                let Variable { name, ty, .. } = &machine.program.variables[variable.index()];
+                let [old, new] = [old, new].map(|slot| machine.brief(ty.kind, slot));
+                Event::Changed { condition: None, name: name.clone(), old, new }
+            });
+        }
     }
 
     fn next_character(&mut self, frame: Frame, cursor: Register, home: Operand, others: bool) -> bool {

@@ -14,9 +14,10 @@ use crate::words::text_key;
 
 /// Work that counts as one step.
 const DICE_PER_STEP: usize = 8;
-const BYTES_PER_STEP: usize = 64;
 
 impl Machine<'_> {
+    pub const BYTES_PER_STEP: usize = 64;
+
     #[inline(always)]
     pub(super) fn roll<O: Observer>(
         &mut self,
@@ -130,12 +131,12 @@ impl Machine<'_> {
                 return Err(Diagnostic::error(limits::text_too_long()).into());
             }
         }
-        self.spend(1 + text.len() / BYTES_PER_STEP)?;
+        self.spend(1 + text.len() / Self::BYTES_PER_STEP)?;
         Ok(self.state.heap.add_text(text))
     }
 
     pub(super) fn spend_on_text(&mut self, text: i64, at_least: usize) -> Result<(), Fault> {
-        self.spend(at_least + self.state.heap.text(text).len() / BYTES_PER_STEP)
+        self.spend(at_least + self.state.heap.text(text).len() / Self::BYTES_PER_STEP)
     }
 
     pub(super) fn same_text(&mut self, left: i64, right: i64) -> Result<bool, Fault> {

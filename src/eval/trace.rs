@@ -43,9 +43,11 @@ pub enum Event {
         words: String,
         kind: String,
         source: String,
+        /// For a modifier given with one call, its place among those, from 1; otherwise 0.
+        serial: i64,
         left_out: Option<LeftOut>,
     },
-    /// A stat, or a condition's field.
+    /// A stat, or a condition's field, has another value.
     Changed {
         condition: Option<Sighting>,
         name: String,
@@ -75,6 +77,8 @@ pub struct Sighting {
     pub name: String,
     /// `None` if it is hidden from players.
     pub label: Option<String>,
+    /// Its `per` fields in words, which tell it from others of its name.
+    pub keys: Vec<String>,
     pub secret: bool,
     pub remaining: i64,
     /// The function that gains it.
@@ -87,7 +91,16 @@ impl Sighting {
     }
 
     pub fn words(&self) -> String {
-        self.label.clone().unwrap_or_else(|| spoken(&self.name))
+        self.label.clone().unwrap_or_else(|| self.keyed_name())
+    }
+
+    /// "bond (Ann)".
+    pub fn keyed_name(&self) -> String {
+        if self.keys.is_empty() {
+            spoken(&self.name)
+        } else {
+            format!("{} ({})", spoken(&self.name), self.keys.join(", "))
+        }
     }
 
     /// In quotes, so that any label fits a sentence.
@@ -125,6 +138,8 @@ impl Observer for Silent {
 #[derive(Debug, Default)]
 pub struct Trace {
     pub steps: Vec<Step>,
+    /// How many changes of a stat or field were left out of a huge run.
+    pub changes_left_out: usize,
     /// For each running function, what a roll in it is for.
     purposes: Vec<String>,
 }
@@ -165,7 +180,10 @@ impl Observer for Trace {
                 | Event::Let { .. }
                 | Event::Modifier { .. }
         );
-        if !(is_reasoning && self.is_cut_short()) {
+        let is_change = matches!(step.event, Event::Changed { .. });
+        if self.is_cut_short() && (is_reasoning || is_change) {
+            self.changes_left_out += usize::from(is_change);
+        } else {
             self.steps.push(step);
         }
     }

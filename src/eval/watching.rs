@@ -4,6 +4,27 @@ use super::machine::{Frame, Machine};
 use super::trace::{Event, Observer, Sighting, Step};
 use crate::graph::*;
 use crate::source::Span;
+use crate::words::clipped;
+
+/// What working out one label may take.
+const LABEL_STEPS: i64 = 2000;
+const BRIEF_BYTES: usize = 400;
+const TOLD_BYTES_PER_STEP: usize = 128;
+
+impl Event {
+    /// The bytes of its labels and results, which are not cut short.
+    fn whole_text(&self) -> usize {
+        let length = |value: &Value| if let Value::Text(text) = value { text.len() } else { 0 };
+        match self {
+            Event::Condition(_, seen) | Event::Changed { condition: Some(seen), .. } => {
+                seen.label.as_ref().map_or(0, String::len)
+            }
+            Event::Modifier { source, .. } => source.len(),
+            Event::Outcome(values) => values.iter().map(length).sum(),
+            _ => 0,
+        }
+    }
+}
 
 impl Machine<'_> {
     /// Tells the observer, if it watches, of the event that `describe` gives.
@@ -17,6 +38,8 @@ impl Machine<'_> {
     ) {
         if O::WATCHES {
             let event = describe(self);
+            // Text that is told whole is kept whole, so it must be paid for.
+            self.steps_left -= (event.whole_text() / TOLD_BYTES_PER_STEP) as i64;
             observer.see(Step {
                 event,
                 span: frame.function.spans[at],
@@ -29,6 +52,15 @@ impl Machine<'_> {
 
     pub fn value(&self, kind: Kind, slot: i64) -> Value {
         self.program.vocabulary.value(kind, slot, &self.state.heap)
+    }
+
+    /// A value for explaining, for which the start of a long text is enough.
+    pub(super) fn brief(&self, kind: Kind, slot: i64) -> Value {
+        let text = if kind == Kind::Text { self.state.heap.text(slot) } else { "" };
+        if text.len() > BRIEF_BYTES {
+            return Value::Text(format!("{}…", &text[..text.floor_char_boundary(BRIEF_BYTES)]));
+        }
+        self.value(kind, slot)
     }
 
     /// The chosen stats and options by name, as the acting character has them.
@@ -44,7 +76,7 @@ impl Machine<'_> {
     }
 
     fn piece(&self, frame: Frame, piece: &Piece) -> Value {
-        self.value(piece.kind, self.get(frame, piece.value))
+        self.brief(piece.kind, self.get(frame, piece.value))
     }
 
     pub(super) fn values(&self, frame: Frame, parts: &[(Span, Piece)]) -> Vec<(Span, Value)> {
@@ -52,7 +84,7 @@ impl Machine<'_> {
     }
 
     fn slots(&self, kinds: &[Kind], first: usize) -> Vec<Value> {
-        kinds.iter().zip(&self.state.registers[first..]).map(|(&kind, &slot)| self.value(kind, slot)).collect()
+        kinds.iter().zip(&self.state.registers[first..]).map(|(&kind, &slot)| self.brief(kind, slot)).collect()
     }
 
     pub(super) fn called(&self, function: FunctionId, callee: Frame) -> Event {
@@ -76,7 +108,9 @@ impl Machine<'_> {
             },
             Note::Decided => Event::Decided,
             Note::Matched => Event::Matched(CaseLabel { row: frame.function.spans[at], column: None }),
-            Note::Outcome(pieces) => Event::Outcome(pieces.iter().map(|piece| self.piece(frame, piece)).collect()),
+            Note::Outcome(pieces) => Event::Outcome(
+                pieces.iter().map(|piece| self.value(piece.kind, self.get(frame, piece.value))).collect(),
+            ),
             Note::Condition(change, instance) => {
                 let Some(place) = self.matching(frame, instance).next() else { return };
                 Event::Condition(*change, self.sighting(place, frame.end()))
@@ -109,7 +143,9 @@ impl Machine<'_> {
             (self.depth, self.steps_left) = limits;
             label
         };
+        let keys = condition.keys().filter(|_| held.condition != modifier::CONDITION);
         Sighting {
+            keys: keys.map(|(slot, kind)| clipped(&self.brief(kind, held.get(slot)).to_string())).collect(),
             secret: held.secret,
             name: condition.name.clone(),
             label,
@@ -118,5 +154,3 @@ impl Machine<'_> {
         }
     }
 }
-
-const LABEL_STEPS: i64 = 2000;

@@ -43,6 +43,8 @@ pub struct World {
     pub held: Vec<Held>,
     /// How many characters are in the party. Any after those are outside it.
     pub party: u32,
+    /// What has been told so far, as an analysis that keeps that numbers it. Otherwise it is 0.
+    pub transcript: u32,
     shared: u32,
     stats: u32,
 }
@@ -57,6 +59,7 @@ impl Clone for World {
     fn clone_from(&mut self, source: &Self) {
         self.values.clone_from(&source.values);
         self.held.clone_from(&source.held);
+        self.transcript = source.transcript;
         (self.party, self.shared, self.stats) = (source.party, source.shared, source.stats);
     }
 }
@@ -67,7 +70,7 @@ impl World {
         let values: Vec<i64> =
             program.variables.values().filter(|each| each.scope != Scope::Character).map(|each| each.default).collect();
         let (shared, stats) = (values.len() as u32, (program.variables.len() - values.len()) as u32);
-        let mut world = Self { values, held: Vec::new(), party: party as u32, shared, stats };
+        let mut world = Self { values, held: Vec::new(), party: party as u32, transcript: 0, shared, stats };
         (0..party).for_each(|_| world.add_character(program));
         world
     }

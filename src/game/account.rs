@@ -88,7 +88,8 @@ impl<'a> Teller<'a> {
     }
 
     pub fn account(mut self, name: String, result: Value, steps: &'a [Step]) -> Account {
-        for (index, step) in steps.iter().enumerate() {
+        let dropped = dropped_look_ups(steps);
+        for (index, step) in steps.iter().enumerate().filter(|(index, _)| !dropped[*index]) {
             self.tell(step, index.checked_sub(1).map(|before| &steps[before]));
         }
         self.end_line();
@@ -164,11 +165,12 @@ impl<'a> Teller<'a> {
             Event::Matched(_) if after_roll.is_some() => self.reason(&words),
             Event::Modifier { .. } => self.modifiers.push(words),
             Event::Said(text) => self.effect(None, step, Line { text: text.clone(), said: true, public: false }),
-            Event::Changed { condition, old, new, .. } if old != new => match condition {
+            Event::Changed { condition, .. } => match condition {
                 // A change that shows in the label is told when the policy ends.
                 Some(seen) if self.policies.last().is_some_and(|(held, _)| *held != seen.quoted()) => {}
-                Some(_) if step.role == Role::Handler => self.reason(&words),
-                Some(seen) => self.effect(None, step, sentence(&format!("{}: {words}", spoken(&seen.name)), false)),
+                Some(seen) if step.role == Role::Handler && seen.keys.is_empty() => self.reason(&words),
+                Some(seen) if step.role == Role::Handler => self.reason(&format!("{}: {words}", seen.keyed_name())),
+                Some(seen) => self.effect(None, step, sentence(&format!("{}: {words}", seen.keyed_name()), false)),
                 None => self.effect(None, step, sentence(&words, false)),
             },
             Event::Condition(change, seen) => self.condition(step, *change, seen, words),
@@ -223,6 +225,8 @@ impl<'a> Teller<'a> {
             (Change::Kept | Change::Renewed, Some((old, _))) if *old != label => {
                 format!("goes from {old} to {label}{time}")
             }
+            // The handler has said what gaining it again comes to.
+            (Change::Kept, Some((_, place))) if self.effects[*place..].iter().any(|line| line.said) => return,
             _ => words,
         };
         self.effect(policy.map(|(_, place)| place), step, sentence(&text, is_public));
@@ -251,6 +255,42 @@ impl<'a> Teller<'a> {
             _ => {}
         }
     }
+}
+
+/// For each step, whether it only looks up a field for a condition that was then kept as it was.
+fn dropped_look_ups(steps: &[Step]) -> Vec<bool> {
+    let mut dropped = vec![false; steps.len()];
+    // For each running call: where it began, and whether a field has changed since.
+    let mut calls: Vec<(usize, bool)> = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        match &step.event {
+            Event::Called { .. } => calls.push((index, false)),
+            Event::Changed { condition: Some(_), .. } => calls.last_mut().into_iter().for_each(|call| call.1 = true),
+            Event::Returned(_) => {
+                if let (Some((_, true)), Some(outer)) = (calls.pop(), calls.last_mut()) {
+                    outer.1 = true;
+                }
+            }
+            Event::Condition(Change::Kept, _) if let Some(&(start, false)) = calls.last() => {
+                let gain = &steps[start];
+                let is_inside = |step: &Step| {
+                    step.span.file == gain.span.file && gain.span.range().contains(&step.span.range().start)
+                };
+                let is_argument = |step: &&Step| step.role == Role::Callable(CallableKind::Table) || is_inside(step);
+                let earliest = start - steps[..start].iter().rev().take_while(is_argument).count();
+                let first = (earliest..start).find(|&at| is_inside(&steps[at])).unwrap_or(start);
+                let arguments = &steps[first..start];
+                let is_call = |step: &&Step| matches!(step.event, Event::Called { .. });
+                let is_return = |step: &&Step| matches!(step.event, Event::Returned(_));
+                let called = arguments.iter().filter(is_call).count();
+                if called > 0 && called == arguments.iter().filter(is_return).count() {
+                    dropped[first..start].fill(true);
+                }
+            }
+            _ => {}
+        }
+    }
+    dropped
 }
 
 fn sentence(words: &str, public: bool) -> Line {

@@ -91,7 +91,7 @@ impl Wording<'_> {
             Event::Let { name, value, terms, .. } => {
                 format!("{} {}{}", spoken(self.sources.text(*name)), clipped(&value.to_string()), self.working(terms))
             }
-            Event::Modifier { words, kind, source, left_out } => {
+            Event::Modifier { words, kind, source, left_out, .. } => {
                 let source = if source.is_empty() { String::new() } else { format!(" ({source})") };
                 match left_out {
                     None => format!("{words}{source} counts"),
@@ -109,7 +109,11 @@ impl Wording<'_> {
                 match change {
                     Change::Gained => format!("gains {label}{time}"),
                     Change::Repeated => format!("already holds {label}"),
-                    Change::Kept => format!("keeps {label}{}", time.replace(" for ", " for another ")),
+                    Change::Kept if seen.remaining == FOREVER => format!("already has {label}"),
+                    Change::Kept => format!(
+                        "already has {label}, with {} left",
+                        self.rules.program.vocabulary.time_left(seen.remaining)
+                    ),
                     Change::Replaced => format!("{label} is replaced"),
                     Change::Renewed => format!("{label} goes on{time}"),
                     Change::Due => format!("time is up for {label}"),

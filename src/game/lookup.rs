@@ -82,7 +82,7 @@ impl Rules {
         all.into_iter().filter(|declaration| !declaration.replaced).collect()
     }
 
-    fn parsed(&self) -> impl Iterator<Item = ast::Declaration> {
+    pub(crate) fn parsed(&self) -> impl Iterator<Item = ast::Declaration> {
         self.sources.iter().zip(0..).flat_map(|(source, file)| {
             let whole = Span { file, start: 0, end: source.text.len() as u32 };
             syntax::file(&source.text, whole, &mut Vec::new()).declarations

@@ -14,6 +14,7 @@ mod rules;
 mod script;
 mod sheet;
 mod testing;
+pub(crate) mod unused;
 pub(crate) mod variant;
 
 pub use account::{Account, Line};
@@ -25,7 +26,8 @@ pub use rules::Rules;
 pub use sheet::{Holding, Sheet};
 pub use testing::{TestResult, lint, test};
 
-pub(crate) use script::Scripts;
+pub(crate) use explanation::Wording;
+pub(crate) use script::{Prepared, Scripts};
 pub(crate) use testing::compile_tests;
 #[cfg(feature = "campaign")]
-pub(crate) use {account::Teller, call::split_values, explanation::Wording};
+pub(crate) use {account::Teller, call::split_values};

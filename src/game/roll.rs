@@ -5,12 +5,14 @@ use serde::Serialize;
 use super::account::Teller;
 use super::explanation::Wording;
 use super::script::Prepared;
+use super::unused::{Reach, idle_bonus};
 use super::{Account, Call, Explained, Line, Rules, Scripts, Sheet};
 use crate::diagnostic::{Diagnostic, Problems};
-use crate::dice::{Entry, Queue, Roller};
+use crate::dice::{Entry, Generator, Queue, Roller};
 use crate::eval::{Event, Held, Machine, Observer, Silent, State, Step, Trace, World};
-use crate::graph::{Callable, Value, modifier};
+use crate::graph::{Callable, Effects, FOREVER, Program, Slot, Value, modifier};
 use crate::source::Sources;
+use crate::words::grouped;
 
 /// One character under some rules. What a roll does to them stays for the next.
 #[derive(Clone, Debug)]
@@ -73,14 +75,23 @@ impl Game {
 
     /// Rolls with the player's own dice where they fit, and `roller`'s for the rest.
     pub fn roll_with(&mut self, call: &Call, given: &[Entry], roller: &mut impl Roller) -> Result<Roll, Problems> {
-        let mut queue = Queue::default();
-        queue.extend(given);
+        let mut queue = [Queue::of(given)];
         let (mut roll, state) = self.on_copy(call, roller, |prepared, sources, machine, roller| {
+            let rehearse = |queue: &mut [Queue]| {
+                let (mut state, mut dice) = (machine.state.clone(), queue[0].before(Generator::new(0)));
+                _ = Machine::new(machine.program, &mut state, machine.actor).start(
+                    &prepared.main,
+                    &[],
+                    &mut dice,
+                    &mut Silent,
+                );
+            };
+            Queue::choose_readings(&mut queue, rehearse).map_err(|(_, problem)| problem)?;
             let wording = Wording { rules: &self.rules, sources };
-            let rolled = prepared.roll(&call.what, wording, &[], machine, &mut queue.before(roller));
-            rolled.map_err(|problem| if queue.refused { problem.unplaced() } else { problem })
+            let rolled = prepared.roll(call, wording, &[], machine, &mut queue[0].before(roller));
+            rolled.map_err(|problem| if queue[0].refused { problem.unplaced() } else { problem })
         })?;
-        roll.unused_dice = queue.unused().iter().map(Entry::to_string).collect();
+        roll.unused_dice = queue[0].unused().iter().map(Entry::to_string).collect();
         self.state = state;
         Ok(roll)
     }
@@ -138,7 +149,7 @@ impl Prepared<'_> {
     /// Rolls for the machine's acting character. `names` are the party's.
     pub(crate) fn roll(
         &self,
-        what: &str,
+        call: &Call,
         wording: Wording,
         names: &[String],
         machine: &mut Machine,
@@ -148,12 +159,14 @@ impl Prepared<'_> {
         machine.start(&self.main, &[], dice, &mut trace).map_err(|fault| fault.located(wording.sources))?;
         // A modifier without a name was for this roll alone.
         let is_unnamed = |held: &mut Held| held.condition == modifier::CONDITION && held.get(modifier::SERIAL) != 0;
-        let had_bonus = machine.state.world.held.extract_if(.., is_unnamed).count() > 0;
-        let tells_of_bonus = |step: &Step| matches!(&step.event, Event::Modifier { source, .. } if source.is_empty());
-        let is_bonus_idle = had_bonus && !trace.steps.iter().any(tells_of_bonus);
+        let bonuses: Vec<Held> = machine.state.world.held.extract_if(.., is_unnamed).collect();
+        let mut notes = self.unused(call, machine.program, &bonuses, &trace);
+        if trace.changes_left_out > 0 {
+            notes.push(format!("{} more changes are not listed.", grouped(trace.changes_left_out)));
+        }
         let sheet = Sheet::of(character, machine.program, machine.state);
         let mut roll = Roll::from_trace(trace.steps, sheet, wording.rules, wording.sources);
-        let name = self.callable.map_or(what.trim().into(), |callable| crate::words::spoken(&callable.name));
+        let name = self.callable.map_or(call.what.trim().into(), |callable| crate::words::spoken(&callable.name));
         for steps in roll.trace.split_inclusive(|step| matches!(step.event, Event::Outcome(_))) {
             if let Some(Step { event: Event::Outcome(values), .. }) = steps.last() {
                 roll.result = Callable::result(self.callable, values);
@@ -164,11 +177,25 @@ impl Prepared<'_> {
                 ));
             }
         }
-        if let Some(last) = roll.calls.last_mut().filter(|_| is_bonus_idle) {
-            let text = "The bonus did not count: nothing in this roll asks for it with `bonus(…)`.".into();
-            last.effects.push(Line { text, said: false, public: false });
+        if let Some(last) = roll.calls.last_mut() {
+            last.effects.extend(notes.into_iter().map(|text| Line { text, said: false, public: false }));
         }
         Ok(roll)
+    }
+
+    /// A sentence for each thing that was given with the call and played no part. `bonuses` are its own modifiers.
+    fn unused(&self, call: &Call, program: &Program, bonuses: &[Held], trace: &Trace) -> Vec<String> {
+        let mut sentences = Reach::of(program, &[&self.setup, &self.main]).unread_values(call, self.callable);
+        for (typed, place) in call.bonuses.iter().zip(1..) {
+            let is_told = |step: &Step| matches!(step.event, Event::Modifier { serial, .. } if serial == place);
+            let is_timed = |held: &Held| held.get(modifier::SERIAL) == place && held.get(Slot::REMAINING) != FOREVER;
+            if !trace.steps.iter().any(is_told) {
+                sentences.push(idle_bonus(typed));
+            } else if bonuses.iter().any(is_timed) && !self.main.effects.any_of(Effects::WAITS) {
+                sentences.push(format!("The time in `{typed}` is not used: this bonus is for one roll."));
+            }
+        }
+        sentences
     }
 }
 

@@ -42,8 +42,11 @@ impl Effects {
 }
 
 impl Program {
-    /// Works out who calls whom, and every function's effects.
+    /// Works out who calls whom, every function's effects, and the units that times are counted in.
     pub fn link(&mut self) {
+        for (unit, counts) in self.functions.iter().flat_map(|function| &function.unit_counts) {
+            self.vocabulary.note_count(*unit, counts);
+        }
         self.functions.iter_mut().for_each(|function| (function.callers, function.effects) = Default::default());
         for caller in 0..self.functions.len() {
             let mut callees: Vec<FunctionId> =
@@ -66,8 +69,23 @@ impl Program {
 
     /// `entry` and all that it may call, with callers before their callees except round a cycle.
     pub fn reachable_from(&self, entry: FunctionId) -> Vec<FunctionId> {
+        self.reachable_from_any([entry])
+    }
+
+    /// The same for several entries.
+    pub fn reachable_from_any(&self, entries: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
         let (mut seen, mut finished) = (vec![false; self.functions.len()], Vec::new());
-        seen[entry.index()] = true;
+        for entry in entries {
+            if !std::mem::replace(&mut seen[entry.index()], true) {
+                self.search_from(entry, &mut seen, &mut finished);
+            }
+        }
+        finished.reverse();
+        finished
+    }
+
+    /// Adds what `entry` may call to `finished`, callees first.
+    fn search_from(&self, entry: FunctionId, seen: &mut [bool], finished: &mut Vec<FunctionId>) {
         let mut path = vec![(entry, self.function(entry).callees.iter())];
         while let Some((id, callees)) = path.last_mut() {
             match callees.find(|callee| !std::mem::replace(&mut seen[callee.index()], true)) {
@@ -78,8 +96,6 @@ impl Program {
                 }
             }
         }
-        finished.reverse();
-        finished
     }
 
     /// For each function, whether it is `wanted` or may call one that is.

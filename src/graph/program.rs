@@ -58,6 +58,8 @@ pub struct Function {
     pub nodes: Vec<Node>,
     /// One for each node.
     pub spans: Vec<Span>,
+    /// For each time that it writes: the unit's seconds, and how many of them there can be.
+    pub unit_counts: Vec<(i64, crate::band::Band)>,
     pub effects: Effects,
     pub callers: Vec<FunctionId>,
     pub callees: Vec<FunctionId>,

@@ -109,6 +109,8 @@ pub struct Vocabulary {
     pub bonus_types: Named<bool>,
     /// Each unit in the singular, and its seconds.
     pub units: Named<i64>,
+    /// For a unit's seconds, up to how many of it the rules count in, as in `5d6 rounds`.
+    counted_up_to: std::collections::BTreeMap<i64, i64>,
     /// Each of `sets` by its name, and by the names of its values.
     by_name: FxHashMap<String, Kind>,
     by_value: FxHashMap<String, Vec<Kind>>,
@@ -124,6 +126,7 @@ impl Default for Vocabulary {
             sets: vec![ValueSet::new("target", false)],
             bonus_types: Named::default(),
             units,
+            counted_up_to: Default::default(),
             by_name: FxHashMap::default(),
             by_value: FxHashMap::default(),
         }
@@ -135,7 +138,12 @@ impl Vocabulary {
     pub fn index_sets(&mut self) {
         for (set, kind) in self.sets.iter().zip((0..).map(Kind::Named)) {
             self.by_name.insert(name_key(&set.name), kind);
-            set.places.keys().for_each(|key| self.by_value.entry(key.clone()).or_default().push(kind));
+            for key in set.places.keys() {
+                let kinds = self.by_value.entry(key.clone()).or_default();
+                // Any file may add a target, and that must not make another file's value ambiguous.
+                kinds.retain(|&known| known != Kind::TARGET);
+                kinds.push(kind);
+            }
         }
     }
 
@@ -186,6 +194,34 @@ impl Vocabulary {
         self.units.get(key).or_else(|| self.units.get(key.strip_suffix('s')?)).copied()
     }
 
+    /// Takes note of a time that the rules write, so that [`Vocabulary::timer`] keeps to its unit.
+    pub fn note_count(&mut self, unit: i64, counts: &Band) {
+        const MOST: i64 = 100;
+        let is_own_unit = BUILT_IN_UNITS.iter().all(|&(_, seconds)| seconds != unit);
+        let is_rolled = (2..=MOST as u128).contains(&counts.size());
+        if is_own_unit || is_rolled {
+            let known = self.counted_up_to.entry(unit).or_default();
+            *known = counts.high().clamp(*known, MOST);
+        }
+    }
+
+    /// A time that the rules give, in the unit that they count such times in: "20 rounds" where they
+    /// roll `5d6 rounds`, and not "2 minutes". The largest such unit that fits is taken.
+    pub fn timer(&self, seconds: i64) -> String {
+        let fits = |&(&unit, &most): &(&i64, &i64)| seconds % unit == 0 && (1..=most).contains(&(seconds / unit));
+        match self.counted_up_to.iter().rfind(fits) {
+            Some((&unit, _)) => self.in_unit(seconds, unit),
+            None => self.duration(seconds),
+        }
+    }
+
+    /// Of two units of one length, a game's own name reads better for a few, the usual one for many.
+    fn in_unit(&self, seconds: i64, unit: i64) -> String {
+        let mut names = self.units.iter().filter(|named| *named.1 == unit);
+        let name = if seconds / unit < 10 { names.next_back() } else { names.next() };
+        counted(seconds / unit, &name.map(|(name, _)| spoken(name)).unwrap_or_default())
+    }
+
     /// A time in the fewest words: "17 rounds", "30 days", "6 days 23 hours".
     pub fn duration(&self, seconds: i64) -> String {
         match seconds {
@@ -194,14 +230,8 @@ impl Vocabulary {
             ..0 => return format!("-{}", self.duration(seconds.saturating_neg())),
             _ => {}
         }
-        // Of two units of one length, a game's own name reads better for a few, the usual one for many.
-        let fitting = self.units.iter().enumerate().filter(|(_, unit)| seconds % unit.1 == 0);
-        let best = fitting
-            .max_by_key(|&(place, unit)| (*unit.1, if seconds / unit.1 < 10 { place as i64 } else { -(place as i64) }));
-        match best {
-            Some((_, (name, length))) if seconds / length < 60 || *length >= 86_400 => {
-                counted(seconds / length, &spoken(name))
-            }
+        match self.units.values().copied().filter(|unit| seconds % unit == 0).max() {
+            Some(unit) if seconds / unit < 60 || unit >= 86_400 => self.in_unit(seconds, unit),
             _ => {
                 let (name, length) =
                     BUILT_IN_UNITS[..4].iter().rfind(|unit| unit.1 <= seconds).unwrap_or(&BUILT_IN_UNITS[0]);
@@ -214,7 +244,7 @@ impl Vocabulary {
     pub fn time_left(&self, seconds: i64) -> String {
         let step =
             [(86_400, 3600), (3600, 60)].into_iter().find(|(least, _)| seconds >= *least).map_or(1, |(_, step)| step);
-        self.duration(seconds - seconds % step)
+        self.timer(seconds - seconds % step)
     }
 
     pub fn value(&self, kind: Kind, slot: i64, heap: &Heap) -> Value {
@@ -224,7 +254,7 @@ impl Vocabulary {
             Kind::Flag if matches!(slot, 0 | 1) => Value::Flag(slot == 1),
             Kind::Flag => Value::Number(slot),
             Kind::Text => Value::Text(heap.text(slot).into()),
-            Kind::Time => Value::Time { seconds: slot, words: self.duration(slot) },
+            Kind::Time => Value::Time { seconds: slot, words: self.timer(slot) },
             Kind::Dice => Value::Dice(heap.formula(slot).to_string()),
             Kind::Named(set) => match self.sets[set as usize].values.get(slot as usize) {
                 Some(name) => Value::Named { place: slot, name: name.clone() },

@@ -6,6 +6,7 @@ use super::budget::Within;
 use super::explorer::{End, Explorer, Place, Point, Slots, Steps, Weight};
 use super::mass::{Mass, Tally};
 use super::pause::Pause;
+use super::reader::Detail;
 use super::spread::{Asked, Spread};
 use crate::eval::too_many_steps;
 use crate::graph::{Function, FunctionId, Node, Role};
@@ -41,7 +42,9 @@ impl Explorer<'_> {
             &mut self.state.world,
         );
         self.forget_world();
-        let depth = if plan.may_go_too_deep[function.index()] { depth } else { 0 };
+        // A transcript tells the check that was called from those that it calls.
+        let minds_depth = plan.may_go_too_deep[function.index()] || plan.reader.detail == Detail::Told;
+        let depth = if minds_depth { depth } else { 0 };
         Ok(CallKey { function, arguments, actor, depth, world: self.keep_world()?.0 })
     }
 
@@ -96,12 +99,14 @@ impl<W: Weight> Pause<'_, '_, W> {
             let end = if steps.pass_limit()? { self.explorer.failed(too_many_steps().message)? } else { end.clone() };
             return Ok((Place::Ended(end), Tally::default(), steps));
         };
-        let Explorer { plan, state, worlds, .. } = self.explorer;
+        let Explorer { plan, state, worlds, transcripts, budget, .. } = self.explorer;
         if *world == key.world {
             self.explorer.load_world(self.point.world);
         } else {
             let both = [self.point.world, *world].map(|number| &worlds[number as usize]);
             plan.footprints.merge(key.function, key.actor as usize, &plan.program, both, &mut state.world);
+            state.world.transcript =
+                transcripts.extend(both[0].transcript, transcripts.lines(both[1].transcript), budget)?;
             self.explorer.forget_world();
         }
         self.load_registers();

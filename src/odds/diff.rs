@@ -5,8 +5,11 @@ use num_bigint::BigUint;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::aspects::Aspects;
 use super::budget::Budget;
 use super::denominator::ratio;
+use super::reader::{Detail, STEP_BY_STEP};
+use super::relevant::are_written_alike;
 use super::{Odds, OddsError, Outcome, Question, Sweep};
 use crate::game::Game;
 use crate::graph::Value;
@@ -55,8 +58,10 @@ impl Serialize for Shift {
 /// How two rulesets differ on one question.
 #[derive(Clone, Debug)]
 pub struct Difference {
-    /// Whether every outcome has exactly the same chance in both.
+    /// Whether every outcome is known to have exactly the same chance in both.
     pub same: bool,
+    /// Whether what is said and what happens on the way was compared too, or else was too varied for that.
+    pub is_complete: bool,
     /// Every outcome of everything counted, the largest shifts first.
     pub shifts: Vec<Shift>,
 }
@@ -84,7 +89,8 @@ pub(super) fn identity(outcome: &Outcome) -> String {
 type Pairs = IndexMap<String, (Outcome, [BigUint; 2])>;
 
 impl Difference {
-    /// With no expression in the question, it compares the result and all that the character is left with.
+    /// With no expression in the question, it compares the result, all that is said and done, and all
+    /// that the character is left with.
     pub fn between(games: [&Game; 2], question: &Question) -> Result<Self, OddsError> {
         Self::within(games, question, &mut { Budget::USUAL })
     }
@@ -94,54 +100,72 @@ impl Difference {
         sweep.each(|question, budget| Self::within(games, question, budget))
     }
 
+    /// Whether some outcome is known to have another chance. If neither this nor `same` holds, it cannot be told.
+    pub fn differs(&self) -> bool {
+        self.shifts.iter().any(|shift| shift.shift != 0.0)
+    }
+
     fn within(games: [&Game; 2], question: &Question, budget: &mut Budget) -> Result<Self, OddsError> {
-        let counts_sheet = question.of.is_empty();
-        let odds = [
-            Odds::within(games[0], question, counts_sheet, budget)?,
-            Odds::within(games[1], question, counts_sheet, budget)?,
-        ];
-        let pairs = |view: &dyn Fn(&Outcome) -> Outcome| {
-            let mut pairs = Pairs::new();
-            for (side, odds) in odds.iter().enumerate() {
-                for chance in odds.chances() {
-                    let seen = view(chance.outcome);
-                    pairs.entry(identity(&seen)).or_insert((seen, Default::default())).1[side] += chance.ways;
-                }
-            }
-            pairs
+        let both = |detail: Detail, budget: &mut Budget| -> Result<_, OddsError> {
+            Ok([Odds::within(games[0], question, detail, budget)?, Odds::within(games[1], question, detail, budget)?])
         };
-        let whole_name = if counts_sheet { "everything together".into() } else { joined(&question.of, ", ") };
-        let whole = shifts(&whole_name, pairs(&Outcome::clone), &odds, counts_sheet);
-        let same = whole.iter().all(|shift| shift.shift == 0.0);
-        let mut names: Vec<&String> = Vec::new();
-        for chance in odds.iter().flat_map(Odds::chances).filter(|_| counts_sheet) {
-            if let Outcome::Value(Value::Record(aspects)) = chance.outcome {
-                let new: Vec<&String> =
-                    aspects.iter().map(|(name, _)| name).filter(|name| !names.contains(name)).collect();
-                names.extend(new);
-            }
+        if !question.of.is_empty() {
+            let odds = both(Detail::Counted, budget)?;
+            return Ok(Self::new(
+                shifts(&joined(&question.of, ", "), pairs(&odds, Outcome::clone), &odds, false),
+                true,
+            ));
         }
-        budget.spend(names.len() * (odds[0].chances().len() + odds[1].chances().len()) * 200)?;
-        let mut all: Vec<Shift> =
-            names.iter().flat_map(|name| shifts(name, pairs(&|outcome| aspect(outcome, name)), &odds, false)).collect();
-        // Each part may be alike, and only how they go together differ.
-        if all.iter().all(|shift| shift.shift == 0.0) && (!same || all.is_empty()) {
-            all.extend(shifts(&whole_name, pairs(&Outcome::clone), &odds, false));
+        let (mut odds, mut is_complete) = (both(Detail::Sheet, budget)?, true);
+        if !are_written_alike(games, question) {
+            let allowed = budget.work / 4;
+            let mut share = Budget { work: allowed, ..*budget };
+            let told = both(Detail::Told, &mut share);
+            is_complete = told.is_ok();
+            budget.work -= if is_complete { allowed - share.work } else { allowed };
+            odds = told.unwrap_or(odds);
         }
-        all.sort_by(|a, b| b.shift.abs().total_cmp(&a.shift.abs()));
-        Ok(Self { same, shifts: all })
+        Ok(Self::new(aspect_shifts(&odds, &Aspects::new(games), budget)?, is_complete))
+    }
+
+    fn new(mut shifts: Vec<Shift>, is_complete: bool) -> Self {
+        shifts.sort_by(|a, b| b.shift.abs().total_cmp(&a.shift.abs()));
+        Self { same: is_complete && shifts.iter().all(|shift| shift.shift == 0.0), is_complete, shifts }
     }
 }
 
-/// One part of all that is compared. A record leaves out what is not held, and each stat that has not changed.
-pub(super) fn aspect(outcome: &Outcome, name: &str) -> Outcome {
-    let Outcome::Value(Value::Record(aspects)) = outcome else { return outcome.clone() };
-    let absent = match name {
-        _ if name.starts_with("has ") => Value::Flag(false),
-        _ if name.contains('.') => Value::None,
-        _ => Value::Text("unchanged".into()),
-    };
-    Outcome::Value(aspects.iter().find(|(own, _)| own == name).map_or(absent, |(_, value)| value.clone()))
+fn pairs(odds: &[Odds; 2], view: impl Fn(&Outcome) -> Outcome) -> Pairs {
+    let mut pairs = Pairs::new();
+    for (side, odds) in odds.iter().enumerate() {
+        for chance in odds.chances() {
+            let seen = view(chance.outcome);
+            pairs.entry(identity(&seen)).or_insert((seen, Default::default())).1[side] += chance.ways;
+        }
+    }
+    pairs
+}
+
+/// The shifts of each aspect by itself or, if those are all alike, of how they go together.
+fn aspect_shifts(odds: &[Odds; 2], aspects: &Aspects, budget: &mut Budget) -> Result<Vec<Shift>, OddsError> {
+    let is_moved = |shift: &Shift| shift.shift != 0.0;
+    let names = Aspects::names(odds.iter().flat_map(Odds::chances).map(|chance| chance.outcome));
+    budget.spend(names.len() * (odds[0].chances().len() + odds[1].chances().len()) * 200)?;
+    let of = |name: &str| shifts(name, pairs(odds, |outcome| aspects.one(outcome, name)), odds, false);
+    let mut all = Vec::new();
+    for &name in names.iter().filter(|&&name| name != STEP_BY_STEP) {
+        let own = of(name);
+        if name == "result" || own.len() > 1 {
+            all.extend(own);
+        }
+    }
+    if !all.iter().any(is_moved) {
+        all.extend(of(STEP_BY_STEP).into_iter().filter(is_moved));
+    }
+    let together = || pairs(odds, |outcome| aspects.all(outcome));
+    if all.is_empty() || !all.iter().any(is_moved) && shifts("", together(), odds, true).iter().any(is_moved) {
+        all.extend(shifts("everything together", together(), odds, false));
+    }
+    Ok(all)
 }
 
 /// With `only_sizes`, the fractions are not spelled out.

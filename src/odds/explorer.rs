@@ -13,6 +13,7 @@ use super::mass::Tally;
 use super::pause::Pause;
 use super::plan::Plan;
 use super::spread::{Asked, Spread};
+use super::transcript::Transcripts;
 use crate::eval::{State, World};
 use crate::limits;
 
@@ -78,6 +79,7 @@ pub struct Explorer<'p> {
     pub(super) spreads: FxHashMap<Asked, Rc<Spread>>,
     pub(super) calls: FxHashMap<CallKey, Rc<Exits>>,
     pub(super) scratch: Scratch,
+    pub(super) transcripts: Transcripts,
     /// The world that the machine holds, if it is known to be one of `worlds`.
     loaded: Option<u32>,
 }
@@ -91,7 +93,7 @@ pub enum Place {
 
 impl<'p> Explorer<'p> {
     pub fn new(plan: &'p Plan, budget: Budget) -> Self {
-        let (worlds, errors, spreads, calls, scratch) = Default::default();
+        let (worlds, errors, spreads, calls, scratch, transcripts) = Default::default();
         Self {
             plan,
             state: State::new(plan.start.clone(), plan.heap.clone()),
@@ -101,6 +103,7 @@ impl<'p> Explorer<'p> {
             spreads,
             calls,
             scratch,
+            transcripts,
             loaded: None,
         }
     }

@@ -56,6 +56,19 @@ impl Footprints {
         Self { of, order }
     }
 
+    /// For when labels are worked out beside the run, and so any function may look at anything.
+    pub fn everything(program: &Program) -> Self {
+        let all = |count: usize| FixedBitSet::from_iter(0..count);
+        let footprint = Footprint {
+            variables: all(program.variables.len()),
+            increased: FixedBitSet::new(),
+            conditions: all(program.conditions.len()),
+            is_for_all: true,
+            minds_order: true,
+        };
+        Self { of: vec![footprint; program.functions.len()], order: Order::All }
+    }
+
     /// Puts the held conditions in a standard order, as far as their order means nothing.
     pub fn normalise(&self, world: &mut World) {
         match self.order {
@@ -95,6 +108,7 @@ impl Footprints {
     /// Makes `seen` all that a call can see of `world`.
     pub fn project(&self, function: FunctionId, actor: usize, program: &Program, world: &World, seen: &mut World) {
         seen.values.fill(0);
+        seen.transcript = 0;
         self.places(function, actor, program, world).for_each(|place| seen.values[place] = world.values[place]);
         seen.held.clear();
         seen.held.extend(world.held.iter().filter(|held| self.sees(function, actor, held)).cloned());

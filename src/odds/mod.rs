@@ -5,6 +5,7 @@
 //! by what the call reads, and a stat that is only added to rides along in the weights. All of it
 //! is counted against a budget, so that a question that is too large is refused in seconds.
 
+mod aspects;
 mod budget;
 mod calls;
 mod denominator;
@@ -19,14 +20,18 @@ mod party_tests;
 mod pause;
 mod plan;
 mod pools;
+mod reader;
+mod relevant;
+mod script;
 mod spread;
 mod sums;
 mod sweep;
+mod transcript;
 mod witness;
 
 pub use diff::{Difference, Shift};
 pub use outcomes::{Chance, Odds, OddsError, Outcome};
-pub use plan::Question;
+pub use script::Question;
 pub use sweep::{Axis, Sweep};
 pub use witness::Witness;
 
@@ -36,5 +41,7 @@ pub(crate) use denominator::ratio;
 pub(crate) use explorer::{Explorer, Slots, Weight};
 pub(crate) use mass::Tally;
 pub(crate) use pause::Pause;
-pub(crate) use plan::{Plan, Ranked, Script};
+pub(crate) use plan::Plan;
+pub(crate) use reader::{Detail, Ranked};
+pub(crate) use script::Script;
 pub(crate) use spread::Asked;

@@ -12,7 +12,9 @@ use super::budget::{Budget, OverBudget};
 use super::denominator::{Denominator, ratio};
 use super::explorer::Explorer;
 use super::mass::Mass;
-use super::plan::{Answer, Plan, Question, Ranked, Script};
+use super::plan::{Answer, Plan};
+use super::reader::{Detail, Ranked};
+use super::script::{Question, Script};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::game::Game;
 use crate::graph::Value;
@@ -115,16 +117,16 @@ pub struct Chance<'a> {
 impl Odds {
     /// The odds for the game's character as they are now. The game is not changed.
     pub fn of(game: &Game, question: &Question) -> Result<Self, OddsError> {
-        Self::within(game, question, false, &mut { Budget::USUAL })
+        Self::within(game, question, Detail::Counted, &mut { Budget::USUAL })
     }
 
     pub(crate) fn within(
         game: &Game,
         question: &Question,
-        counts_sheet: bool,
+        detail: Detail,
         budget: &mut Budget,
     ) -> Result<Self, OddsError> {
-        let plan = Plan::new(Script::new(game, question, counts_sheet)?, budget)?;
+        let plan = Plan::new(Script::new(game, question, detail)?, budget)?;
         let mut explorer = Explorer::new(&plan, *budget);
         let ends = explorer.explore(Mass::certain())?;
         let denominator = ends.iter().fold(Denominator::default(), |all, (_, mass, _)| {

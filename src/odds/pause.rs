@@ -13,6 +13,7 @@ use super::budget::{OverBudget, Within};
 use super::calls::CallKey;
 use super::explorer::{End, Explorer, Place, Point, Slots, Steps, Weight};
 use super::mass::Tally;
+use super::reader::Detail;
 use super::spread::Asked;
 use crate::dice::{Faces, Roller};
 use crate::eval::{Frame, Machine, Silent};
@@ -195,6 +196,7 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
     /// Runs the machine from `at` to its next pause. Also gives what that added to the counters.
     pub(super) fn run(&mut self, mut at: usize, steps: Steps) -> Within<(Place, Tally, Steps)> {
         let (frame, plan) = (self.frame(), self.explorer.plan);
+        let mut transcript = (plan.reader.detail == Detail::Told).then(|| plan.reader.transcript());
         let mut machine = Machine { steps_left: limits::STEPS - steps.0, ..self.machine() };
         let (before, objects) = (machine.steps_left, machine.state.heap.bytes());
         let mut nodes = 0;
@@ -210,7 +212,11 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
                 }
                 _ => nodes += 1,
             }
-            match machine.step(frame, at, &mut Faces(&[]), &mut Silent) {
+            let next = match &mut transcript {
+                None => machine.step(frame, at, &mut Faces(&[]), &mut Silent),
+                Some(transcript) => machine.step(frame, at, &mut Faces(&[]), transcript),
+            };
+            match next {
                 Ok(Some(next)) => at = next,
                 other => break other,
             }
@@ -228,6 +234,11 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
                 return Ok((Place::Ended(self.explorer.failed(fault.message)?), Tally::default(), steps));
             }
         };
+        if let Some(transcript) = transcript {
+            let Explorer { transcripts, state, budget, .. } = self.explorer;
+            budget.spend(400 * nodes)?;
+            state.world.transcript = transcripts.extend(state.world.transcript, transcript.told, budget)?;
+        }
         let (world, tally) = self.explorer.keep_world()?;
         let registers = &self.explorer.state.registers;
         let place = match stop {

@@ -1,196 +1,19 @@
 //! A question compiled and trimmed, ready for exact odds or for simulation.
 
 use fixedbitset::FixedBitSet;
-use smallvec::SmallVec;
 
 use super::budget::Budget;
 use super::explorer::{End, Explorer, Slots};
 use super::footprint::Footprints;
 use super::liveness::live_registers;
 use super::mass::Tally;
+use super::reader::{Detail, Ranked, Reader};
+use super::script::Script;
 use super::{OddsError, Outcome};
-use crate::diagnostic::Problems;
-use crate::dice::{Faces, Generator};
-use crate::eval::{Machine, Silent, State, World};
-use crate::game::{Call, Game, Scripts, Sheet};
+use crate::dice::Faces;
+use crate::eval::{Machine, Silent, World};
 use crate::graph::*;
-use crate::trim::{Keeps, Trimmed, trim};
-use crate::words::joined;
-
-/// A call, and what to count when it is over.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Question {
-    /// What is rolled.
-    pub call: Call,
-    /// Expressions, in which `result` is the call's. With none, the result is counted; for a text table, the row.
-    pub of: Vec<String>,
-}
-
-impl Question {
-    /// The odds of a call's result.
-    pub fn new(call: Call) -> Self {
-        Self { call, of: Vec::new() }
-    }
-
-    /// Counts an expression; several give the joint odds.
-    pub fn of(mut self, expression: &str) -> Self {
-        self.of.push(expression.into());
-        self
-    }
-}
-
-/// A question as functions of a program.
-pub struct Script {
-    pub trimmed: Trimmed,
-    pub heap: Heap,
-    pub actor: usize,
-    /// Sets up and makes the call.
-    pub root: FunctionId,
-    /// Takes the call's results, and gives what is counted.
-    pub asking: FunctionId,
-    /// Both of those, in turn.
-    pub whole: FunctionId,
-    pub reader: Reader,
-}
-
-/// Turns the slots that were counted into an outcome.
-#[derive(Clone)]
-pub struct Reader {
-    kinds: Vec<Kind>,
-    /// What is called, if its result is what is counted.
-    callable: Option<Callable>,
-    /// If all that the character is left with counts too: the untrimmed rules, and how they started.
-    sheet: Option<(std::sync::Arc<Program>, Sheet)>,
-    actor: usize,
-    heap_size: i64,
-}
-
-/// An outcome, after the numbers that put outcomes in their natural order.
-pub type Ranked = (Slots, Outcome);
-
-impl Script {
-    /// With `counts_sheet`, an outcome is a record of the result and of all that the character is left with.
-    pub fn new(game: &Game, question: &Question, counts_sheet: bool) -> Result<Self, Problems> {
-        let (mut program, State { world, heap, .. }, [setup, main, asking], reader) =
-            Self::untrimmed(game, question, counts_sheet)?;
-        // With nothing to set up, there is one call fewer for every outcome to come back through.
-        let root = if program.function(setup).effects == Effects::default() {
-            main
-        } else {
-            program.add_sequence(&[setup, main])
-        };
-        let whole = program.add_sequence(&[root, asking]);
-        let steps = comes_near_step_limit(&program, root, State::new(world.clone(), heap.clone()), game.character);
-        Ok(Self {
-            trimmed: trim(program, whole, world, &heap, Keeps { world: counts_sheet, rolls: false, steps }),
-            heap,
-            actor: game.character,
-            root,
-            asking,
-            whole,
-            reader,
-        })
-    }
-
-    /// The game's program and state, with the functions that set up, call and ask.
-    pub(super) fn untrimmed(
-        game: &Game,
-        question: &Question,
-        counts_sheet: bool,
-    ) -> Result<(Program, State, [FunctionId; 3], Reader), Problems> {
-        let mut heap = game.state.heap.clone();
-        let mut scripts = Scripts::new(&game.rules, &mut heap);
-        let prepared = scripts.call(&question.call, &[])?;
-        let results = prepared.main.results.clone();
-        let names: Vec<String> = prepared
-            .callable
-            .map_or(vec![String::new()], |callable| callable.results.iter().map(|(name, _)| name.clone()).collect());
-        let spans: Vec<_> = question.of.iter().map(|expression| scripts.add(expression)).collect();
-        let asking = scripts.function(results.clone(), |body| body.typed_questions(&names, &spans));
-        scripts.finish()?;
-
-        let mut program = Program::clone(&game.rules.program);
-        let kinds = asking.results.clone();
-        let stages =
-            [prepared.setup, prepared.main, asking].map(|function| program.add(Function { steps: 0, ..function }));
-        let sheet = counts_sheet.then(|| {
-            (game.rules.program.clone(), Sheet::of(game.character, &game.rules.program, &mut game.state.clone()))
-        });
-        let reader = Reader {
-            kinds,
-            callable: prepared.callable.filter(|_| question.of.is_empty()).cloned(),
-            sheet,
-            actor: game.character,
-            heap_size: heap.size() as i64,
-        };
-        Ok((program, State::new(game.state.world.clone(), heap), stages, reader))
-    }
-}
-
-/// Whether one roll of the whole rules takes so many steps that those of what would be trimmed count too.
-fn comes_near_step_limit(program: &Program, root: FunctionId, mut state: State, actor: usize) -> bool {
-    let mut machine = Machine::new(program, &mut state, actor);
-    _ = machine.start(program.function(root), &[], &mut Generator::new(0), &mut Silent);
-    machine.steps_left < crate::limits::STEPS / 4 * 3
-}
-
-impl Reader {
-    /// `state` is the one that the slots came from.
-    pub fn read(&self, slots: &[i64], vocabulary: &Vocabulary, state: &mut State) -> Ranked {
-        let mut values: SmallVec<[Value; 2]> =
-            self.kinds.iter().zip(slots).map(|(&kind, &slot)| vocabulary.value(kind, slot, &state.heap)).collect();
-        let value = match &self.callable {
-            _ if values.len() == 1 => values.remove(0),
-            None => Value::List(values.into_vec()),
-            callable => Callable::result(callable.as_ref(), &values),
-        };
-        // A table's texts are on the heap in the order of its rows. Those put together later have no order.
-        let rank = self
-            .kinds
-            .iter()
-            .zip(slots)
-            .map(|(kind, &slot)| if kind.is_on_heap() { slot.min(self.heap_size) } else { slot })
-            .collect();
-        match &self.sheet {
-            Some((program, start)) => {
-                (rank, Outcome::Value(aspects(value, &Sheet::of(self.actor, program, state), start, program)))
-            }
-            None => (rank, Outcome::Value(value)),
-        }
-    }
-}
-
-/// The result, each stat that has changed and each field of what is held, by the name that `--of` would use.
-fn aspects(result: Value, sheet: &Sheet, start: &Sheet, program: &Program) -> Value {
-    let mut all: Vec<(String, Value)> = sheet
-        .stats
-        .iter()
-        .filter(|(name, value)| start.stats.get(*name) != Some(value))
-        .map(|(name, value)| (name.clone(), value.clone()))
-        .collect();
-    for held in &sheet.conditions {
-        let is_key = |field: &String| {
-            program.conditions[&crate::words::name_key(&held.name)]
-                .fields
-                .iter()
-                .any(|each| each.per && each.name == *field)
-        };
-        let (keys, fields): (Vec<_>, Vec<_>) = held.fields.iter().partition(|(name, _)| is_key(name));
-        let name = if keys.is_empty() {
-            held.name.clone()
-        } else {
-            format!("{}({})", held.name, joined(keys.iter().map(|(_, key)| key), ", "))
-        };
-        all.extend(fields.is_empty().then(|| (format!("has {name}"), Value::Flag(true))));
-        all.extend(fields.into_iter().map(|(field, value)| (format!("{name}.{field}"), value.clone())));
-        let remaining =
-            held.remaining_seconds.map(|seconds| Value::Time { seconds, words: program.vocabulary.duration(seconds) });
-        all.extend(remaining.map(|remaining| (format!("{name}.remaining"), remaining)));
-    }
-    all.sort();
-    all.insert(0, ("result".into(), result));
-    Value::Record(all)
-}
+use crate::trim::Trimmed;
 
 /// A script, with what the explorer needs to know of it.
 pub struct Plan {
@@ -200,7 +23,7 @@ pub struct Plan {
     pub actor: usize,
     pub root: FunctionId,
     asking: FunctionId,
-    reader: Reader,
+    pub(super) reader: Reader,
     pub(super) may_go_too_deep: Vec<bool>,
     pub(super) footprints: Footprints,
     /// For each function that pauses, its live registers.
@@ -220,7 +43,11 @@ pub enum Answer {
 impl Plan {
     pub fn new(script: Script, budget: &mut Budget) -> Result<Self, OddsError> {
         let Script { trimmed, heap, actor, root, asking, reader, .. } = script;
-        let footprints = Footprints::new(&trimmed, root);
+        let footprints = if reader.detail == Detail::Told {
+            Footprints::everything(&trimmed.program)
+        } else {
+            Footprints::new(&trimmed, root)
+        };
         let Trimmed { mut program, world: start, may_go_too_deep, .. } = trimmed;
         let widths = Widths::of(&program);
         let live = program.functions.iter_mut().enumerate().map(|(index, function)| {
@@ -262,9 +89,14 @@ impl Explorer<'_> {
         let slots =
             machine.start(plan.program.function(plan.asking), results, &mut Faces(&[]), &mut Silent).map(Slots::from);
         let steps = (crate::limits::STEPS - machine.steps_left) as usize;
-        self.budget.spend(if plan.reader.sheet.is_some() { 3000 } else { 150 } + 60 * steps)?;
+        let counts_sheet = plan.reader.detail != Detail::Counted;
+        self.budget.spend(if counts_sheet { 5000 } else { 150 } + 60 * steps)?;
+        // Every outcome will have its own copy of what was told.
+        let told = self.transcripts.lines(self.state.world.transcript);
+        self.budget.hold(told.iter().map(|line| 4 * (2 + line.words.len())).sum())?;
+        self.budget.spend(300 * told.len())?;
         match slots {
-            Ok(slots) => Ok(Answer::Slots(slots, plan.reader.sheet.is_some().then_some((world, tally)))),
+            Ok(slots) => Ok(Answer::Slots(slots, counts_sheet.then_some((world, tally)))),
             Err(fault) => self.failed(fault.message).and_then(|end| self.answer(&end, tally)),
         }
     }
@@ -274,7 +106,8 @@ impl Explorer<'_> {
             Answer::Failed(error) => Outcome::ranked_error(self.errors[*error as usize].clone()),
             Answer::Slots(slots, end) => {
                 end.iter().for_each(|&(world, tally)| self.load_end(world, tally));
-                self.plan.reader.read(slots, &self.plan.program.vocabulary, &mut self.state)
+                let told = self.transcripts.lines(self.state.world.transcript);
+                self.plan.reader.read(slots, &mut self.state, &told)
             }
         }
     }

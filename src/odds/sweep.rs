@@ -134,7 +134,7 @@ impl Sweep {
 
     /// Each cell's odds, worked out on all cores. The cells share one budget, twice that of one question.
     pub fn odds(&self, game: &Game) -> Result<Vec<Odds>, OddsError> {
-        self.each(|question, budget| Odds::within(game, question, false, budget))
+        self.each(|question, budget| Odds::within(game, question, super::Detail::Counted, budget))
     }
 
     pub(super) fn each<T: Send>(

@@ -1,18 +1,20 @@
 //! Dice under which two rulesets come out differently.
 
-use super::diff::{aspect, identity};
-use super::plan::{Reader, Script};
+use super::aspects::Aspects;
+use super::diff::identity;
+use super::reader::{Detail, STEP_BY_STEP};
+use super::script::Untrimmed;
 use super::{Outcome, Question};
 use crate::diagnostic::Problems;
 use crate::dice::{Entry, Faces, Generator, Queue, Roller, Throw};
-use crate::eval::{Fault, Machine, Silent, State};
+use crate::eval::{Fault, Machine, Silent};
 use crate::game::Game;
-use crate::graph::{FunctionId, Program, Value};
+
 use crate::limits;
 use crate::words::joined;
 
 /// The search stops after this many steps of the rules.
-const SEARCH_STEPS: i64 = 30_000_000;
+const SEARCH_STEPS: i64 = 3_000_000;
 /// Tries with random dice, before going through all the faces in order.
 const RANDOM_TRIES: u64 = 20_000;
 /// Once an example is found, a shorter one is looked for until this many tries.
@@ -29,26 +31,20 @@ pub struct Witness {
     pub outcomes: [Outcome; 2],
 }
 
-/// A ruleset run untrimmed, so that it calls for the same dice as `roll` does.
 struct Side<'g> {
     game: &'g Game,
-    program: Program,
-    start: State,
-    stages: [FunctionId; 3],
-    reader: Reader,
+    script: Untrimmed,
 }
 
 impl Witness {
     /// What each of the two makes of the dice, in words: what is counted, or the result and all else that differs.
     pub fn contrast(&self, question: &Question) -> [String; 2] {
-        let mut names = indexmap::IndexSet::new();
-        for outcome in &self.outcomes {
-            if let Outcome::Value(Value::Record(aspects)) = outcome {
-                names.extend(aspects.iter().map(|(name, _)| name));
-            }
-        }
-        let seen = |side: usize, name: &str| identity(&aspect(&self.outcomes[side], name));
-        names.retain(|name| *name == "result" || seen(0, name) != seen(1, name));
+        let aspect = |outcome: &Outcome, name: &str| Aspects::default().one(outcome, name);
+        let differs =
+            |name: &str| identity(&aspect(&self.outcomes[0], name)) != identity(&aspect(&self.outcomes[1], name));
+        let mut names = Aspects::names(&self.outcomes);
+        let differs_at_end = names.iter().any(|&name| name != STEP_BY_STEP && differs(name));
+        names.retain(|&name| name == "result" || differs(name) && (name != STEP_BY_STEP || !differs_at_end));
         self.outcomes.each_ref().map(|outcome| match outcome {
             Outcome::Error(_) => outcome.to_string(),
             _ if !question.of.is_empty() => format!("{}: {outcome}", question.of.join(", ")),
@@ -58,17 +54,21 @@ impl Witness {
 
     /// `None` if the difference is too rare to come upon.
     pub fn find(games: [&Game; 2], question: &Question) -> Result<Option<Self>, Problems> {
-        let side = |game| {
-            Script::untrimmed(game, question, question.of.is_empty()).map(|(program, start, stages, reader)| Side {
-                game,
-                program,
-                start,
-                stages,
-                reader,
-            })
-        };
-        let sides = [side(games[0])?, side(games[1])?];
-        let (mut best, mut steps_left) = (None::<Self>, SEARCH_STEPS);
+        Self::search(games, question, false)
+    }
+
+    /// For rulesets whose odds are equal: a roll in which both call for the same dice and come out differently.
+    pub fn with_equal_dice(games: [&Game; 2], question: &Question) -> Result<Option<Self>, Problems> {
+        if super::relevant::are_written_alike(games, question) { Ok(None) } else { Self::search(games, question, true) }
+    }
+
+    fn search(games: [&Game; 2], question: &Question, needs_equal_dice: bool) -> Result<Option<Self>, Problems> {
+        let detail = if question.of.is_empty() { Detail::Told } else { Detail::Counted };
+        let side = |game| Untrimmed::new(game, question, detail).map(|script| Side { game, script });
+        let (sides, aspects) = ([side(games[0])?, side(games[1])?], Aspects::new(games));
+        let identity = |outcome: &Outcome| identity(&aspects.all(outcome));
+        let (mut best, mut steps_left) =
+            (None::<Self>, if needs_equal_dice { SEARCH_STEPS / 100 } else { SEARCH_STEPS });
         let mut faces = Explore { generator: Generator::new(0), odometer: None, next: 0, thrown: Vec::new() };
         for attempt in 0.. {
             if steps_left < 0
@@ -79,22 +79,21 @@ impl Witness {
             }
             // The second takes the first one's dice where they fit, and adds those that it alone needs.
             let first = sides[0].run(attempt, &mut faces, &mut steps_left);
-            let mut queue = Queue::default();
-            queue.extend(&faces.thrown);
+            let (mut queue, shared) = (Queue::of(&faces.thrown), faces.thrown.len());
             let second = sides[1].run(attempt, &mut queue.before(&mut faces), &mut steps_left);
             let dice = std::mem::take(&mut faces.thrown);
             if identity(&first.0) == identity(&second.0)
+                || needs_equal_dice && (dice.len() > shared || !queue.is_empty())
                 || best.as_ref().is_some_and(|best| best.dice.len() <= dice.len())
             {
                 continue;
             }
             // The added dice may also fit a roll of the first, so see that the whole list still shows it.
-            let outcomes = sides.each_ref().map(|side| {
-                let mut queue = Queue::default();
-                queue.extend(&dice);
-                side.run(attempt, &mut queue.before(Faces(&[])), &mut steps_left).0
-            });
+            let outcomes = sides
+                .each_ref()
+                .map(|side| side.run(attempt, &mut Queue::of(&dice).before(Faces(&[])), &mut steps_left).0);
             if identity(&outcomes[0]) == identity(&first.0) && identity(&outcomes[1]) == identity(&second.0) {
+                let outcomes = outcomes.each_ref().map(|outcome| aspects.all(outcome));
                 best = Some(Self { dice, seed: (first.1 || second.1).then_some(attempt), outcomes });
             }
         }
@@ -105,20 +104,21 @@ impl Witness {
 impl Side<'_> {
     /// The outcome, and whether the seed played a part.
     fn run(&self, seed: u64, dice: &mut impl Roller, steps_left: &mut i64) -> (Outcome, bool) {
-        let (mut state, mut generator) = (self.start.clone(), Generator::new(seed));
-        let mut machine = Machine::new(&self.program, &mut state, self.game.character);
-        let [setup, main, asking] = self.stages.map(|id| self.program.function(id));
+        let Untrimmed { program, start, stages, reader } = &self.script;
+        let (mut state, mut generator, mut transcript) = (start.clone(), Generator::new(seed), reader.transcript());
+        let mut machine = Machine::new(program, &mut state, self.game.character);
+        let [setup, main, asking] = stages.map(|id| program.function(id));
         let mut run = || -> Result<Vec<i64>, Fault> {
-            machine.start(setup, &[], &mut generator, &mut Silent)?;
-            let results = machine.start(main, &[], dice, &mut Silent)?.to_vec();
+            machine.start(setup, &[], &mut generator, &mut transcript)?;
+            let results = machine.start(main, &[], dice, &mut transcript)?.to_vec();
             Ok(machine.start(asking, &results, &mut Faces(&[]), &mut Silent)?.to_vec())
         };
         let slots = run();
         *steps_left -= 8 + limits::STEPS - machine.steps_left;
-        let outcome = slots.map_or_else(
-            |fault| Outcome::Error(fault.message),
-            |slots| self.reader.read(&slots, &self.program.vocabulary, &mut state).1,
-        );
+        let outcome = match slots {
+            Ok(slots) => reader.read(&slots, &mut state, &transcript.told).1,
+            Err(fault) => Outcome::Error(fault.message),
+        };
         (outcome, generator != Generator::new(seed))
     }
 }

@@ -18,7 +18,8 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::dice::Generator;
 use crate::game::Game;
 use crate::limits;
-use crate::odds::{Budget, Outcome, Plan, Question, Ranked, Script};
+use crate::odds::{Budget, Detail, Outcome, Plan, Question, Ranked, Script};
+use crate::trim::Bounds;
 use crate::words::grouped;
 use single::{Counter, Singles};
 
@@ -47,6 +48,9 @@ pub struct Simulation {
     pub trials: u64,
     /// In their natural order.
     pub outcomes: Vec<Count>,
+    /// Where a number that is counted can lie, also in trials that were not made.
+    #[serde(skip)]
+    pub(crate) bounds: Bounds,
 }
 
 /// How often one outcome came up.
@@ -75,15 +79,19 @@ impl Simulation {
                 Diagnostic::error(format!("A simulation has from 1 to {} trials", grouped(limits::TRIALS))).into()
             );
         }
-        let singles = Singles::new(Script::new(game, question, false)?);
+        let script = Script::new(game, question, Detail::Counted)?;
+        let (bounds, may_run_long) = (script.trimmed.bounds, script.trimmed.keeps_steps());
+        let singles = Singles::new(script);
         let pool = crate::threads::pool(trials.threads)?;
         let generator = |path: [u64; 2]| Generator::new(Generator::derive(trials.seed, path));
         let sizes: Vec<_> =
             pool.install(|| split(trials.count, trials.count.div_ceil(CROWDS).max(SMALLEST_CROWD)).collect());
         // A crowd is given up once it has cost as much as the same trials would, one by one.
         let work = singles.work(generator([0, 0])).saturating_mul(sizes[0].1 as i64);
+        // A few trials may well miss the one that runs to the step limit, which a crowd pays for only once.
+        let work = if may_run_long { work.max(Budget::USUAL.work / 8) } else { work };
         let budget = Budget { work: work.min(Budget::USUAL.work / 2), bytes: 96 << 20 };
-        let plan = Plan::new(Script::new(game, question, false)?, &mut { budget }).ok();
+        let plan = Plan::new(Script::new(game, question, Detail::Counted)?, &mut { budget }).ok();
         let counts = pool.install(|| {
             // If the first is given up, all are, however far they had got; so timing plays no part.
             let is_hopeless = AtomicBool::new(false);
@@ -117,6 +125,7 @@ impl Simulation {
             batches.try_reduce(Counts::new, add)
         })?;
         Ok(Self {
+            bounds,
             trials: trials.count,
             outcomes: counts
                 .into_iter()
@@ -152,6 +161,9 @@ impl Count {
         let (middle, reach) =
             (share + Z * Z / (2.0 * n), Z * (share * (1.0 - share) / n + Z * Z / (4.0 * n * n)).sqrt());
         let [low, high] = [middle - reach, middle + reach].map(|end| end / (1.0 + Z * Z / n));
+        // Wilson's interval is too narrow for a few occurrences, so those get Poisson's bounds.
+        let few = |count: u64| [0.0, 0.0253, 0.2422, 0.6187].get(count as usize).map(|bound| bound / n);
+        let (low, high) = (few(count).unwrap_or(low), few(trials - count).map_or(high, |bound| 1.0 - bound));
         Self { outcome, count, probability: share, interval: [low.clamp(0.0, share), high.clamp(share, 1.0)] }
     }
 }

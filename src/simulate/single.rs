@@ -68,9 +68,9 @@ impl Counter<'_> {
     }
 
     fn read_slots(&mut self) {
-        let Script { trimmed, heap, reader, .. } = self.script;
+        let Script { heap, reader, .. } = self.script;
         for (slots, count) in self.by_slots.drain() {
-            *self.counts.entry(reader.read(&slots, &trimmed.program.vocabulary, &mut self.state)).or_default() += count;
+            *self.counts.entry(reader.read(&slots, &mut self.state, &[])).or_default() += count;
         }
         self.state.heap = heap.clone();
     }

@@ -2,19 +2,20 @@
 //!
 //! Every roll, field, timer and `say` that cannot affect the entry's results is dropped. Whatever
 //! may fail is kept, so the chance of each result and of each error is unchanged. Work that is not
-//! done takes no steps, so loops and calls that could pass the step limit stay, and [`Keeps`] can ask for more.
+//! done takes no steps, so where some run could pass the step limit, all that takes steps is kept.
 
+mod frequency;
 mod inline;
 mod needs;
 mod ranges;
 mod rewrite;
-mod turns;
 
 pub use inline::inline;
 
 use crate::eval::World;
 use crate::graph::{FOREVER, Function, FunctionId, Heap, Program, Slot};
 use crate::limits;
+use frequency::Frequency;
 use needs::Needs;
 use ranges::Ranges;
 
@@ -25,11 +26,12 @@ pub struct Keeps {
     pub world: bool,
     /// Every roll, so that the same faces go to the same dice.
     pub rolls: bool,
-    /// All that takes steps, so that the limit is passed at the same point.
-    pub steps: bool,
+    /// All that takes steps, so that the limit is passed at the same point. [`trim`] decides this.
+    steps: bool,
 }
 
 impl Keeps {
+    pub const WORLD: Keeps = Keeps { world: true, rolls: false, steps: false };
     pub const ROLLS: Keeps = Keeps { world: false, rolls: true, steps: false };
 }
 
@@ -41,7 +43,38 @@ pub struct Trimmed {
     pub may_overflow: Vec<bool>,
     /// For each function, whether calling it can pass the depth limit, there or further in.
     pub may_go_too_deep: Vec<bool>,
+    /// If the entry has one result: where that can lie.
+    pub bounds: Bounds,
     keeps: Keeps,
+}
+
+/// Where a number can lie, however unlikely that is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The least and the greatest, where the rules fix them.
+    pub ends: [Option<f64>; 2],
+    /// At an open end: how far it can be from any value that it does take. It may be infinite.
+    pub reach: f64,
+}
+
+impl Trimmed {
+    /// Whether some run could pass the limit on steps.
+    pub fn keeps_steps(&self) -> bool {
+        self.keeps.steps
+    }
+
+    /// A program as it is, for an analysis that watches all that it does.
+    pub fn whole(mut program: Program, entry: FunctionId, world: World) -> Self {
+        program.link();
+        Self {
+            may_go_too_deep: too_deep(&program, &program.reachable_from(entry)),
+            may_overflow: vec![true; program.variables.len()],
+            bounds: Bounds { ends: [None; 2], reach: f64::INFINITY },
+            keeps: Keeps { world: true, rolls: true, steps: true },
+            program,
+            world,
+        }
+    }
 }
 
 /// Trims `program` for calls of `entry` in `world`.
@@ -50,6 +83,12 @@ pub fn trim(mut program: Program, entry: FunctionId, mut world: World, heap: &He
     let reachable = program.reachable_from(entry);
     let may_go_too_deep = too_deep(&program, &reachable);
     let ranges = Ranges::of(&program, &reachable, &world, heap);
+    let frequency = Frequency::of(&program, &reachable, &ranges, &world);
+    let keeps = Keeps { steps: frequency.may_pass_step_limit(), ..keeps };
+    let bounds = match program.function(entry).results[..] {
+        [_] => ranges.result(entry, 0).bounds(|| frequency.accumulation()),
+        _ => Bounds { ends: [None; 2], reach: f64::INFINITY },
+    };
     let needs = Needs::of(&mut program, &reachable, &ranges, &may_go_too_deep, keeps);
     let mut functions: Vec<Function> = program
         .functions
@@ -74,7 +113,7 @@ pub fn trim(mut program: Program, entry: FunctionId, mut world: World, heap: &He
         }
     }
     let may_overflow = ranges.variables.iter().map(|range| !range.is_safe()).collect();
-    Trimmed { program, world, may_overflow, may_go_too_deep, keeps }
+    Trimmed { program, world, may_overflow, may_go_too_deep, bounds, keeps }
 }
 
 /// `reachable` has callers before their callees, except round a cycle.

@@ -2,7 +2,7 @@
 
 use super::Keeps;
 use super::ranges::{Range, Ranges};
-use super::turns::Turns;
+
 use crate::graph::*;
 use crate::limits;
 
@@ -32,7 +32,7 @@ struct Facts<'a> {
     deep: &'a [bool],
     /// For each condition, whether one of its handlers can gain it.
     reenters: &'a [bool],
-    turns: &'a Turns,
+
     keeps: Keeps,
 }
 
@@ -64,7 +64,7 @@ impl Needs {
             grew: true,
         };
         needs.results[reachable[0].index()].fill(true);
-        let (widths, turns) = (Widths::of(program), Turns::of(program, reachable, ranges));
+        let widths = Widths::of(program);
         let regains = |Condition { gain, lose, expire, .. }: &Condition| {
             deep[gain.index()] || [lose, expire].into_iter().any(|end| program.reachable_from(*end).contains(gain))
         };
@@ -73,7 +73,7 @@ impl Needs {
             // Down the calls for results, and back up for arguments and effects.
             for &id in reachable.iter().chain(reachable.iter().rev()) {
                 let mut nodes = std::mem::take(&mut program.functions[id.index()].nodes);
-                let facts = Facts { program, ranges, widths: &widths, deep, reenters: &reenters, turns: &turns, keeps };
+                let facts = Facts { program, ranges, widths: &widths, deep, reenters: &reenters, keeps };
                 for (at, node) in nodes.iter_mut().enumerate().rev() {
                     needs.visit(&facts, id, at as u32, node);
                 }
@@ -107,7 +107,6 @@ impl Needs {
         let matters = self.changes_needed(facts, node)
             || facts.may_fail(id, node)
             || facts.is_kept(node)
-            || facts.turns.may_pass_limit(id, NodeId(at))
             || facts.program.callees(node).any(|callee| self.matters[callee.index()]);
         let mut is_read = false;
         node.for_each_output(facts.widths, |first, count| {
@@ -264,6 +263,7 @@ impl Facts<'_> {
             }
             Node::Roll(roll) => matches!(roll.dice, DiceSource::Value(_)) && !roll.readings.is_empty(),
             Node::MakeDice { .. } => true,
+            Node::Join { to, .. } => self.ranges.get(id, *to).bytes > limits::TEXT_BYTES as f64,
             Node::Read { instance, lenient, .. } => !lenient || is_vague(instance),
             Node::Write { is_held, .. } => !is_held,
             Node::Reentered { condition } => self.reenters[condition.index()],

@@ -1,6 +1,7 @@
 //! Bounds on every value, from the starting world on, to tell which checks can never fail.
 
-use crate::eval::World;
+use crate::dice::Dice;
+use crate::eval::{Machine, World};
 use crate::graph::*;
 use crate::limits;
 
@@ -17,6 +18,8 @@ pub struct Range {
     pub low: f64,
     pub high: f64,
     pub none: bool,
+    /// If it is text, its greatest length; if it is dice, the most steps that throwing them takes.
+    pub bytes: f64,
 }
 
 impl Range {
@@ -24,7 +27,7 @@ impl Range {
     const ANY: Range = Range::between(-4.0 * SAFE, 4.0 * SAFE);
 
     const fn between(low: f64, high: f64) -> Self {
-        Self { low, high, none: false }
+        Self { low, high, none: false, bytes: 0.0 }
     }
 
     fn only(value: i64) -> Self {
@@ -33,6 +36,23 @@ impl Range {
 
     fn is_empty(self) -> bool {
         self.low > self.high
+    }
+
+    /// The greatest distance from 0.
+    pub fn size(self) -> f64 {
+        if self.is_empty() { 0.0 } else { self.low.abs().max(self.high.abs()) }
+    }
+
+    /// Whether it is a running total, or has no bound at all.
+    pub fn accumulates(self) -> bool {
+        self.size() >= CREPT
+    }
+
+    /// `accumulation` says how far running totals can move.
+    pub fn bounds(self, accumulation: impl FnOnce() -> f64) -> super::Bounds {
+        let ends = [self.low, self.high].map(|end| (end.abs() < CREPT).then_some(end));
+        let reach = if self.size() == CREPT { 2.0 * accumulation() } else { f64::INFINITY };
+        super::Bounds { ends, reach }
     }
 
     pub fn is_safe(self) -> bool {
@@ -44,7 +64,12 @@ impl Range {
     }
 
     fn hull(self, other: Range) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high), none: self.none || other.none }
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            none: self.none || other.none,
+            bytes: self.bytes.max(other.bytes),
+        }
     }
 
     pub fn apply(operator: Operator, a: Range, b: Range) -> Self {
@@ -78,6 +103,8 @@ impl Range {
 }
 
 pub struct Ranges {
+    /// For each object on the heap: the bytes of a text, or the steps that throwing dice takes.
+    sizes: Vec<f64>,
     registers: Vec<Vec<Range>>,
     results: Vec<Vec<Range>>,
     pub variables: Vec<Range>,
@@ -100,13 +127,18 @@ impl Ranges {
         let each_function = |count: fn(&Function) -> usize| {
             program.functions.iter().map(|function| vec![Range::EMPTY; count(function)]).collect()
         };
-        let starting = |variable: &Variable| {
-            world.places(variable).fold(Range::EMPTY, |all, place| all.hull(Range::only(world.values[place])))
+        let size = |slot: usize| match heap.get(slot as i64) {
+            Some(Object::Text(text)) => text.len() as f64,
+            Some(Object::Dice(formula)) => {
+                formula.terms.iter().map(|(_, dice)| Machine::throw_steps(*dice) as f64).sum()
+            }
+            _ => 0.0,
         };
         let mut ranges = Self {
+            sizes: (0..heap.size()).map(size).collect(),
             registers: each_function(|function| function.registers as usize),
             results: each_function(|function| function.results.len()),
-            variables: program.variables.values().map(starting).collect(),
+            variables: vec![Range::EMPTY; program.variables.len()],
             slots: program
                 .conditions
                 .values()
@@ -117,11 +149,15 @@ impl Ranges {
         };
         ranges.registers[reachable[0].index()][..program.function(reachable[0]).parameters.len()]
             .fill(Range { none: true, ..Range::ANY });
+        for (variable, id) in program.variables.values().zip(0..) {
+            for place in world.places(variable) {
+                ranges.widen(Place::Variable(VariableId(id)), ranges.constant(world.values[place]));
+            }
+        }
         for held in &world.held {
-            held.slots
-                .iter()
-                .zip(0..)
-                .for_each(|(&value, slot)| ranges.widen(Place::Slot(held.condition, Slot(slot)), Range::only(value)));
+            for (&value, slot) in held.slots.iter().zip(0..) {
+                ranges.widen(Place::Slot(held.condition, Slot(slot)), ranges.constant(value));
+            }
         }
         while std::mem::take(&mut ranges.moved) {
             // Arguments go down and results come up, so the passes take turns.
@@ -136,9 +172,30 @@ impl Ranges {
 
     pub fn get(&self, function: FunctionId, operand: impl Into<Operand>) -> Range {
         match operand.into() {
-            Operand::Constant(value) => Range::only(value),
+            Operand::Constant(value) => self.constant(value),
             Operand::Register(register) => self.registers[function.index()][register.index()],
         }
+    }
+
+    /// A constant does not say its kind, so it is also taken as the text that it may stand for.
+    fn constant(&self, value: i64) -> Range {
+        Range { bytes: self.sizes.get(value as usize).copied().unwrap_or(0.0), ..Range::only(value) }
+    }
+
+    /// The most steps that throwing these dice takes.
+    pub fn throw_steps(&self, id: FunctionId, source: &DiceSource) -> f64 {
+        let steps = |count: f64| Machine::throw_steps(Dice { count: count as u32, ..Dice::default() }) as f64;
+        match *source {
+            DiceSource::Fixed(dice) => steps(dice.count.into()),
+            DiceSource::Sized { count, .. } => steps(self.get(id, count).high.min(limits::DICE as f64)),
+            DiceSource::Value(value) => self.get(id, value).bytes,
+        }
+    }
+
+    /// The most bytes that a piece adds to a text.
+    fn piece_bytes(&self, id: FunctionId, piece: &Piece) -> f64 {
+        const LONGEST_VALUE: f64 = 48.0;
+        if piece.kind == Kind::Text { self.get(id, piece.value).bytes.max(4.0) } else { LONGEST_VALUE }
     }
 
     pub fn result(&self, function: FunctionId, index: usize) -> Range {
@@ -146,6 +203,10 @@ impl Ranges {
     }
 
     fn widen(&mut self, place: Place, range: Range) {
+        // A renewal is 0 only while nothing reads it.
+        if matches!(place, Place::Slot(_, Slot::RENEWAL)) && range.high == 0.0 {
+            return;
+        }
         let known = match place {
             Place::Register(function, register) => &mut self.registers[function.index()][register.index()],
             Place::Result(function, index) => &mut self.results[function.index()][index],
@@ -163,6 +224,9 @@ impl Ranges {
                     .find(|&stop| bound <= stop)
                     .unwrap_or(if self.pass > 40 { Range::ANY.high } else { bound })
             };
+            if wider.bytes > known.bytes {
+                wider.bytes = [1024.0, 16_384.0].into_iter().find(|&stop| wider.bytes <= stop).unwrap_or(f64::INFINITY);
+            }
             wider.high = if wider.high > known.high { leap(wider.high) } else { wider.high };
             wider.low = if wider.low < known.low { -leap(-wider.low) } else { wider.low };
         }
@@ -178,8 +242,14 @@ impl Ranges {
                 (at(to), Range::apply(*operator, self.get(id, *left), self.get(id, *right)))
             }
             Node::SameText { to, .. } | Node::Has { to, .. } => (at(to), Range::between(0.0, 1.0)),
-            Node::TextPlace { to, .. } | Node::Join { to, .. } | Node::MakeDice { to, .. } | Node::Actor { to } => {
-                (at(to), Range::between(-1.0, CREPT))
+            Node::TextPlace { to, .. } | Node::Actor { to } => (at(to), Range::between(-1.0, CREPT)),
+            Node::Join { to, pieces } => {
+                let bytes = pieces.iter().map(|piece| self.piece_bytes(id, piece)).sum();
+                (at(to), Range { bytes, ..Range::between(-1.0, CREPT) })
+            }
+            Node::MakeDice { to, terms, .. } => {
+                let bytes = terms.iter().map(|(_, dice)| self.throw_steps(id, dice)).sum();
+                (at(to), Range { bytes, ..Range::between(-1.0, CREPT) })
             }
             Node::Extreme { to, .. } => (at(to), Range::ANY),
             Node::Load { to, variable } => (at(to), self.variables[variable.index()]),

@@ -1,0 +1,128 @@
+//! Finding what a GM has given that the rules have no use for.
+
+use rustc_hash::FxHashSet;
+
+use super::{Call, Rules};
+use crate::graph::*;
+use crate::words::{spoken, typed_key};
+
+/// Whether the rules ask for a modifier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Asked {
+    Never,
+    /// Only if a GM rolls one of their rules by itself, with that target.
+    ByNoCheck,
+    Yes,
+}
+
+impl Rules {
+    /// Whether a modifier to these targets can ever count. With no targets, it applies to all.
+    pub(crate) fn asks_for(&self, targets: &[i64]) -> Asked {
+        let program = &*self.program;
+        let functions = program.functions.iter().zip(0..).map(|(function, id)| (Some(FunctionId(id)), function));
+        let all = Reach { program, functions: functions.collect() };
+        let is_entry =
+            |function: &Function| function.role != Role::Callable(CallableKind::Rule) || function.callers.is_empty();
+        if all.asks_with_entries(targets, is_entry) {
+            Asked::Yes
+        } else if all.asks_with_entries(targets, |_| true) {
+            Asked::ByNoCheck
+        } else {
+            Asked::Never
+        }
+    }
+}
+
+/// The compiled parts of one call or question, and all that they may run.
+pub(crate) struct Reach<'a> {
+    program: &'a Program,
+    /// Those that were typed have no id.
+    functions: Vec<(Option<FunctionId>, &'a Function)>,
+}
+
+impl<'a> Reach<'a> {
+    pub fn of(program: &'a Program, scripts: &[&'a Function]) -> Self {
+        let called = scripts.iter().flat_map(|script| &script.nodes).flat_map(|node| program.callees(node));
+        let reached = program.reachable_from_any(called).into_iter().map(|id| (Some(id), program.function(id)));
+        Self { program, functions: scripts.iter().map(|&script| (None, script)).chain(reached).collect() }
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = &'a Node> + '_ {
+        self.functions.iter().flat_map(|(_, function)| &function.nodes)
+    }
+
+    /// Each node, with the place in `functions` of the one that has it.
+    fn placed_nodes(&self) -> impl Iterator<Item = (usize, &'a Node)> + '_ {
+        let functions = self.functions.iter().enumerate();
+        functions.flat_map(|(place, (_, function))| function.nodes.iter().map(move |node| (place, node)))
+    }
+
+    /// A sentence for each stat or option that `call` sets and nothing reads.
+    pub fn unread_values(&self, call: &Call, callable: Option<&Callable>) -> Vec<String> {
+        let is_parameter = |key: &str| callable.is_some_and(|it| it.parameters.iter().any(|own| own.key == key));
+        let mut sentences = Vec::new();
+        for (name, _) in &call.values {
+            let key = typed_key(name);
+            let Some((index, _, declared)) = self.program.variables.get_full(&key) else { continue };
+            let reads = |node: &Node| matches!(node, Node::Load { variable, .. } | Node::Increase { variable, .. } if variable.index() == index);
+            if !is_parameter(&key) && !self.nodes().any(reads) && !self.is_read_by_labels(reads) {
+                sentences.push(format!("`{}` is not used: nothing in {} reads it.", declared.name, spoken(&call.what)));
+            }
+        }
+        sentences
+    }
+
+    /// Labels are worked out beside the run, so they are not among what it calls.
+    fn is_read_by_labels(&self, reads: impl Fn(&Node) -> bool) -> bool {
+        let gained = self.nodes().filter_map(|node| match node {
+            Node::Hold { condition, .. } => self.program.condition(*condition).shown,
+            _ => None,
+        });
+        let labels = self.program.reachable_from_any(gained);
+        labels.into_iter().flat_map(|id| &self.program.function(id).nodes).any(reads)
+    }
+
+    /// Whether anything here may ask for a modifier to these targets.
+    pub fn asks_for(&self, targets: &[i64]) -> bool {
+        self.asks_with_entries(targets, |function| !matches!(function.role, Role::Callable(_)))
+    }
+
+    /// A parameter stands for what its callers pass, or for any target if its function `is_entry`.
+    fn asks_with_entries(&self, targets: &[i64], is_entry: impl Fn(&Function) -> bool) -> bool {
+        let mut pending = Vec::new();
+        for (place, node) in self.placed_nodes() {
+            if let Node::Bonus(bonus) = node {
+                pending.extend(bonus.targets.iter().map(|&target| (place, target)));
+            }
+        }
+        if targets.is_empty() {
+            return !pending.is_empty();
+        }
+        let mut followed = FxHashSet::default();
+        while let Some((place, operand)) = pending.pop() {
+            let (id, own) = self.functions[place];
+            let register = match operand {
+                Operand::Constant(target) if targets.contains(&target) => return true,
+                Operand::Register(register) if followed.insert((place, register)) => register,
+                _ => continue,
+            };
+            let is_set = own.nodes.iter().any(|node| matches!(node, Node::Copy { to, .. } if *to == register));
+            if register.index() >= own.parameters.len() || is_set || is_entry(own) {
+                return true;
+            }
+            for (caller, node) in self.placed_nodes() {
+                if let Node::Call { function, arguments, .. } = node
+                    && Some(*function) == id
+                {
+                    pending.push((caller, arguments[register.index()]));
+                }
+            }
+        }
+        false
+    }
+}
+
+/// Says that a modifier, spelled as it was typed, played no part.
+pub(crate) fn idle_bonus(typed: &str) -> String {
+    format!("The bonus `{typed}` does not count: nothing here asks for it with `bonus(…)`.")
+}
