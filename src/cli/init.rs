@@ -29,7 +29,7 @@ pub struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   dreadrule init mine                                     A small game that shows the language
-  dreadrule init gentle --from ravenloft                  A variant, with overrides ready to edit
+  dreadrule init gentle --from ravenloft                  A variant, ready for your overrides
   dreadrule init grim --from ravenloft --with madness";
 
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
@@ -55,7 +55,8 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     // The file uses the added parts itself, but has no way to leave one out.
     let parts = Parts { with: Vec::new(), without: parts.without.clone() };
     let typed = if path.starts_with('-') { format!("./{path}") } else { path.clone() };
-    let others = ["show", "lint", "test"].map(|command| command_line(command, &typed, [], &parts));
+    let commands: &[&str] = if from.is_some() { &["show", "lint"] } else { &["show", "lint", "test"] };
+    let others = commands.iter().map(|command| command_line(command, &typed, [], &parts));
     let next: Vec<String> = call.iter().map(|call| roll_line(&typed, call, &parts)).chain(others).collect();
     if out.json {
         out.data(&serde_json::json!({ "file": path, "next": next }));
@@ -66,12 +67,12 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     Ok(())
 }
 
-/// The text of a variant of `base`, and a call of its new check.
+/// The text of a variant of `base`, and a call to try.
 fn variant(path: &str, base: &Rules, parts: &Parts) -> Result<(String, Option<Call>), Failure> {
     if fs::symlink_metadata(path).is_ok() {
         return Err(cannot_make(path, &ErrorKind::AlreadyExists.into()).into());
     }
     let relative = |used: &str| path_from(folder_of(Path::new(path)), used).map_err(|error| cannot_make(path, &error));
-    let (text, call) = variant::starter(&parts.of(path), base, &Disk, relative)?;
-    Ok((text, Some(call)))
+    let (text, made) = variant::starter(&parts.of(path), base, &Disk, relative)?;
+    Ok((text, made.example()))
 }

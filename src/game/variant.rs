@@ -1,23 +1,19 @@
 //! The text that a variant of some rules starts as.
 
+use super::Rules;
 use super::outline::Heading;
-use super::{Call, Rules};
 use crate::check::load::{Selection, same_part};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::source::{Address, Files};
-use crate::words::joined;
 
-/// A longer table is not copied into a variant.
-const COPIED_LINES: usize = 120;
-
-/// The text of a variant of `base`, and a call of its new check. `new` names the file to be, and the parts that
+/// The text of a variant of `base`, and the rules that it makes. `new` names the file to be, and the parts that
 /// `base` was loaded with and without. `relative` gives the path of a user's file as the new one would write it.
 pub fn starter(
     new: &Selection,
     base: &Rules,
     files: &dyn Files,
     relative: impl Fn(&str) -> Result<String, Diagnostic>,
-) -> Result<(String, Call), Problems> {
+) -> Result<(String, Rules), Problems> {
     let loaded = base.sources.addresses().enumerate();
     let is_added = |address: &Address| new.with.iter().any(|part| same_part(&address.path, part));
     let used: Vec<&Address> = loaded.filter(|(index, it)| *index == 0 || is_added(it)).map(|(_, it)| it).collect();
@@ -26,10 +22,7 @@ pub fn starter(
         false => relative(&address.path).map(|path| format!("use \"{path}\"")),
     });
     let uses = uses.collect::<Result<Vec<_>, _>>()?.join("\n");
-    let (table, check) = (free_name("night_sign", base), free_name("keep_watch", base));
-    let template = include_str!("variant.rule").replace("@table@", &table).replace("@check@", &check);
-    // The user's own text goes in last, so that nothing in it is taken for a blank to fill.
-    let text = template.trim_end().trim_end_matches("@overrides@").replace("@uses@", &uses) + &overrides(base);
+    let text = format!("{}{uses}\n", include_str!("variant.rule"));
 
     let made = Rules::load(&Selection { with: Vec::new(), ..new.clone() }, &Draft::new(&new.rules, &text, files))?;
     let has = |address: &Address| made.sources.iter().any(|source| source.address.as_ref() == Some(address));
@@ -37,13 +30,7 @@ pub fn starter(
         let message = format!("`{}` would use your own `{}` in place of the bundled one", new.rules, hidden.path);
         return Err(Diagnostic::error(message).help("Rename that file, or name it after `--from`.").into());
     }
-    Ok((text, Call::new(check)))
-}
-
-fn free_name(wanted: &str, base: &Rules) -> String {
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    let mut names = [wanted.to_owned()].into_iter().chain(numbered);
-    names.find(|name| !base.program.callables.contains_key(name)).unwrap_or_default()
+    Ok((text, made))
 }
 
 /// A declaration's `source` as an override of itself, under its description.
@@ -52,21 +39,6 @@ pub fn as_override(heading: &Heading, source: &str) -> String {
     let description =
         if heading.description.is_empty() { String::new() } else { format!("# {}\n", heading.description) };
     format!("{description}{}{source}", if is_override { "" } else { "override " })
-}
-
-/// An override of each option and table, commented out.
-fn overrides(base: &Rules) -> String {
-    let outline = base.outline();
-    let headings = outline.options.iter().map(|it| &it.heading).chain(outline.tables.iter().map(|it| &it.heading));
-    let blocks = headings.map(|heading| {
-        let source = base.sources.text(heading.place.span).trim_end();
-        if source.lines().nth(COPIED_LINES).is_some() {
-            return format!("\n# # `{}` is too long to copy here; `dreadrule show` prints it.\n", heading.name);
-        }
-        let block = as_override(heading, source);
-        format!("\n{}\n", joined(block.lines().map(|line| format!("# {line}").trim_end().to_owned()), "\n"))
-    });
-    blocks.collect()
 }
 
 /// Some files as they will be once a text is saved.

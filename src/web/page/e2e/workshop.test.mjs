@@ -49,6 +49,7 @@ test("a variant is edited, compared, saved and taken into a campaign", async (t)
   await named(page, "combobox", "Showing").selectOption("change");
   await named(page, "combobox", "Map of").selectOption("result: chance of moderate");
   await sees(panel(page, "Sweep"), "−25.0");
+  await add(page, 'test "a margin of 7 is minor" { expect failure(7).rank == minor }\n');
   await sees(panel(page, "Tests"), "1 of 1 pass");
   await click(page, "Roll");
   await page.getByAltText("The steps of horror, with the roll's path marked").waitFor();
@@ -63,7 +64,7 @@ test("a variant is edited, compared, saved and taken into a campaign", async (t)
   await click(page, "Take into the campaign");
   await page.getByRole("alert").waitFor();
   await editor(page).press("ControlOrMeta+z");
-  await retype(4, "| 6-10 | Major | no |");
+  await retype(5, "| 6-10 | Major | no |");
   await click(page, "Take into the campaign");
   await sees(page, "Takes in gentle.rule.");
   assert.match(run("play", "a.campaign", "roll", "horror", "Anya:12", "dc=20"), /horror: major/);
