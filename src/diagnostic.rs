@@ -32,13 +32,13 @@ pub struct Label {
 /// A change that would probably mend a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fix {
-    /// Write this for the name at the main place.
+    /// Write this for the name or sign at the main place.
     Respell(String),
     /// Add a row to the table that is named at the main place.
     AddRow {
         /// The cells of the first keys. The later keys are missing whatever their value.
         keys: Vec<String>,
-        /// A cell that would do for each result.
+        /// A cell for each result, which is an error until it is filled in.
         results: Vec<String>,
         /// The keys of the row that it belongs above.
         above: Option<Span>,

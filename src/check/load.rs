@@ -1,8 +1,9 @@
 //! Finds and parses the parts that make up some rules.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Report;
+use super::left_out::LeftOut;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::{Address, Files, Source, Sources, Span, bundled_rulesets, unmarked_utf16};
@@ -60,14 +61,29 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// What messages call a part.
+    pub fn name(&self, part: usize) -> &str {
+        self.sources.get(part as u32).map_or("", |source| &source.name)
+    }
+
     /// Whether `part` uses `other`, directly or through others.
     pub fn uses(&self, part: usize, other: usize) -> bool {
+        self.used_by(part)[other]
+    }
+
+    /// A part and all that it uses, each after those that it uses.
+    pub fn with_used(&self, part: usize) -> Vec<usize> {
+        let used = self.used_by(part);
+        self.order.iter().copied().filter(|&other| other == part || used[other]).collect()
+    }
+
+    fn used_by(&self, part: usize) -> Vec<bool> {
         let mut seen = vec![false; self.parts.len()];
         let mut pending = vec![part];
         while let Some(next) = pending.pop() {
             pending.extend(self.parts[next].uses.iter().filter(|&&used| !std::mem::replace(&mut seen[used], true)));
         }
-        seen[other]
+        seen
     }
 }
 
@@ -83,6 +99,12 @@ impl Tests {
     /// A user's own rules do not run the tests of the bundled files that they use.
     pub fn for_root(root: &Address) -> Self {
         if root.bundled { Self::Read } else { Self::SkipBundled }
+    }
+
+    /// As much of a file's text as is to be parsed.
+    fn read<'t>(self, address: &Address, text: &'t str) -> &'t str {
+        let first_test = if address.bundled && self == Self::SkipBundled { text.find("\ntest \"") } else { None };
+        &text[..first_test.unwrap_or(text.len())]
     }
 }
 
@@ -127,7 +149,15 @@ fn first_found(places: &[Address], files: &dyn Files) -> Result<Option<Found>, D
 
 /// Loads `root` and the parts that `selection` adds or leaves out.
 pub fn load(root: Found, selection: &Selection, tests: Tests, files: &dyn Files, report: &mut Report) -> Loaded {
-    let mut loader = Loader { files, report, selection, tests, loaded: Loaded::default(), known: FxHashMap::default() };
+    let mut loader = Loader {
+        files,
+        report,
+        selection,
+        tests,
+        loaded: Loaded::default(),
+        known: FxHashMap::default(),
+        skipped: Vec::new(),
+    };
     loader.add(root, 0);
     for part in &selection.with {
         if selection.without.iter().any(|other| same_part(part, other)) {
@@ -138,15 +168,25 @@ pub fn load(root: Found, selection: &Selection, tests: Tests, files: &dyn Files,
             continue;
         }
         match loader.find_optional(part) {
-            Ok(found) => drop(loader.add(found, 0)),
+            Ok(found) => {
+                let next = loader.loaded.parts.len();
+                if loader.add(found, 0) == next {
+                    loader.report.added.push((next, part.clone()));
+                }
+            }
             Err(problem) => loader.fail(problem),
         }
     }
-    for part in &selection.without {
-        if !loader.report.left_out.contains(part)
-            && let Err(problem) = loader.find_optional(part)
-        {
-            loader.fail(problem);
+    for part in indexmap::IndexSet::<&String>::from_iter(&selection.without) {
+        match loader.skipped.iter().position(|(typed, _)| *typed == part) {
+            Some(index) => {
+                let (_, found) = loader.skipped.swap_remove(index);
+                loader.note_left_out(part, found);
+            }
+            None => match loader.find_optional(part) {
+                Ok(found) => loader.note_left_out(part, Some(found)),
+                Err(problem) => loader.fail(problem),
+            },
         }
     }
     loader.loaded
@@ -165,6 +205,8 @@ struct Loader<'a> {
     tests: Tests,
     loaded: Loaded,
     known: FxHashMap<Address, usize>,
+    /// Each `use` that `--without` skipped, and its file if there is one.
+    skipped: Vec<(&'a String, Option<Found>)>,
 }
 
 impl Loader<'_> {
@@ -182,9 +224,7 @@ impl Loader<'_> {
         let whole = self.loaded.sources.add(Source::file(address.clone(), text));
         let mut problems = Vec::new();
         let text = self.loaded.sources.text(whole);
-        let first_test =
-            (address.bundled && self.tests == Tests::SkipBundled).then(|| text.find("\ntest \"")).flatten();
-        let mut file = syntax::file(&text[..first_test.unwrap_or(text.len())], whole, &mut problems);
+        let mut file = syntax::file(self.tests.read(&address, text), whole, &mut problems);
         if let Some(why) = unmarked_utf16(text).filter(|_| !problems.is_empty()) {
             problems = vec![Diagnostic::error(format!("`{}` cannot be read: {why}", address.path))];
         }
@@ -200,9 +240,7 @@ impl Loader<'_> {
             let found = self.find_import(&address, import);
             let path = found.as_ref().map_or(&import.target, |(address, _)| &address.path);
             if let Some(part) = self.selection.without.iter().find(|part| same_part(path, part)) {
-                if !self.report.left_out.contains(part) {
-                    self.report.left_out.push(part.clone());
-                }
+                self.skipped.push((part, found.ok()));
                 continue;
             }
             match found {
@@ -222,6 +260,24 @@ impl Loader<'_> {
         }
         self.loaded.order.push(index);
         index
+    }
+
+    /// Notes the names that are missing because `part` is, so that a need of them can be put down to it.
+    fn note_left_out(&mut self, part: &str, found: Option<Found>) {
+        let mut left_out = LeftOut { part: part.into(), ..LeftOut::default() };
+        let (mut pending, mut seen) = (Vec::from_iter(found), FxHashSet::default());
+        while let Some((address, text)) = pending.pop() {
+            let identity = address.identity(self.files);
+            if self.known.contains_key(&identity) || !seen.insert(identity) {
+                continue;
+            }
+            let (sources, whole) = Sources::only(Source::file(address.clone(), text));
+            let file = syntax::file(Tests::SkipBundled.read(&address, sources.text(whole)), whole, &mut Vec::new());
+            left_out.take_names(&file);
+            let used = file.imports.iter().filter_map(|import| self.find_import(&address, import).ok());
+            pending.extend(used.filter(|(used, _)| !self.selection.without.iter().any(|it| same_part(&used.path, it))));
+        }
+        self.report.left_out.push(left_out);
     }
 
     fn find_import(&self, from: &Address, import: &ast::Import) -> Result<Found, Diagnostic> {

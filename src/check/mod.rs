@@ -6,6 +6,8 @@
 
 pub mod bands;
 pub mod coverage;
+pub mod games;
+mod left_out;
 pub mod load;
 pub mod namespaces;
 pub mod record;

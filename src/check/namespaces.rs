@@ -1,6 +1,7 @@
 //! Which declaration each name stands for, once overrides are applied.
 
 use super::Report;
+use super::games::Clash;
 use super::load::Loaded;
 use crate::diagnostic::Diagnostic;
 use crate::graph::{CallableKind, Kind, Named, Scope};
@@ -17,6 +18,7 @@ pub struct Namespaces<'a> {
     pub callables: Named<Layers<'a>>,
     pub conditions: Named<Layers<'a>>,
     pub bonus_lists: Vec<&'a Declaration>,
+    pub clashes: Vec<Clash<'a>>,
 }
 
 /// The keyword that declares an item.
@@ -48,9 +50,9 @@ impl CallableKind {
 }
 
 impl<'a> Namespaces<'a> {
-    pub fn collect(loaded: &'a Loaded, report: &mut Report) -> Self {
+    pub fn collect(loaded: &'a Loaded, parts: &[usize], report: &mut Report) -> Self {
         let mut spaces = Self::default();
-        let declarations = || loaded.order.iter().flat_map(|&part| &loaded.parts[part].file.declarations);
+        let declarations = || parts.iter().flat_map(|&part| &loaded.parts[part].file.declarations);
         for declaration in
             declarations().filter(|each| !each.overrides).chain(declarations().filter(|each| each.overrides))
         {
@@ -92,11 +94,14 @@ impl<'a> Namespaces<'a> {
             };
             let earlier = layers[layers.len() - 1];
             let same_file = earlier.span.file == declaration.span.file;
-            let problem = if !declaration.overrides {
-                let advice =
-                    if same_file { "Remove one." } else { "To replace the first, put `override` before the second." };
+            let problem = if !declaration.overrides && same_file {
                 Diagnostic::error(format!("`{written}` is declared twice"))
-                    .help(format!("{advice} Or give one another name."))
+                    .help("Remove one. Or give one another name.")
+            } else if !declaration.overrides {
+                spaces.clashes.push([earlier, declaration]);
+                let [first, second] = [earlier, declaration].map(|each| loaded.name(each.span.file as usize));
+                Diagnostic::error(format!("`{written}` is declared twice: in {first} and in {second}"))
+                    .help("To replace the first, put `override` before the second. Or give one another name.")
             } else if keyword(&earlier.item) != what {
                 let other = keyword(&earlier.item);
                 Diagnostic::error(format!("An override keeps the kind, and `{written}` is declared with `{other}`"))
@@ -118,9 +123,8 @@ pub fn check_rivals(layers: &[&Declaration], loaded: &Loaded, report: &mut Repor
     let [_, earlier @ .., later] = layers else { return };
     let part = |declaration: &Declaration| declaration.span.file as usize;
     let Some(rival) = earlier.iter().rfind(|earlier| !loaded.uses(part(later), part(earlier))) else { return };
-    let file =
-        |declaration: &Declaration| loaded.sources.get(declaration.span.file).map_or("", |source| source.name.as_str());
-    let (first, second, name) = (file(rival), file(later), loaded.sources.text(later.name.span));
+    let (first, second, name) =
+        (loaded.name(part(rival)), loaded.name(part(later)), loaded.sources.text(later.name.span));
     let both =
         if matches!(later.item, Item::Callable(_)) { ", or call `original(…)` in it to keep both" } else { "" };
     let bundled =

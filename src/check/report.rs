@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::left_out::LeftOut;
 use super::record::Record;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::Sources;
-use crate::words::{listed, name_key};
+use crate::words::name_key;
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -15,7 +16,11 @@ pub struct Report {
     /// Words of text that could not be read. They may well have been declared there.
     doubtful: FxHashSet<String>,
     /// The parts that `--without` skipped.
-    pub left_out: Vec<String>,
+    pub(super) left_out: Vec<LeftOut>,
+    /// The parts that only `--with` loaded, and how it named them.
+    pub(super) added: Vec<(usize, String)>,
+    /// A mistake that all the others may follow from. It is shown in their place.
+    pub cause: Option<Diagnostic>,
     /// Whether nobody will read it, so that no advice is worth working out.
     unheard: bool,
     /// Kept only for an editor.
@@ -39,11 +44,11 @@ impl Report {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.errors > 0
+        self.errors() > 0
     }
 
     pub fn errors(&self) -> usize {
-        self.errors
+        self.errors + self.left_out.iter().map(|part| part.needed.len()).sum::<usize>()
     }
 
     pub fn doubt(&mut self, unreadable: &str) {
@@ -56,17 +61,20 @@ impl Report {
         if self.unheard || self.doubtful.contains(key) || self.errors > limits::PROBLEMS {
             return;
         }
-        let mut problem = problem();
-        if !self.left_out.is_empty() {
-            let parts = listed(self.left_out.iter().map(|part| format!("`{part}`")), "or");
-            problem = problem.help(format!("It may be in {parts}, which is left out."));
+        let problem = problem();
+        match (self.left_out.iter_mut().find(|part| part.declared.contains(key)), problem.labels.first()) {
+            (Some(part), Some(label)) => part.needed.push(label.span),
+            _ => self.add(problem),
         }
-        self.add(problem);
     }
 
     /// The problems in reading order, ready to show.
     pub fn finish(self, sources: &Sources) -> Vec<Diagnostic> {
-        let mut problems: Vec<_> = self.problems.into_iter().map(|problem| problem.located(sources)).collect();
+        if let Some(cause) = self.cause {
+            return vec![cause.located(sources)];
+        }
+        let needs = self.left_out.into_iter().filter_map(|part| part.problem(sources, &self.added));
+        let mut problems: Vec<_> = needs.chain(self.problems).map(|problem| problem.located(sources)).collect();
         let place = |problem: &Diagnostic| problem.labels.first().map(|label| label.span);
         problems.sort_by_key(place);
         problems.dedup_by(|next, kept| place(next) == place(kept) && next.message == kept.message);

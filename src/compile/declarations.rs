@@ -3,12 +3,12 @@
 use super::body::{Body, Context, Own, Typed};
 use super::lifecycle::{self, Hooks, Lifecycle};
 use super::locals::Local;
-use super::purity;
-use crate::check::Report;
+use super::{durations, purity};
 use crate::check::bands::Resolver;
 use crate::check::load::Loaded;
 use crate::check::namespaces::{Layers, Namespaces, check_rivals};
 use crate::check::record::Space;
+use crate::check::{Report, games};
 use crate::diagnostic::Diagnostic;
 use crate::graph::*;
 use crate::source::{Sources, Span};
@@ -25,7 +25,17 @@ pub(super) struct Compiler<'a> {
 
 /// Compiles all but the tests. The program may be run only if `report` has no errors.
 pub fn compile(loaded: &Loaded, report: &mut Report) -> (Program, Heap) {
-    let spaces = Namespaces::collect(loaded, report);
+    let spaces = Namespaces::collect(loaded, &loaded.order, report);
+    let stands_alone = |parts: &[usize]| {
+        let mut report = Report::default();
+        compile_spaces(loaded, &Namespaces::collect(loaded, parts, &mut report), &mut report);
+        !report.has_errors()
+    };
+    report.cause = games::mixed(loaded, &spaces.clashes, stands_alone);
+    compile_spaces(loaded, &spaces, report)
+}
+
+fn compile_spaces(loaded: &Loaded, spaces: &Namespaces, report: &mut Report) -> (Program, Heap) {
     for layers in [&spaces.types, &spaces.units, &spaces.variables, &spaces.conditions]
         .into_iter()
         .flat_map(|space| space.values())
@@ -34,11 +44,11 @@ pub fn compile(loaded: &Loaded, report: &mut Report) -> (Program, Heap) {
     }
     let mut compiler =
         Compiler { loaded, sources: &loaded.sources, program: Program::default(), heap: Heap::default(), report };
-    compiler.value_sets(&spaces);
-    compiler.units(&spaces);
+    compiler.value_sets(spaces);
+    compiler.units(spaces);
     let mut slots = [0; 2];
     spaces.variables.values().for_each(|layers| compiler.variable(layers, &mut slots));
-    let versions = compiler.signatures(&spaces);
+    let versions = compiler.signatures(spaces);
     for (layers, versions) in spaces.callables.values().zip(&versions) {
         compiler.callable(layers, versions);
     }
@@ -51,6 +61,9 @@ pub fn compile(loaded: &Loaded, report: &mut Report) -> (Program, Heap) {
     compiler.fill(compiler.program.wait, lifecycle::wait);
     compiler.program.link();
     purity::check_program(&compiler.program, compiler.report);
+    if !compiler.report.has_errors() {
+        durations::check_program(&compiler.program, compiler.report);
+    }
     (compiler.program, compiler.heap.into_shared())
 }
 
@@ -129,7 +142,15 @@ impl Compiler<'_> {
                         .iter()
                         .filter(|name| *vocabulary.bonus_types.entry(name.key.clone()).or_insert(*best) != *best)
                     {
-                        let message = format!("The bonus type `{}` is declared both as `best` and as `add`", name.key);
+                        let lists_it = |each: &&&Declaration| matches!(&each.item, Item::BonusTypes { names, .. } if names.iter().any(|it| it.key == name.key));
+                        let first = spaces.bonus_lists.iter().find(lists_it).unwrap_or(declaration);
+                        let mut message =
+                            format!("The bonus type `{}` is declared both as `best` and as `add`", name.key);
+                        if first.span.file != name.span.file {
+                            let [first, second] =
+                                [first.span, name.span].map(|span| self.loaded.name(span.file as usize));
+                            message += &format!(": in {first} and in {second}");
+                        }
                         self.report
                             .add(Diagnostic::error(message).at(name.span).help("Keep it in one of the two lists."));
                     }

@@ -38,7 +38,14 @@ impl Body<'_> {
                 self.single(results, span)
             }
             ExprKind::Dice(dice) => self.roll(dice, span),
-            ExprKind::Time(amount, unit) => self.time(amount, unit, span),
+            ExprKind::Time(amount, unit) => match self.stray_word(amount, unit, span) {
+                Some(problem) => {
+                    self.mention_unit(unit);
+                    self.report.unknown(&unit.key, || problem);
+                    Typed::unknown()
+                }
+                None => self.time(amount, unit, span),
+            },
             ExprKind::Negate(inner) => self.negate(inner, span),
             ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, &mut Vec::new()),
             ExprKind::Compare(..) | ExprKind::In(..) | ExprKind::Not(_) | ExprKind::All(_) | ExprKind::Any(_) => {

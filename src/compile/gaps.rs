@@ -4,8 +4,11 @@ use super::body::Body;
 use super::cases::{Choice, Key};
 use crate::band::Band;
 use crate::diagnostic::Fix;
-use crate::graph::{Kind, Type};
+use crate::graph::Kind;
 use crate::words::joined;
+
+/// A result still to be written. No type of cell can read it, not even text, where it is a broken hole.
+pub(super) const UNFILLED: &str = "{fill in}";
 
 impl Body<'_> {
     pub(super) fn row_for(&self, choice: &Choice, gap: &[Band]) -> Fix {
@@ -14,7 +17,7 @@ impl Body<'_> {
         Fix::AddRow {
             above: later.filter(|_| keys.is_some()).map(|case| choice.labels[case].row),
             keys: keys.unwrap_or_else(|| vec!["otherwise".into()]),
-            results: self.results.iter().map(|(_, ty)| self.stand_in(ty)).collect(),
+            results: vec![UNFILLED.into(); self.results.len()],
         }
     }
 
@@ -32,18 +35,5 @@ impl Body<'_> {
             Kind::Named(_) | Kind::Flag => joined(band.values().map(Band::only).map(words), ", "),
             _ => return None,
         })
-    }
-
-    fn stand_in(&self, ty: &Type) -> String {
-        match ty.kind {
-            Kind::Text | Kind::Unknown => "(no entry)".into(),
-            Kind::Time => "0 seconds".into(),
-            Kind::Named(_) | Kind::Flag | Kind::Number if !ty.band.is_empty() => {
-                let ends = ty.band.intervals().iter().map(|&(low, high)| 0.clamp(low, high));
-                let plainest = ends.min_by_key(|value| value.unsigned_abs()).unwrap_or(0);
-                self.vocabulary().band_words(ty.kind, &Band::only(plainest))
-            }
-            _ => "0".into(),
-        }
     }
 }

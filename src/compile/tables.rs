@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::body::{Body, Typed};
 use super::cases::{Choice, Key};
+use super::gaps::UNFILLED;
 use crate::band::Band;
 use crate::check::coverage::Case;
 use crate::check::record::RowKeys;
@@ -246,6 +247,15 @@ impl<'a> Body<'a> {
         for (&cell, (name, ty)) in cells.iter().zip(self.results) {
             let expr = match ty.kind {
                 Kind::Unknown => None,
+                kind if self.sources.text(cell) == UNFILLED => {
+                    let wanted = if kind == Kind::Text {
+                        "its text, with no braces".into()
+                    } else {
+                        self.vocabulary().choices(ty)
+                    };
+                    self.error(cell, "This cell is not filled in yet", format!("Replace `{UNFILLED}` with {wanted}."));
+                    None
+                }
                 Kind::Text => self.parsed(cell, syntax::template),
                 kind if !self.sources.text(cell).contains(char::is_alphanumeric) => {
                     let help = format!("Every cell of this column needs {}.", self.vocabulary().a_kind(kind));

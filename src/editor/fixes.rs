@@ -22,12 +22,13 @@ pub fn quick_fix(problem: &Diagnostic) -> Option<QuickFix> {
         Fix::Respell(name) => {
             // Of a part's path only the last name is misspelt.
             let written = source.text.get(label.span.range())?;
-            let start = written.rfind(['/', '\\']).map_or(0, |slash| slash + 1);
+            let is_name = written.contains(char::is_alphanumeric);
+            let start = if is_name { written.rfind(['/', '\\']).map_or(0, |slash| slash + 1) } else { 0 };
             let quotes = ['"', '“', '”', '„'];
             let rest = written[start..].trim_start_matches(quotes);
             let stem = rest.trim_end_matches(quotes).trim_end_matches(".rule");
             let start = written.len() - rest.len();
-            (format!("Change to `{name}`"), label.span.part(start, start + stem.len()).range(), name.clone())
+            (format!("Change to `{}`", name.trim()), label.span.part(start, start + stem.len()).range(), name.clone())
         }
         Fix::AddRow { keys, results, above } => {
             let (cells, offset, text) = new_row(&source.text, label.span, keys, results, *above)?;

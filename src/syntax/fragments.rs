@@ -15,7 +15,7 @@ fn fragment<'t, T>(
     span: Span,
     build: impl FnOnce(&mut Builder<'t>, Children<'t>) -> T,
 ) -> Result<T, Diagnostic> {
-    let pairs = parse(rule, text).map_err(|error| mistakes::explain(text, span, &error))?;
+    let pairs = parse(rule, text).map_err(|error| mistakes::explain(text, span, rule, &error))?;
     let mut builder = Builder::new(text, span);
     let built = build(&mut builder, Children::new(pairs));
     builder.problems.into_iter().next().map_or(Ok(built), Err)

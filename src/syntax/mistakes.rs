@@ -3,7 +3,8 @@
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::parser::{Rule, parse};
-use crate::diagnostic::Diagnostic;
+use super::repairs::repair;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::limits;
 use crate::source::Span;
 use crate::words::{clipped, listed, nearest};
@@ -59,16 +60,15 @@ const HABITS: &[(&str, &str)] = &[
     ("||", "Write `or`."),
     ("//", "A comment starts with `#`."),
     ("/*", "A comment starts with `#`."),
-    ("++", "To add one, write `+= 1`."),
-    ("=>", "Write `->` in a `when`, or `>=` to compare."),
-    ("=<", "Write `<=`."),
-    ("<>", "Write `!=`."),
+    ("*=", "Only `+=` and `-=` are short forms. Write `set gold = gold * 2`."),
+    ("^", "There are no powers. Write `n * n`."),
+    ("[", "Group with `(` and `)`."),
     ("==", "One `=` gives a value; `==` compares two."),
     ("=", "To compare two values, write `==`."),
     ("!", "Write `not`."),
     ("'", "Text goes in double quotes."),
     ("‘", "Text goes in double quotes."),
-    ("%", "For a chance of 50%, write `d100 <= 50`."),
+    ("%", "For a chance of 50%, write `d100 <= 50`. For half of something, write `/ 2`."),
     ("|", "Rows with `|` belong in a table."),
 ];
 
@@ -80,12 +80,12 @@ pub fn instead_of_word(word: &str) -> Option<&'static str> {
         "x" => "To multiply, write `*` or `×`.",
         "times" => "To multiply, write `*`. To do something several times, write `repeat 3 { … }`.",
         "plus" | "minus" => "Write `+` or `-`.",
-        dice if dice.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok()) => {
-            "Dice have no spaces in them: write `2d6`, or `(count)d6`."
-        }
+        dice if dice.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok()) => SPACED_DICE,
         _ => return None,
     })
 }
+
+const SPACED_DICE: &str = "Dice have no spaces in them: write `2d6`, or `(count)d6`.";
 
 pub(super) const HOLE: &str = "A hole is written `{2d4}`. For the character itself, write `\\{`.";
 
@@ -100,7 +100,7 @@ fn word_at(text: &str) -> &str {
 }
 
 /// The word or the one character that `text` starts with.
-fn token_at(text: &str) -> &str {
+pub(super) fn token_at(text: &str) -> &str {
     match word_at(text) {
         "" => &text[..text.chars().next().map_or(0, char::len_utf8)],
         word => word,
@@ -125,7 +125,7 @@ pub(super) fn diagnose(text: &str, span: Span, strict: Rule) -> Diagnostic {
         return wrong_start(&text[start..], span.part(start, text.len()), strict, forms);
     }
     let problem = match parse(strict, text) {
-        Err(error) => explain(text, span, &error),
+        Err(error) => explain(text, span, strict, &error),
         Ok(_) => Diagnostic::error("This line cannot be read").at(span),
     };
     match form {
@@ -194,8 +194,8 @@ fn wrong_start(text: &str, span: Span, strict: Rule, forms: Forms) -> Diagnostic
     problem.help(help)
 }
 
-/// Explains where the parser gave up on `text`.
-pub(super) fn explain(text: &str, span: Span, error: &Error<Rule>) -> Diagnostic {
+/// Explains where the parser gave up on reading `text` as a `rule`.
+pub(super) fn explain(text: &str, span: Span, rule: Rule, error: &Error<Rule>) -> Diagnostic {
     let (InputLocation::Pos(stop) | InputLocation::Span((stop, _))) = error.location;
     let ErrorVariant::ParsingError { positives: wanted, .. } = &error.variant else {
         return too_deep(span.part(stop, stop + token_at(&text[stop..]).len()));
@@ -223,13 +223,29 @@ pub(super) fn explain(text: &str, span: Span, error: &Error<Rule>) -> Diagnostic
             .at(span.part(whole_part.trim_end_matches(is_digit).len(), end))
             .help("Numbers are whole. Write a thousand as `1000`, and a half as `/ 2`.");
     }
+    if let Some(repair) = repair(text, stop, rule) {
+        let help = match repair.meant {
+            "==" => "To compare two values, write `==`.".into(),
+            "=" => "To give a value, write one `=`.".into(),
+            meant => format!("Write `{meant}`."),
+        };
+        return Diagnostic::error(format!("`{}` does not fit here", &text[repair.range.clone()]))
+            .at(span.part(repair.range.start, repair.range.end))
+            .help(help)
+            .fix(Some(Fix::Respell(repair.spaced(text))));
+    }
+    // A word after a value is read as a unit of time, so the parser stops one word late.
     if let Some((earlier, word)) = written.rsplit_once(' ')
         && wants(Rule::operator)
-        && let Some(advice) = instead_of_word(word)
+        && ends_in_value(earlier)
     {
-        return Diagnostic::error(format!("`{word}` does not fit here"))
-            .at(span.part(earlier.len() + 1, written.len()))
-            .help(advice);
+        let place = span.part(earlier.len() + 1, written.len());
+        if let Some(advice) = instead_of_word(word) {
+            return Diagnostic::error(format!("`{word}` does not fit here")).at(place).help(advice);
+        }
+        if wants(Rule::open_brace) && STATEMENTS.iter().any(|(first, _)| word.eq_ignore_ascii_case(first)) {
+            return Diagnostic::error(format!("`{{` should come here, not `{word}`")).at(place);
+        }
     }
     if wants(Rule::close_brace) && token == "\"" {
         return Diagnostic::error("A `{` in this text is never closed").at(place).help(HOLE);
@@ -245,10 +261,40 @@ pub(super) fn explain(text: &str, span: Span, error: &Error<Rule>) -> Diagnostic
     let habit = HABITS
         .iter()
         .find(|(habit, _)| rest.starts_with(habit) || before.ends_with('/') && *habit == "//" && rest.starts_with('/'));
-    match habit.filter(|(habit, _)| !at_end && (*habit != "=" || wants(Rule::operator))) {
-        Some((_, advice)) => problem.at(place).help(*advice),
+    let habit = habit.filter(|(habit, _)| !at_end && (*habit != "=" || wants(Rule::operator)));
+    match habit.map(|(_, advice)| *advice).or_else(|| advice_between(written, rest, wants(Rule::operator))) {
+        Some(advice) => problem.at(place).help(advice),
         None => problem.at(place),
     }
+}
+
+/// Whether some text ends in a value, and not in a sign or a word of the language.
+fn ends_in_value(text: &str) -> bool {
+    let text = text.trim_end();
+    let word = text.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or_default();
+    let first_words = STATEMENTS.iter().chain(CONDITION_PARTS).map(|(first, _)| *first);
+    let mut keywords = first_words.chain(["and", "or", "not", "for", "has", "in"]);
+    text.ends_with([')', '"']) || !word.is_empty() && !keywords.any(|keyword| word.eq_ignore_ascii_case(keyword))
+}
+
+/// Advice from what stands on each side of the place where the parser stopped.
+fn advice_between(written: &str, rest: &str, after_value: bool) -> Option<&'static str> {
+    let last = written.rsplit(' ').next().unwrap_or_default().to_lowercase();
+    let before_number = rest.starts_with(|letter: char| letter.is_ascii_digit());
+    Some(match last.as_str() {
+        "and" | "or" if rest.starts_with(['<', '>', '=']) => {
+            "Each comparison needs both of its sides, as in `total > 1 and total < 5`."
+        }
+        "gain" | "lose" if before_number => "`gain` and `lose` are for conditions. For a stat, write `set hp -= 3`.",
+        dice if before_number && dice.trim_start_matches(|letter: char| letter.is_ascii_digit()) == "d" => SPACED_DICE,
+        _ if after_value && ends_in_value(written) && (before_number || rest.starts_with('(')) => {
+            "Two values need a sign between them, such as `+`, `*` or `==`."
+        }
+        _ if after_value && rest.starts_with('"') && written.contains('"') => {
+            "For a quote inside text, write `\\\"`. For a value inside it, write `{value}`."
+        }
+        _ => return None,
+    })
 }
 
 /// What the parser may have wanted, the most telling first.

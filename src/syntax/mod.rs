@@ -10,6 +10,7 @@ mod expressions;
 mod fragments;
 mod mistakes;
 mod parser;
+mod repairs;
 mod statements;
 pub mod tokens;
 

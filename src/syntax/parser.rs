@@ -25,7 +25,7 @@ pub(super) fn parse_file(text: &str, whole: Span) -> Result<Pairs<'_>, Diagnosti
     if text.len() > limits::PIECES && text.lines().map(pieces).sum::<usize>() > limits::PIECES {
         return Err(too_many(limits::PIECES, "words, signs and table cells", whole.part(0, 0)));
     }
-    parse(Rule::file, text).map_err(|error| mistakes::explain(text, whole, &error))
+    parse(Rule::file, text).map_err(|error| mistakes::explain(text, whole, Rule::file, &error))
 }
 
 /// About how many things the parser makes of a line. A comment is one, and so is the prose of a cell.
