@@ -1,4 +1,4 @@
-# Pushing a tag such as v0.1.0 runs the tests, builds the program on each system, and drafts a release.
+# Pushing a tag such as v0.1.0 runs the tests and builds the program on each system, and drafts a release.
 name: release
 
 on:
@@ -17,25 +17,36 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64 }
+          # The program needs a glibc as new as the one that it is built on, which here is 2.28.
+          - { os: ubuntu-latest, name: linux-x86_64, container: "almalinux:8" }
           - { os: macos-latest, name: macos-arm64 }
           - { os: windows-latest, name: windows-x86_64 }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
-      - uses: actions/checkout@v4
+      - if: matrix.container
+        run: |
+          dnf install -y findutils gcc git gzip jq tar
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
+      - uses: actions/checkout@v7
       - run: rustup update stable
       - run: .ci/package "dreadrule-$GITHUB_REF_NAME-${{ matrix.name }}"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: target/archives/*.tar.gz
 
   test:
-    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable
-      - run: cargo test --locked
+      - run: cargo test --locked --no-fail-fast
 
   publish:
     needs: [build, test]
@@ -43,8 +54,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: archives
           merge-multiple: true
