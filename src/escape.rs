@@ -11,6 +11,34 @@ pub fn kept_as_text(text: &str) -> String {
     if is_safe || text.is_empty() { text.into() } else { format!("'{text}") }
 }
 
+/// Where a spreadsheet that does not expect commas starts a new cell. It ignores quotes that open in mid-cell.
+pub const OTHER_SEPARATORS: [char; 4] = [';', '\t', '\n', '\r'];
+
+fn starts_formula(text: &str) -> bool {
+    text.trim_start_matches(['\'', '"']).starts_with(['=', '+', '-', '@'])
+}
+
+/// A cell with an apostrophe before each formula that one of the [`OTHER_SEPARATORS`] would split off.
+pub fn with_inner_guards(cell: &str) -> String {
+    let mut guarded = String::with_capacity(cell.len());
+    for (index, piece) in cell.split_inclusive(OTHER_SEPARATORS).enumerate() {
+        if index > 0 && starts_formula(piece) {
+            guarded.push('\'');
+        }
+        guarded += piece;
+    }
+    guarded
+}
+
+/// Undoes [`with_inner_guards`].
+pub fn without_inner_guards(cell: &str) -> String {
+    let mut plain = String::with_capacity(cell.len());
+    for (index, piece) in cell.split_inclusive(OTHER_SEPARATORS).enumerate() {
+        plain += if index > 0 && starts_formula(piece) { piece.strip_prefix('\'').unwrap_or(piece) } else { piece };
+    }
+    plain
+}
+
 /// Text that stays text, on one line, in a Markdown paragraph or table cell.
 pub fn markdown_text(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
@@ -29,7 +57,10 @@ pub fn markdown_text(text: &str) -> String {
     escaped
 }
 
-/// Text that stays text between the tags of an SVG.
+/// Text that stays text between the tags of SVG or HTML. A character that XML cannot hold gets a stand-in.
 pub fn xml_text(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    let is_barred = |letter: char| {
+        letter.is_control() && !matches!(letter, '\t' | '\n' | '\r') || matches!(letter, '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_barred, "\u{fffd}")
 }

@@ -21,7 +21,11 @@ pub fn print(charts: &[Chart], format: Format, out: &mut Out) {
     let figures = || charts.iter().flat_map(Chart::figures).collect::<Vec<_>>();
     match format {
         Format::Json => charts.iter().for_each(|chart| out.data(chart)),
-        Format::Csv => out.document(&spreadsheet::csv(charts)),
+        Format::Csv => {
+            let text = spreadsheet::csv(charts);
+            out.start_csv(&text);
+            out.document(&text);
+        }
         Format::Svg => out.document(&to_svg(&figures())),
         Format::Text => {
             for (index, figure) in figures().iter().enumerate() {

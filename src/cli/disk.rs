@@ -5,23 +5,58 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use crate::check::load::find_root;
-use crate::source::{Files, list_under};
+use crate::saving::Kind;
+pub use crate::saving::cannot_make;
+use crate::source::{Binary, Files, decoding_warning, list_under};
 pub use crate::source::{decode, guess_encoding};
 use crate::{Diagnostic, limits};
 
 /// The files on this computer.
 pub struct Disk;
 
-/// All of `reader`, unless it holds more than a file may.
+/// All of `reader`, unless it is a campaign or holds more than a file may.
 pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
+    read_unless(reader, |binary| binary == Binary::Campaign)
+}
+
+/// The same, unless it is any other file that is not text.
+pub fn read_rules(reader: impl Read) -> io::Result<Vec<u8>> {
+    read_unless(reader, |_| true)
+}
+
+fn read_unless(reader: impl Read, is_refused: fn(Binary) -> bool) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::FILE_BYTES { Err(io::Error::other(limits::file_too_large())) } else { Ok(bytes) }
+    match Binary::of(&bytes) {
+        Some(binary) if is_refused(binary) => {
+            let advice = match binary {
+                Binary::Campaign => ": use `play`",
+                Binary::Other("xlsx") => ": `import` makes rules of its tables",
+                Binary::Other("xls" | "ods") => ": save it as xlsx, and `import` that",
+                Binary::Other("pdf" | "docx" | "doc" | "odt" | "rtf") => ": copy its text into a plain text file",
+                Binary::Other(_) => "",
+            };
+            Err(io::Error::other(format!("it is not plain text. This is {binary}{advice}.")))
+        }
+        _ if bytes.len() > limits::FILE_BYTES => Err(io::Error::other(limits::file_too_large())),
+        _ => Ok(bytes),
+    }
+}
+
+/// Says what a file is, if that is known and it is not a campaign.
+pub fn not_a_campaign(path: &Path) -> Option<Diagnostic> {
+    let (shown, kind) = (path.display(), Kind::of_file(path).ok()?);
+    let problem = Diagnostic::error(format!("`{shown}` is {kind}, not a campaign"));
+    match kind {
+        Kind::Binary(Binary::Campaign | Binary::Other("sqlite")) | Kind::Empty | Kind::Other => None,
+        Kind::Rules => Some(problem.help(format!("Start one with `dreadrule new NAME.campaign {shown}`."))),
+        _ => Some(problem.help("A campaign is a file that `dreadrule new` made.")),
+    }
 }
 
 impl Files for Disk {
     fn read(&self, path: &str) -> Result<Option<String>, String> {
-        match File::open(path).and_then(read_bytes) {
+        match File::open(path).and_then(read_rules) {
             Ok(bytes) => Ok(Some(decode(&bytes))),
             Err(error)
                 if matches!(
@@ -34,6 +69,14 @@ impl Files for Disk {
             Err(_) if fs::metadata(path).is_ok_and(|found| found.is_dir()) => Ok(None),
             Err(error) => Err(error.to_string()),
         }
+    }
+
+    fn warning(&self, path: &str) -> Option<String> {
+        // A pipe cannot be read twice.
+        if !Path::new(path).is_file() {
+            return None;
+        }
+        decoding_warning(&File::open(path).and_then(read_rules).ok()?)
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
@@ -81,20 +124,11 @@ impl Files for Beside {
         Disk.read(&self.0.join(path).to_string_lossy())
     }
 
+    fn warning(&self, path: &str) -> Option<String> {
+        Disk.warning(&self.0.join(path).to_string_lossy())
+    }
+
     fn list(&self, folder: &str) -> Vec<String> {
         list_under(&Disk, &self.0, folder)
-    }
-}
-
-/// Why a new file could not be made, in a GM's words.
-pub fn cannot_make(path: &str, error: &io::Error) -> Diagnostic {
-    match error.kind() {
-        ErrorKind::AlreadyExists => {
-            Diagnostic::error(format!("`{path}` is there already")).help("It is left as it was. Choose another name.")
-        }
-        ErrorKind::NotFound => {
-            Diagnostic::error(format!("The folder for `{path}` does not exist")).help("Make the folder first.")
-        }
-        _ => Diagnostic::error(format!("`{path}` cannot be made: {error}")),
     }
 }

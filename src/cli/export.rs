@@ -1,17 +1,15 @@
 //! `dreadrule export`.
 
-use std::fs;
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::arguments::Parts;
-use super::disk::Disk;
+use super::disk::{Disk, not_a_campaign};
 use super::failure::{Failure, Outcome};
 use super::output::Out;
 use crate::Diagnostic;
 use crate::check::load::find_root;
-use crate::export::{Format, export};
-use crate::saving::{create, replace};
+use crate::export::{Format, csv, export};
+use crate::saving::{Kind, Output};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -30,7 +28,7 @@ pub struct Arguments {
     /// Write to a new file, instead of printing
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Let -o replace a file
+    /// Let -o replace a file of the same kind
     #[arg(long, requires = "output")]
     force: bool,
 }
@@ -60,11 +58,14 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
 }
 
 fn campaign(arguments: &Arguments, out: &mut Out) -> Outcome {
+    if let Some(problem) = not_a_campaign(&arguments.source) {
+        return Err(problem.into());
+    }
     let mut campaign = super::play::open(&arguments.source)?;
     let Some(path) = &arguments.output else { return Ok(campaign.export(|piece| out.json_text(piece))?) };
     let mut json = String::new();
     campaign.export(|piece| json.push_str(piece))?;
-    save(arguments, path, &json)?;
+    Output { path, kind: Kind::CampaignJson, force: arguments.force, sources: &[&arguments.source] }.save(&json)?;
     if out.json {
         out.data(&serde_json::json!({ "file": path.to_string_lossy() }));
     }
@@ -79,7 +80,11 @@ fn rules(arguments: &Arguments, format: Format, out: &mut Out) -> Outcome {
     let title = arguments.source.file_stem().unwrap_or_default().to_string_lossy();
     let exported = export(&rules, &title, format, &arguments.table)?;
     if let Some(path) = &arguments.output {
-        save(arguments, path, &exported.text)?;
+        let own = rules.sources.addresses().filter(|address| !address.bundled);
+        let sources: Vec<&Path> = own.map(|address| Path::new(&address.path)).collect();
+        let mark = if format == Format::Csv { csv::byte_order_mark(&exported.text) } else { "" };
+        let output = Output { path, kind: Kind::Export(format), force: arguments.force, sources: &sources };
+        output.save(&format!("{mark}{}", exported.text))?;
     }
     match &arguments.output {
         Some(path) if out.json => {
@@ -88,26 +93,12 @@ fn rules(arguments: &Arguments, format: Format, out: &mut Out) -> Outcome {
         Some(_) => {}
         None if out.json => out.data(&exported),
         None if format == Format::Foundry => out.json_text(&exported.text),
+        None if format == Format::Csv => {
+            out.start_csv(&exported.text);
+            out.unsaved_document(&exported.text);
+        }
         None => out.unsaved_document(&exported.text),
     }
     exported.notes.iter().for_each(|note| out.aside(&format!("note: {note}")));
     Ok(())
-}
-
-fn save(arguments: &Arguments, path: &Path, text: &str) -> Result<(), Diagnostic> {
-    let shown = path.display();
-    let failed = |error: io::Error| Diagnostic::error(format!("`{shown}` cannot be written: {error}"));
-    match create(path, text.as_bytes()) {
-        Ok(()) => Ok(()),
-        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(failed(error)),
-        Err(_)
-            if fs::canonicalize(path).ok().is_some_and(|it| fs::canonicalize(&arguments.source).ok() == Some(it)) =>
-        {
-            Err(Diagnostic::error(format!("`{shown}` is the file being exported")).help("Choose another name."))
-        }
-        Err(_) if arguments.force => replace(path, text.as_bytes()).map_err(failed),
-        Err(_) => {
-            Err(Diagnostic::error(format!("`{shown}` already exists")).help("Choose another name, or add `--force`."))
-        }
-    }
 }

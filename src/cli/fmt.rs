@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::disk::{decode, guess_encoding, read_bytes};
+use super::disk::{decode, guess_encoding, read_rules};
 use super::failure::{Failure, Outcome};
 use super::output::{Out, PLAIN, harmless};
 use crate::format::format_file;
 use crate::saving::replace;
+use crate::source::decoding_warning;
 use crate::{Diagnostic, Problems, Source};
 
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ struct Formatted {
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let (mut files, mut problems) = (Vec::new(), Vec::new());
     for path in &arguments.files {
-        let done = format_one(path, arguments.check)
+        let done = format_one(path, arguments.check, out)
             .and_then(|formatted| if out.json { Ok(formatted) } else { report(formatted, arguments.check, out) });
         match done {
             Ok(formatted) => files.push(formatted),
@@ -65,17 +66,23 @@ fn report(formatted: Formatted, check: bool, out: &mut Out) -> Result<Formatted,
     Ok(formatted)
 }
 
-fn format_one(path: &Path, check: bool) -> Result<Formatted, Problems> {
+fn format_one(path: &Path, check: bool, out: &mut Out) -> Result<Formatted, Problems> {
     let is_input = path == Path::new("-");
     let file = if is_input { "standard input".into() } else { path.display().to_string() };
     let failed = |doing: &str, error: io::Error| Diagnostic::error(format!("`{file}` cannot be {doing}: {error}"));
-    let bytes = if is_input { read_bytes(io::stdin()) } else { File::open(path).and_then(read_bytes) };
-    let bytes = bytes.map_err(|error| failed("read", error))?;
+    let bytes = if is_input { read_rules(io::stdin()) } else { File::open(path).and_then(read_rules) };
+    let bytes = bytes.map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => Diagnostic::error(format!("There is no file `{file}`")),
+        _ => failed("read", error),
+    })?;
     let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| (guess_encoding(&bytes), 0));
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).ok_or_else(|| {
         Diagnostic::error(format!("`{file}` has bytes that are not {} text, and they would be lost", encoding.name()))
             .help("Open it in an editor, and save it as UTF-8.")
     })?;
+    if let Some(warning) = decoding_warning(&bytes) {
+        out.warnings(&[Diagnostic::warning(format!("`{file}` {warning}"))]);
+    }
     let tidy = format_file(&file, &text)?;
     let changed = tidy != text;
     if changed && !check && !is_input {

@@ -1,15 +1,15 @@
 //! `dreadrule import`.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal};
 use std::path::Path;
 
-use super::disk::{cannot_make, read_bytes};
-use super::failure::{Failure, Outcome};
+use super::disk::read_bytes;
+use super::failure::Outcome;
 use super::output::{GOOD, Out};
 use crate::Diagnostic;
 use crate::import::{self, NoteKind};
-use crate::saving::{create, replace};
+use crate::saving::{Kind, Output};
 use crate::words::{counted, joined, listed};
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Write the rules to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<String>,
-    /// Replace that file if it is there
+    /// Replace that file, if it is a rule file
     #[arg(long, requires = "output")]
     force: bool,
 }
@@ -48,7 +48,8 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     })?;
     let imported = import::from_bytes(name, &bytes)?;
     if let Some(path) = output {
-        save(path, name, &imported.text, *force)?;
+        Output { path: Path::new(path), kind: Kind::Rules, force: *force, sources: &[Path::new(name)] }
+            .save(&imported.text)?;
     }
 
     if out.json {
@@ -72,20 +73,4 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         out.aside(&joined(notes, "\n"));
     }
     Ok(())
-}
-
-fn save(path: &str, source: &str, text: &str, force: bool) -> Result<(), Failure> {
-    let existing = fs::canonicalize(path).ok();
-    if existing.is_some() && existing == fs::canonicalize(source).ok() {
-        let problem = Diagnostic::error(format!("`{path}` is the file being imported"));
-        return Err(problem.help("It is left as it was. Choose another name.").into());
-    }
-    let written = match existing {
-        Some(existing) if force && existing.is_file() => replace(&existing, text.as_bytes()),
-        _ => create(Path::new(path), text.as_bytes()),
-    };
-    written.map_err(|error| match cannot_make(path, &error) {
-        problem if error.kind() == ErrorKind::AlreadyExists && !force => problem.help("`--force` replaces it.").into(),
-        problem => problem.into(),
-    })
 }

@@ -1,13 +1,14 @@
 //! Standard output and standard error.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
+use crate::export::csv::byte_order_mark;
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
@@ -21,6 +22,7 @@ pub struct Out {
     pub json: bool,
     stream: BufWriter<Stdout>,
     colour: bool,
+    has_written: bool,
     /// The first write that failed. Nothing is written after it.
     failed: Option<io::Error>,
 }
@@ -45,10 +47,11 @@ impl Out {
     pub fn new(json: bool) -> Self {
         // Making the stream turns escape codes on in a Windows console.
         let colour = AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
-        Self { json, stream: BufWriter::new(io::stdout()), colour, failed: None }
+        Self { json, stream: BufWriter::new(io::stdout()), colour, has_written: false, failed: None }
     }
 
     fn write(&mut self, text: std::fmt::Arguments) {
+        self.has_written = true;
         if self.failed.is_none() {
             self.failed = self.stream.write_fmt(text).err();
         }
@@ -73,6 +76,13 @@ impl Out {
     /// A whole text that ends its own last line.
     pub fn document(&mut self, text: &str) {
         self.put(PLAIN, text);
+    }
+
+    /// Comes before `text` is printed as CSV. A pipe gets the mark too, since PowerShell's `>` is one.
+    pub fn start_csv(&mut self, text: &str) {
+        if !self.has_written && !io::stdout().is_terminal() {
+            self.write(format_args!("{}", byte_order_mark(text)));
+        }
     }
 
     /// A whole text that `-o FILE` could have saved as it is.

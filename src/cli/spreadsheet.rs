@@ -2,6 +2,7 @@
 
 use crate::chart::Chart;
 use crate::escape::kept_as_text;
+use crate::export::csv::line;
 use crate::{Outcome, Value};
 
 fn field(value: &Value) -> String {
@@ -37,9 +38,7 @@ pub fn csv(charts: &[Chart]) -> String {
         .chain(counted.iter().copied())
         .chain(has_errors.then_some("error"))
         .chain(measures.iter().copied());
-    // Rows are of one length and go to memory, so no write can fail.
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    _ = writer.write_record(headings.map(kept_as_text));
+    let mut text = line(headings.map(kept_as_text));
     for (chart, cell) in charts.iter().flat_map(|chart| chart.cells.iter().map(move |cell| (chart, cell))) {
         for share in &cell.outcomes {
             let (mut values, error): (Vec<String>, &str) = match &share.outcome {
@@ -56,8 +55,8 @@ pub fn csv(charts: &[Chart]) -> String {
                 .chain(share.exact.as_deref().map(kept_as_text))
                 .chain(share.count.map(|count| count.to_string()))
                 .chain([share.probability].into_iter().chain(share.interval.into_iter().flatten()).map(decimal));
-            _ = writer.write_record(row);
+            text += &line(row);
         }
     }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    text
 }

@@ -1,39 +1,21 @@
-//! Tables for a spreadsheet: a title, a header and the rows, with an empty row between tables.
+//! Writing CSV that spreadsheets read rightly in any locale.
 
-use super::roll20::inline;
-use super::tables::{Table, names};
-use crate::escape::kept_as_text;
-use crate::words::{joined, listed};
+use csv::{QuoteStyle, WriterBuilder};
 
-pub fn rows(tables: &[Table], notes: &mut Vec<String>) -> String {
-    let exported = names(tables);
-    tables.iter().for_each(|table| table.note_cells(&exported, &[], notes));
-    let keyed: Vec<_> = tables.iter().filter(|it| it.die.is_none()).map(|it| format!("`{}`", it.name)).collect();
-    if !keyed.is_empty() {
-        notes.push(format!(
-            "These have keys, not rolls, and will not import as the same tables: {}.",
-            listed(keyed, "and")
-        ));
-    }
-    if tables.iter().any(|table| !table.description.is_empty()) {
-        notes.push("Descriptions are left out: CSV has no place for them.".into());
-    }
-    joined(tables.iter().map(block), "\n")
-}
+use crate::escape::{OTHER_SEPARATORS, with_inner_guards};
 
-fn block(table: &Table) -> String {
+/// One row. Cells of text are to have been through [`crate::escape::kept_as_text`].
+pub fn line(cells: impl IntoIterator<Item = String>) -> String {
+    let cells: Vec<String> = cells.into_iter().map(|cell| with_inner_guards(&cell)).collect();
+    let may_split = cells.iter().any(|cell| cell.contains(OTHER_SEPARATORS));
+    let style = if may_split { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
+    let mut writer = WriterBuilder::new().quote_style(style).buffer_capacity(256).from_writer(Vec::new());
     // It writes to memory, so no write can fail.
-    let mut writer = ::csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    _ = writer.write_record([field(&table.name)]);
-    _ = writer.write_record(table.keys.iter().chain(&table.results).map(|heading| field(heading)));
-    for row in &table.rows {
-        _ = writer
-            .write_record(row.shown_keys().into_iter().chain(row.cells.iter().map(inline)).map(|text| field(&text)));
-    }
+    _ = writer.write_record(cells);
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
-/// A number that a spreadsheet shows just as it is written needs no guard.
-fn field(text: &str) -> String {
-    if text.parse::<i32>().is_ok_and(|number| number.to_string() == text) { text.into() } else { kept_as_text(text) }
+/// What a file of this text starts with, so that Excel reads it as UTF-8. ASCII needs no mark, and scripts want none.
+pub fn byte_order_mark(text: &str) -> &'static str {
+    if text.is_ascii() { "" } else { "\u{feff}" }
 }

@@ -1,12 +1,13 @@
 //! Rules for use elsewhere: their tables for other programs, and all of them as a reference sheet.
 
 mod cells;
-mod csv;
+pub(crate) mod csv;
 mod foundry;
 mod page;
 mod roll20;
 mod rollable;
 mod sheet;
+mod spreadsheet;
 mod tables;
 
 use crate::Rules;
@@ -78,7 +79,7 @@ pub fn export(rules: &Rules, title: &str, format: Format, only: &[String]) -> Re
         Format::Html => page::html(title, &blocks()),
         Format::Foundry => foundry::json(&tables, &mut notes),
         Format::Roll20 => roll20::commands(&tables, &mut notes),
-        Format::Csv => csv::rows(&tables, &mut notes),
+        Format::Csv => spreadsheet::rows(&tables, &mut notes),
     };
     if text.is_empty() {
         let problem = Diagnostic::error("There is no table here that this format can hold");

@@ -27,7 +27,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::source::{Source, guess_encoding};
+use crate::source::{Binary, Source, decode, decoding_warning};
 use crate::words::grouped;
 use crate::{Diagnostic, Problems, Rules, limits};
 use model::Findings;
@@ -103,20 +103,21 @@ fn called(name: &str) -> &str {
 
 /// Imports a file. Its `name` hints at the format and names a table that has no title; it may be empty.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Imported, Problems> {
-    if read::workbook::recognises(bytes) {
-        import(name, |findings| read::workbook::read(bytes, findings))
-    } else {
-        let (text, encoding, _) = guess_encoding(bytes).decode(bytes);
-        let mut imported = from_text(name, &text)?;
-        if let Some(line) = text.lines().position(|line| !line.is_ascii()).filter(|_| encoding.is_single_byte()) {
-            let message = format!(
-                "this is not UTF-8, and is read as {}; if letters look wrong, save it as UTF-8",
-                encoding.name()
-            );
-            imported.notes.insert(0, Note { kind: NoteKind::Check, line: line + 1, sheet: None, message });
-        }
-        Ok(imported)
+    let binary = Binary::of(bytes);
+    if read::workbook::recognises(bytes) && !matches!(binary, Some(Binary::Other("docx" | "odt"))) {
+        return import(name, |findings| read::workbook::read(bytes, findings));
     }
+    if let Some(binary) = binary {
+        let problem = Diagnostic::error(format!("{} is {binary}, not text or an xlsx workbook", called(name)));
+        return Err(problem.help("Open it, copy the tables into a text file, and import that.").into());
+    }
+    let text = decode(bytes);
+    let mut imported = from_text(name, &text)?;
+    if let Some(warning) = decoding_warning(bytes) {
+        let line = 1 + text.lines().position(|line| !line.is_ascii()).unwrap_or(0);
+        imported.notes.insert(0, Note { kind: NoteKind::Check, line, sheet: None, message: format!("this {warning}") });
+    }
+    Ok(imported)
 }
 
 /// Imports text, in any format but a workbook. `name` is as in [`from_bytes`].

@@ -9,19 +9,20 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-/// The path of a `file:` address.
+/// The path of a `file:` address. Editors differ in what they escape, so any character may stand for itself.
 pub fn path_of(uri: &Uri) -> Option<String> {
-    let rest = uri.as_str().strip_prefix("file:")?;
+    let rest = uri.0.strip_prefix("file:")?;
     let local = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).filter(|path| path.starts_with('/'));
     let path = percent_decode_str(local.unwrap_or(rest)).decode_utf8().ok()?;
-    let has_drive = cfg!(windows) && path.starts_with('/') && path.as_bytes().get(2) == Some(&b':');
-    Some(path[usize::from(has_drive)..].into())
+    let from_drive = path.trim_start_matches('/');
+    let has_drive = cfg!(windows) && from_drive.as_bytes().get(1) == Some(&b':');
+    Some(if has_drive { from_drive } else { &path }.into())
 }
 
-pub fn uri_of(path: &str) -> Option<Uri> {
+pub fn uri_of(path: &str) -> Uri {
     let path = if cfg!(windows) { path.trim_start_matches(r"\\?\").replace('\\', "/") } else { path.into() };
     let slashes = &"///"[..if path.starts_with("//") { 0 } else { 3 - usize::from(path.starts_with('/')) }];
-    format!("file:{slashes}{}", utf8_percent_encode(&path, ESCAPED)).parse().ok()
+    format!("file:{slashes}{}", utf8_percent_encode(&path, ESCAPED)).into()
 }
 
 /// The byte at a position. One past the end of its line, or of the text, means that end.

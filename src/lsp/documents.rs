@@ -6,7 +6,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lsp_types::{DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri};
+use lsp_types::{
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    TextDocumentContentChangeEvent as Change, Uri,
+};
 
 use super::convert::{Lines, offset, path_of, uri_of};
 use crate::editor::Location;
@@ -42,7 +45,7 @@ impl<'a> Documents<'a> {
     }
 
     pub fn address(&self, uri: &Uri) -> Address {
-        let Some(path) = path_of(uri) else { return Address::own(&format!("{}.rule", uri.as_str())) };
+        let Some(path) = path_of(uri) else { return Address::own(&format!("{}.rule", uri.0)) };
         let copied = self.copies.as_ref().and_then(|copies| Path::new(&path).strip_prefix(copies).ok());
         copied.map_or_else(|| Address::own(&path), |part| Address::bundled(&part.to_string_lossy().replace('\\', "/")))
     }
@@ -63,20 +66,24 @@ impl<'a> Documents<'a> {
         file
     }
 
-    pub fn change(&mut self, params: DidChangeTextDocumentParams) -> Address {
-        let file = self.address(&params.text_document.uri);
-        let Some(buffer) = self.buffers.get_mut(&file) else { return file };
+    pub fn change(&mut self, params: DidChangeTextDocumentParams) -> Result<Address, String> {
+        let uri = &params.text_document.text_document_identifier.uri;
+        let file = self.address(uri);
+        let buffer = self.buffers.get_mut(&file).ok_or_else(|| format!("{uri} is not open"))?;
         buffer.version = params.text_document.version;
         for change in params.content_changes {
-            let [start, end] = change.range.map_or([0, buffer.text.len()], |range| {
-                [range.start, range.end].map(|position| offset(&buffer.text, position))
-            });
-            if change.text.contains('\n') {
-                buffer.has_windows_ends = change.text.contains("\r\n");
+            let ([start, end], text) = match change {
+                Change::TextDocumentContentChangePartial(part) => {
+                    ([part.range.start, part.range.end].map(|position| offset(&buffer.text, position)), part.text)
+                }
+                Change::TextDocumentContentChangeWholeDocument(whole) => ([0, buffer.text.len()], whole.text),
+            };
+            if text.contains('\n') {
+                buffer.has_windows_ends = text.contains("\r\n");
             }
-            buffer.text.replace_range(start.min(end)..end.max(start), &Source::with_plain_line_ends(change.text));
+            buffer.text.replace_range(start.min(end)..end.max(start), &Source::with_plain_line_ends(text));
         }
-        file
+        Ok(file)
     }
 
     pub fn close(&mut self, params: &DidCloseTextDocumentParams) -> Address {
@@ -98,8 +105,8 @@ impl<'a> Documents<'a> {
     pub fn uri(&self, file: &Address) -> Option<Uri> {
         match self.buffer(file) {
             Some((_, buffer)) => Some(buffer.uri.clone()),
-            None if file.bundled => uri_of(self.copy(file)?.to_str()?),
-            None => uri_of(&file.path),
+            None if file.bundled => Some(uri_of(self.copy(file)?.to_str()?)),
+            None => Some(uri_of(&file.path)),
         }
     }
 
@@ -164,6 +171,10 @@ impl Files for Documents<'_> {
             Some((_, buffer)) => Ok(Some(buffer.text.clone())),
             None => self.disk.read(path),
         }
+    }
+
+    fn warning(&self, path: &str) -> Option<String> {
+        if self.buffer(&Address::own(path)).is_some() { None } else { self.disk.warning(path) }
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

@@ -9,11 +9,13 @@ mod problems;
 mod requests;
 mod wire;
 
+use std::error::Error;
 use std::io;
 use std::sync::mpsc::{self, TryRecvError};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use lsp_types::notification::{self as told, Notification as _};
+use lsp_types::{LspNotificationMethod as Method, MessageType, Range, ShowMessageParams};
+use serde::Deserialize;
 use serde_json::{Value, from_value, json};
 
 use crate::diagnostic::Diagnostic;
@@ -62,7 +64,7 @@ impl Server<'_> {
             let message = match inbox.try_recv() {
                 Err(TryRecvError::Empty) if self.checker.has_work() && self.stage == Stage::Serving => {
                     for report in self.checker.work(&self.documents) {
-                        wire::send(Notification::new(told::PublishDiagnostics::METHOD.into(), report))?;
+                        wire::send(Notification::new(Method::TextDocumentPublishDiagnostics.into(), report))?;
                     }
                     continue;
                 }
@@ -72,13 +74,17 @@ impl Server<'_> {
                 Err(_) => return Ok(()),
                 Ok(Err(refusal)) => wire::refuse(&refusal)?,
                 Ok(Ok(Message::Request(request))) => wire::send(self.respond(request))?,
-                Ok(Ok(Message::Notification(note))) if note.method == told::Exit::METHOD => return Ok(()),
+                Ok(Ok(Message::Notification(note))) if note.method == Method::Exit.as_str() => return Ok(()),
                 Ok(Ok(Message::Notification(note))) if self.stage == Stage::Serving => {
-                    if note.method == told::Initialized::METHOD && self.can_watch {
+                    if note.method == Method::Initialized.as_str() && self.can_watch {
                         wire::send(watch_request())?;
                     }
-                    // A notification has no answer in which to say that it made no sense.
-                    _ = self.hear(note);
+                    if let Err(error) = self.hear(&note.method, note.params) {
+                        // A notification has no answer in which to say that it made no sense.
+                        let message = format!("dreadrule cannot use the editor's `{}`: {error}", note.method);
+                        let shown = ShowMessageParams { kind: MessageType::Error, message };
+                        wire::send(Notification::new(Method::WindowShowMessage.into(), shown))?;
+                    }
                 }
                 Ok(Ok(_)) => {}
             }
@@ -108,20 +114,26 @@ impl Server<'_> {
         self.stage = Stage::Serving;
         self.can_watch = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
         let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        let uris = folders.chain([&params["rootUri"]]).filter_map(|uri| uri.as_str()?.parse().ok());
-        self.documents.folders = uris.filter_map(|uri| convert::path_of(&uri)).collect();
+        let uris = folders.chain([&params["rootUri"]]).filter_map(|uri| uri.as_str());
+        self.documents.folders = uris.filter_map(|uri| convert::path_of(&uri.into())).collect();
         json!({
             "capabilities": requests::capabilities(),
             "serverInfo": { "name": "dreadrule", "version": env!("CARGO_PKG_VERSION") },
         })
     }
 
-    fn hear(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
-        let changed = match method.as_str() {
-            told::DidOpenTextDocument::METHOD => vec![self.documents.open(from_value(params)?)],
-            told::DidChangeTextDocument::METHOD => vec![self.documents.change(from_value(params)?)],
-            told::DidCloseTextDocument::METHOD => vec![self.documents.close(&from_value(params)?)],
-            told::DidChangeWatchedFiles::METHOD => {
+    fn hear(&mut self, method: &str, params: Value) -> Result<(), Box<dyn Error>> {
+        let changed = match method.into() {
+            Method::TextDocumentDidOpen => vec![self.documents.open(from_value(params)?)],
+            Method::TextDocumentDidChange => {
+                // A change whose range is wrong would pass for the whole text.
+                for change in params["contentChanges"].as_array().into_iter().flatten() {
+                    Option::<Range>::deserialize(&change["range"])?;
+                }
+                vec![self.documents.change(from_value(params)?)?]
+            }
+            Method::TextDocumentDidClose => vec![self.documents.close(&from_value(params)?)],
+            Method::WorkspaceDidChangeWatchedFiles => {
                 let events = from_value::<lsp_types::DidChangeWatchedFilesParams>(params)?.changes;
                 events.iter().map(|event| self.documents.address(&event.uri)).collect()
             }
@@ -134,6 +146,6 @@ impl Server<'_> {
 
 fn watch_request() -> Request {
     let options = json!({ "watchers": [{ "globPattern": "**/*.rule" }] });
-    let watch = json!({ "id": "rules", "method": told::DidChangeWatchedFiles::METHOD, "registerOptions": options });
+    let watch = json!({ "id": "rules", "method": Method::WorkspaceDidChangeWatchedFiles, "registerOptions": options });
     Request::new(0.into(), "client/registerCapability".into(), json!({ "registrations": [watch] }))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams};
+use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, MarkupContent, Message, PublishDiagnosticsParams};
 
 use super::convert::Lines;
 use super::documents::Documents;
@@ -66,15 +66,20 @@ impl Checker {
         let mut all: Vec<lsp_types::Diagnostic> = Vec::new();
         let own_first = self.checked.get(file).into_iter().chain(self.checked.values());
         for problem in own_first.filter_map(|checked| checked.problems.get(file)).flatten() {
-            let is_same = |known: &lsp_types::Diagnostic| {
-                known.range == problem.range && known.message.lines().next() == problem.message.lines().next()
-            };
+            let is_same =
+                |known: &lsp_types::Diagnostic| known.range == problem.range && headline(known) == headline(problem);
             if !all.iter().any(is_same) {
                 all.push(problem.clone());
             }
         }
         let version = documents.buffer(file).map(|(_, buffer)| buffer.version);
-        Some(PublishDiagnosticsParams::new(documents.uri(file)?, all, version))
+        Some(PublishDiagnosticsParams::new(documents.uri(file)?, version, all))
+    }
+}
+
+fn headline(problem: &lsp_types::Diagnostic) -> Option<&str> {
+    match &problem.message {
+        Message::String(text) | Message::MarkupContent(MarkupContent { value: text, .. }) => text.lines().next(),
     }
 }
 
@@ -107,9 +112,9 @@ fn check(file: &Address, documents: &Documents) -> Checked {
 pub fn diagnostic(problem: &Diagnostic, range: lsp_types::Range) -> lsp_types::Diagnostic {
     lsp_types::Diagnostic {
         range,
-        severity: Some(if problem.is_error() { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
+        severity: Some(if problem.is_error() { DiagnosticSeverity::Error } else { DiagnosticSeverity::Warning }),
         source: Some("dreadrule".into()),
-        message: problem.help.iter().fold(problem.message.clone(), |message, help| message + "\n" + help),
+        message: problem.help.iter().fold(problem.message.clone(), |message, help| message + "\n" + help).into(),
         ..Default::default()
     }
 }

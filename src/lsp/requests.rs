@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use lsp_server::ErrorCode;
-use lsp_types::request::{self, Request as _};
-use lsp_types::*;
+use lsp_types::{LspRequestMethod as Method, *};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -21,7 +20,7 @@ type Answer<T = Value> = Result<T, (ErrorCode, String)>;
 pub fn capabilities() -> Value {
     json!({
         "positionEncoding": PositionEncodingKind::UTF16,
-        "textDocumentSync": { "openClose": true, "change": TextDocumentSyncKind::INCREMENTAL },
+        "textDocumentSync": { "openClose": true, "change": TextDocumentSyncKind::Incremental },
         "completionProvider": { "triggerCharacters": [".", "/"] },
         "hoverProvider": true,
         "definitionProvider": true,
@@ -29,23 +28,23 @@ pub fn capabilities() -> Value {
         "renameProvider": { "prepareProvider": true },
         "documentSymbolProvider": true,
         "documentFormattingProvider": true,
-        "codeActionProvider": { "codeActionKinds": [CodeActionKind::QUICKFIX] },
+        "codeActionProvider": { "codeActionKinds": [CodeActionKind::QuickFix] },
     })
 }
 
 pub fn answer(documents: &Documents, method: &str, params: Value) -> Answer {
-    let answer: fn(&Asked) -> Answer = match method {
-        request::Completion::METHOD => |asked| asked.completion(),
-        request::HoverRequest::METHOD => |asked| asked.hover(),
-        request::GotoDefinition::METHOD => |asked| Ok(asked.places(&asked.analysis()?.definitions(asked.offset()?))),
-        request::References::METHOD => |asked| asked.references(),
-        request::PrepareRenameRequest::METHOD => {
+    let answer: fn(&Asked) -> Answer = match method.into() {
+        Method::TextDocumentCompletion => |asked| asked.completion(),
+        Method::TextDocumentHover => |asked| asked.hover(),
+        Method::TextDocumentDefinition => |asked| Ok(asked.places(&asked.analysis()?.definitions(asked.offset()?))),
+        Method::TextDocumentReferences => |asked| asked.references(),
+        Method::TextDocumentPrepareRename => {
             |asked| Ok(json!(asked.lines.range(&asked.analysis()?.renameable(asked.offset()?).map_err(failed)?.range)))
         }
-        request::Rename::METHOD => |asked| asked.rename(),
-        request::DocumentSymbolRequest::METHOD => |asked| Ok(asked.symbols(&asked.analysis()?.outline())),
-        request::Formatting::METHOD => |asked| asked.formatting(),
-        request::CodeActionRequest::METHOD => |asked| asked.quick_fixes(),
+        Method::TextDocumentRename => |asked| asked.rename(),
+        Method::TextDocumentDocumentSymbol => |asked| Ok(asked.symbols(&asked.analysis()?.outline())),
+        Method::TextDocumentFormatting => |asked| asked.formatting(),
+        Method::TextDocumentCodeAction => |asked| asked.quick_fixes(),
         _ => return Err((ErrorCode::MethodNotFound, format!("There is no request called `{method}`"))),
     };
     let file = documents.address(&field::<TextDocumentIdentifier>(&params, "textDocument")?.uri);
@@ -129,7 +128,7 @@ impl Asked<'_> {
             let Location { uri, range } = place.ok_or_else(|| failed("One of the files has no address"))?;
             let text =
                 self.documents.with_line_ends(edit.at.source.address.as_ref().unwrap_or(&self.file), edit.text.clone());
-            changes.entry(uri.as_str().into()).or_default().push(TextEdit::new(range, text));
+            changes.entry(uri.0).or_default().push(TextEdit::new(range, text));
         }
         Ok(json!({ "changes": changes }))
     }
@@ -171,7 +170,7 @@ impl Asked<'_> {
             };
             actions.push(json!({
                 "title": fix.title,
-                "kind": CodeActionKind::QUICKFIX,
+                "kind": CodeActionKind::QuickFix,
                 "diagnostics": [diagnostic(problem, range)],
                 "edit": self.changes(&[fix.edit])?,
             }));
@@ -183,15 +182,15 @@ impl Asked<'_> {
 
 fn kinds(sort: Sort) -> (CompletionItemKind, SymbolKind) {
     match sort {
-        Sort::Keyword => (CompletionItemKind::KEYWORD, SymbolKind::KEY),
-        Sort::Part => (CompletionItemKind::MODULE, SymbolKind::MODULE),
-        Sort::Test => (CompletionItemKind::EVENT, SymbolKind::EVENT),
-        Sort::Type => (CompletionItemKind::ENUM, SymbolKind::ENUM),
-        Sort::Value => (CompletionItemKind::ENUM_MEMBER, SymbolKind::ENUM_MEMBER),
-        Sort::Unit => (CompletionItemKind::UNIT, SymbolKind::CONSTANT),
-        Sort::Variable => (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE),
-        Sort::Callable => (CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
-        Sort::Condition => (CompletionItemKind::CLASS, SymbolKind::CLASS),
-        Sort::Field => (CompletionItemKind::FIELD, SymbolKind::FIELD),
+        Sort::Keyword => (CompletionItemKind::Keyword, SymbolKind::Key),
+        Sort::Part => (CompletionItemKind::Module, SymbolKind::Module),
+        Sort::Test => (CompletionItemKind::Event, SymbolKind::Event),
+        Sort::Type => (CompletionItemKind::Enum, SymbolKind::Enum),
+        Sort::Value => (CompletionItemKind::EnumMember, SymbolKind::EnumMember),
+        Sort::Unit => (CompletionItemKind::Unit, SymbolKind::Constant),
+        Sort::Variable => (CompletionItemKind::Variable, SymbolKind::Variable),
+        Sort::Callable => (CompletionItemKind::Function, SymbolKind::Function),
+        Sort::Condition => (CompletionItemKind::Class, SymbolKind::Class),
+        Sort::Field => (CompletionItemKind::Field, SymbolKind::Field),
     }
 }

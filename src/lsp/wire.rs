@@ -10,25 +10,33 @@ use serde_json::{Value, json};
 
 /// The next message, or else the error to answer it with. `None` at the end of the input.
 pub fn receive(input: &mut impl BufRead) -> Option<Result<Message, Value>> {
-    let mut length = None;
-    let length = loop {
+    let refusal = |id: &Value, code: ErrorCode, why: &str| json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": why } });
+    let (mut length, mut has_header) = (None, false);
+    loop {
         let mut line = Vec::new();
         input.read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
         // After a frame with a wrong length, the next header follows stray text.
-        match (line.rsplit_once("content-length:"), length) {
-            (Some((_, number)), _) => length = number.trim().parse::<u64>().ok(),
-            (None, Some(length)) if line.trim().is_empty() => break length,
-            _ => {}
+        if let Some((_, number)) = line.rsplit_once("content-length:") {
+            length = number.trim().parse::<u64>().ok();
         }
+        if !line.trim().is_empty() {
+            has_header = true;
+        } else if has_header {
+            break;
+        }
+    }
+    let Some(length) = length else {
+        return Some(Err(refusal(&Value::Null, ErrorCode::ParseError, "The header gives no `Content-Length`")));
     };
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body).ok()?;
-    let refusal = |id: &Value, code: ErrorCode, why: &str| json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": why } });
     Some(match serde_json::from_slice::<Value>(&body) {
         Err(error) => Err(refusal(&Value::Null, ErrorCode::ParseError, &error.to_string())),
         Ok(value) => match Message::deserialize(&value) {
-            Ok(message) if value["id"].is_null() || !matches!(message, Message::Notification(_)) => Ok(message),
+            Ok(message @ Message::Request(_)) => Ok(message),
+            Ok(message @ Message::Notification(_)) if value["id"].is_null() => Ok(message),
+            Ok(message @ Message::Response(_)) if value["method"].is_null() => Ok(message),
             _ => Err(refusal(&value["id"], ErrorCode::InvalidRequest, "This is not a request")),
         },
     })

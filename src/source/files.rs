@@ -1,7 +1,7 @@
 //! How the loader reaches rule files without doing I/O itself.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use super::bundled::FILES;
 
@@ -9,6 +9,11 @@ use super::bundled::FILES;
 pub trait Files {
     /// The text of a file, or `None` if there is no such file. An error is a sentence saying why not.
     fn read(&self, path: &str) -> Result<Option<String>, String>;
+
+    /// Why the text of a file may not be what its author typed, as words to follow its name.
+    fn warning(&self, _path: &str) -> Option<String> {
+        None
+    }
 
     /// The text of a bundled file. A campaign answers with its own copy.
     fn read_bundled(&self, path: &str) -> Option<String> {
@@ -72,7 +77,10 @@ impl Address {
     }
 
     pub(crate) fn own(path: &str) -> Self {
-        Self { bundled: false, path: path_clean::clean(path).to_string_lossy().into_owned() }
+        let clean = path_clean::clean(path).to_string_lossy().into_owned();
+        // Paths are shown with `/` on every system, but Windows takes none in a path that starts with `\\?\`.
+        let path = if clean.starts_with(r"\\?\") { clean } else { clean.replace(MAIN_SEPARATOR, "/") };
+        Self { bundled: false, path }
     }
 
     /// `relative`, seen from the folder that this file is in.
@@ -87,7 +95,7 @@ impl Address {
 
     fn joined(&self, folder: &Path, relative: &str) -> Self {
         let own = Self::own(&folder.join(relative.replace('\\', "/")).to_string_lossy());
-        if self.bundled { Self::bundled(&own.path.replace('\\', "/")) } else { own }
+        if self.bundled { Self::bundled(&own.path) } else { own }
     }
 
     /// The file's name without folder or ending.
@@ -118,6 +126,11 @@ impl Address {
                 .map(|(path, _)| Self::bundled(path))
                 .collect();
         }
-        files.list(&folder).iter().filter(|path| path.ends_with(".rule")).map(|path| Self::own(path)).collect()
+        files
+            .list(&folder)
+            .iter()
+            .filter(|path| path.to_ascii_lowercase().ends_with(".rule"))
+            .map(|path| Self::own(path))
+            .collect()
     }
 }

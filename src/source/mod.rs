@@ -3,6 +3,8 @@
 //! Nothing here touches a disk: files arrive through [`Files`]. Every line of a [`Source`] ends in
 //! `\n` alone, whatever the file used.
 
+#[cfg(feature = "import")]
+mod binary;
 mod bundled;
 #[cfg(feature = "import")]
 mod encoding;
@@ -13,9 +15,11 @@ use std::sync::{Arc, OnceLock};
 
 use line_index::{LineIndex, WideEncoding};
 
+#[cfg(feature = "import")]
+pub use binary::Binary;
 pub use bundled::bundled_rulesets;
 #[cfg(feature = "import")]
-pub use encoding::{decode, guess_encoding};
+pub use encoding::{decode, decoding_warning, guess_encoding};
 pub use files::{Address, Files, NoFiles, list_under};
 pub use place::Place;
 

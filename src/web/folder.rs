@@ -60,6 +60,10 @@ impl Files for Folder {
         self.place(path, "rule").map_or(Ok(None), |place| self.disk.read(&place.to_string_lossy()))
     }
 
+    fn warning(&self, path: &str) -> Option<String> {
+        self.disk.warning(&self.place(path, "rule").ok()?.to_string_lossy())
+    }
+
     fn list(&self, folder: &str) -> Vec<String> {
         if self.place(&Path::new(folder).join("any.rule").to_string_lossy(), "rule").is_ok() {
             self.names(folder, "rule")

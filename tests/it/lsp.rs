@@ -108,7 +108,7 @@ fn a_bundled_definition_opens_as_a_read_only_copy() {
     let mut client = Client::new();
     client.open("game.rule", "use ravenloft\ncheck a { hor‸ror(20) }\n");
     let place = client.ask("definition", Value::Null)[0].clone();
-    let path = place["uri"].as_str().unwrap().strip_prefix("file://").unwrap();
+    let path = place["uri"].as_str().unwrap().strip_prefix(if cfg!(windows) { "file:///" } else { "file://" }).unwrap();
     let line = place["range"]["start"]["line"].as_u64().unwrap() as usize;
     assert!(std::fs::read_to_string(path).unwrap().lines().nth(line).unwrap().starts_with("check horror"));
     assert!(std::fs::metadata(path).unwrap().permissions().readonly());
@@ -311,4 +311,32 @@ fn malformed_messages_get_errors_and_the_server_goes_on() {
     assert_eq!(client.ask("hover", json!({ "position": { "line": u32::MAX, "character": u32::MAX } })), Value::Null);
     client.request("shutdown", Value::Null);
     assert_eq!(client.exit(), Some(0));
+}
+
+#[test]
+fn a_path_may_have_characters_that_editors_leave_unescaped() {
+    for folder in ["[old] game", "a^b {c} `d`", "café 100%", "a#b"] {
+        let (mut client, name) = (Client::new(), format!("{folder}/game.rule"));
+        client.sandbox.write(&format!("{folder}/base.rule"), "stat grit = 0\n");
+        client.open(&name, "use base\nrule go -> number { result grit + gritt }\n");
+        let messages = column(&client.diagnostics(&name).into(), "message");
+        assert!(messages.len() == 1 && messages[0].contains("gritt"), "{folder}: {messages:?}");
+    }
+}
+
+#[test]
+fn a_notification_that_cannot_be_used_is_reported() {
+    let mut client = Client::new();
+    client.open("a.rule", "stat grit = 0\n");
+    let change = |name: &str, change: Value| json!({ "textDocument": { "uri": client.uri(name), "version": 2 }, "contentChanges": [change] });
+    for (method, params) in [
+        ("textDocument/didOpen", json!({ "textDocument": { "uri": 5 } })),
+        ("textDocument/didChange", change("a.rule", json!({ "range": "all", "text": "" }))),
+        ("textDocument/didChange", change("closed.rule", json!({ "text": "" }))),
+    ] {
+        client.notify(method, params);
+        let shown = client.receive(|message| message["method"] == "window/showMessage");
+        assert!(shown["params"]["message"].as_str().unwrap().contains(method), "{shown}");
+    }
+    assert_eq!(column(&client.ask("documentSymbol", json!({})), "name"), ["grit"]);
 }

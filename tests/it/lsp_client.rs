@@ -34,7 +34,8 @@ impl Client {
     }
 
     pub fn uri(&self, name: &str) -> String {
-        format!("file://{}", self.sandbox.path(name).display()).replace(' ', "%20")
+        let path = self.sandbox.path(name).display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+        format!("file:///{}", path.trim_start_matches('/')).replace(' ', "%20")
     }
 
     pub fn send_bytes(&mut self, body: &[u8]) {

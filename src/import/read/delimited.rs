@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use crate::escape::kept_as_text;
+use crate::escape::{kept_as_text, without_inner_guards};
 use crate::import::model::{Cell, Findings, Line};
 use crate::import::{dice, layout, markup, pattern};
 
@@ -48,9 +48,10 @@ fn separator(text: &str, ending: &str) -> Option<u8> {
     best.map(|(_, separator)| separator)
 }
 
-/// A field, without the apostrophe that keeps a spreadsheet from running it.
+/// A field, without the apostrophes that keep a spreadsheet from running it.
 pub fn cell(field: &str) -> Cell {
-    markup::cell(field.strip_prefix('\'').filter(|rest| kept_as_text(rest) == field).unwrap_or(field))
+    let field = without_inner_guards(field);
+    markup::cell(field.strip_prefix('\'').filter(|rest| kept_as_text(rest) == field).unwrap_or(&field))
 }
 
 pub fn read(text: &str, findings: &mut Findings) {
