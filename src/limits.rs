@@ -36,8 +36,8 @@ pub const SWEEP_CELLS: usize = 10_000;
 pub const TRIALS: u64 = 1_000_000_000_000;
 /// Different outcomes of one simulation.
 pub const OUTCOMES: usize = 1_000_000;
-/// Threads that one simulation starts.
-pub const THREADS: usize = 256;
+/// Threads that one simulation starts, if there are that many cores.
+pub const THREADS: usize = 32;
 /// Problems reported by one run.
 pub const PROBLEMS: usize = 100;
 

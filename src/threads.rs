@@ -8,12 +8,10 @@ use crate::diagnostic::Diagnostic;
 
 /// Far more than a main thread has on Windows.
 pub const STACK_BYTES: usize = 16 << 20;
-/// Each has a stack, an arena of the allocator's and a budget of work, and together they must fit in 1 GiB.
-const MOST_THREADS: usize = 4;
 
 /// Up to `wanted` threads, or as many as are allowed if that is 0. There are never more than cores.
 pub fn pool(wanted: usize) -> Result<ThreadPool, Diagnostic> {
-    let allowed = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+    let allowed = std::thread::available_parallelism().map_or(1, NonZero::get).min(crate::limits::THREADS);
     let count = if wanted == 0 { allowed } else { wanted.min(allowed) };
     let pool = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
     pool.map_err(|error| {

@@ -46,6 +46,10 @@ impl Files for Supplemented<'_> {
         self.0.read_bundled(path).or_else(|| self.1.read_bundled(path))
     }
 
+    fn warning(&self, path: &str) -> Option<String> {
+        if self.0.own.contains_key(&portable(path)) { None } else { self.1.warning(path) }
+    }
+
     fn list(&self, folder: &str) -> Vec<String> {
         self.1.list(folder)
     }

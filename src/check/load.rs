@@ -222,6 +222,11 @@ impl Loader<'_> {
             return earlier;
         }
         let whole = self.loaded.sources.add(Source::file(address.clone(), text));
+        if !address.bundled
+            && let Some(warning) = self.files.warning(&address.path)
+        {
+            self.report.add(Diagnostic::warning(format!("`{}` {warning}", address.path)));
+        }
         let mut problems = Vec::new();
         let text = self.loaded.sources.text(whole);
         let mut file = syntax::file(self.tests.read(&address, text), whole, &mut problems);
@@ -304,6 +309,11 @@ impl Loader<'_> {
 
     fn find_part(&self, part: &str, places: &[Address]) -> Result<Found, Diagnostic> {
         first_found(places, self.files)?.ok_or_else(|| {
+            // A file of just that name may be a campaign, or something else that is not text.
+            let as_typed = places.iter().filter_map(|place| place.path.strip_suffix(".rule")).map(Address::own);
+            if let Err(problem) = first_found(&as_typed.collect::<Vec<_>>(), self.files) {
+                return problem;
+            }
             let near: Vec<Address> = places.iter().flat_map(|place| place.neighbours(self.files)).collect();
             let mut names: Vec<&str> = near.iter().map(Address::stem).collect();
             names.sort_unstable();

@@ -76,7 +76,8 @@ impl Report {
         let needs = self.left_out.into_iter().filter_map(|part| part.problem(sources, &self.added));
         let mut problems: Vec<_> = needs.chain(self.problems).map(|problem| problem.located(sources)).collect();
         let place = |problem: &Diagnostic| problem.labels.first().map(|label| label.span);
-        problems.sort_by_key(place);
+        // A warning about a whole file goes after the mistakes in it.
+        problems.sort_by_key(|problem| (!problem.is_error() && problem.labels.is_empty(), place(problem)));
         problems.dedup_by(|next, kept| place(next) == place(kept) && next.message == kept.message);
         if self.errors > limits::PROBLEMS {
             let message = format!("There are more mistakes than these {}", limits::PROBLEMS);

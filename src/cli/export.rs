@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::arguments::Parts;
-use super::disk::{Disk, not_a_campaign};
+use super::disk::Disk;
 use super::failure::{Failure, Outcome};
 use super::output::Out;
 use crate::Diagnostic;
@@ -58,9 +58,6 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
 }
 
 fn campaign(arguments: &Arguments, out: &mut Out) -> Outcome {
-    if let Some(problem) = not_a_campaign(&arguments.source) {
-        return Err(problem.into());
-    }
     let mut campaign = super::play::open(&arguments.source)?;
     let Some(path) = &arguments.output else { return Ok(campaign.export(|piece| out.json_text(piece))?) };
     let mut json = String::new();

@@ -45,7 +45,7 @@ use crate::words::dashed_option;
 
 /// Roll the rules of a tabletop game, and write your own.
 #[derive(Parser)]
-#[command(version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(version, bin_name = "dreadrule", max_term_width = 100, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,

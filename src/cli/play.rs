@@ -41,6 +41,9 @@ Examples:
   dreadrule play barovia.campaign --json < commands.txt       One JSON line for each command";
 
 pub fn open(path: &Path) -> Result<Campaign, Problems> {
+    if let Some(problem) = super::disk::not_a_campaign(path) {
+        return Err(problem.into());
+    }
     Campaign::open(path, Box::new(Beside::campaign(path)))
 }
 

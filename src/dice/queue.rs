@@ -132,8 +132,9 @@ fn ambiguous(dice: Dice, numbers: &[i64]) -> Diagnostic {
     let unkept = Dice { keep: Keep::All, ..dice };
     let message = format!("`{}` could be faces of {dice}, or its total and then other rolls", joined(numbers, ","));
     Diagnostic::error(message).help(format!(
-        "Put + between all the faces of one roll, as in `{unkept}={}`, or name the dice of each number.",
-        joined(numbers, "+")
+        "Put + between all the faces of one roll, as in `{unkept}={}{}`, or name the dice of each number.",
+        joined(numbers, "+"),
+        if numbers.len() < dice.count as usize { "+…" } else { "" }
     ))
 }
 

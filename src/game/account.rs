@@ -284,7 +284,9 @@ fn dropped_look_ups(steps: &[Step]) -> Vec<bool> {
                 let is_return = |step: &&Step| matches!(step.event, Event::Returned(_));
                 let called = arguments.iter().filter(is_call).count();
                 if called > 0 && called == arguments.iter().filter(is_return).count() {
-                    dropped[first..start].fill(true);
+                    // A table's own die is rolled just before it is called.
+                    let has_die = first > 0 && matches!(steps[first - 1].event, Event::Rolled { .. });
+                    dropped[first - usize::from(has_die)..start].fill(true);
                 }
             }
             _ => {}

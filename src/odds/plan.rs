@@ -93,7 +93,7 @@ impl Explorer<'_> {
         self.budget.spend(if counts_sheet { 5000 } else { 150 } + 60 * steps)?;
         // Every outcome will have its own copy of what was told.
         let told = self.transcripts.lines(self.state.world.transcript);
-        self.budget.hold(told.iter().map(|line| 4 * (2 + line.words.len())).sum())?;
+        self.budget.hold(told.iter().map(|line| 4 * (2 + line.words().len())).sum())?;
         self.budget.spend(300 * told.len())?;
         match slots {
             Ok(slots) => Ok(Answer::Slots(slots, counts_sheet.then_some((world, tally)))),

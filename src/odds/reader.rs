@@ -21,6 +21,8 @@ pub enum Detail {
     Told,
 }
 
+/// The aspect that holds what the rules say.
+pub const SAYS: &str = "says";
 /// The aspect that holds every step of a roll in order, and so repeats the others.
 pub const STEP_BY_STEP: &str = "step by step";
 
@@ -73,8 +75,9 @@ impl Reader {
         }
         let mut aspects = vec![("result".to_owned(), value)];
         aspects.extend(self.sheet(state));
-        let said = joined(told.iter().filter(|line| line.is_said).map(|line| &line.words), " ");
-        for (name, words) in [("says", said), (STEP_BY_STEP, joined(told.iter().map(|line| &line.words), "; "))] {
+        let told = told.iter().skip_while(|line| **line != Told::End).filter(|line| **line != Told::End);
+        let said = joined(told.clone().filter(|line| matches!(line, Told::Said(_))).map(Told::words), " ");
+        for (name, words) in [(SAYS, said), (STEP_BY_STEP, joined(told.map(Told::words), "; "))] {
             if !words.is_empty() {
                 aspects.push((name.into(), Value::Text(words)));
             }

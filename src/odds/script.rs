@@ -116,7 +116,7 @@ impl Script {
         let Untrimmed { mut program, start, stages: [setup, main, asking], reader } =
             Untrimmed::new(game, question, detail)?;
         // With nothing to set up, there is one call fewer for every outcome to come back through.
-        let has_setup = program.function(setup).effects != Effects::default();
+        let has_setup = detail == Detail::Told || program.function(setup).effects != Effects::default();
         let root = if has_setup { program.add_sequence(&[setup, main]) } else { main };
         let whole = program.add_sequence(&[root, asking]);
         let trimmed = match detail {

@@ -132,7 +132,7 @@ impl Sweep {
         question
     }
 
-    /// Each cell's odds, worked out on all cores. The cells share one budget, twice that of one question.
+    /// Each cell's odds, worked out on several cores. The cells share one budget, twice that of one question.
     pub fn odds(&self, game: &Game) -> Result<Vec<Odds>, OddsError> {
         self.each(|question, budget| Odds::within(game, question, super::Detail::Counted, budget))
     }
@@ -152,7 +152,8 @@ impl Sweep {
         if self.size() == 1 {
             return Ok(done);
         }
-        let pool = crate::threads::pool(0)?;
+        // Each cell may take half the memory of one question.
+        let pool = crate::threads::pool(4)?;
         for first in (1..self.size()).step_by(AT_ONCE) {
             let cells = first..(first + AT_ONCE).min(self.size());
             let share = Budget {

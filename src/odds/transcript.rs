@@ -11,10 +11,21 @@ use crate::words::joined;
 
 /// One thing that a roll tells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Told {
-    pub words: String,
-    /// Whether the rules said it with `say`.
-    pub is_said: bool,
+pub enum Told {
+    /// The rules' own words.
+    Said(String),
+    Step(String),
+    /// The end of something typed. What comes before the first only sets the character up.
+    End,
+}
+
+impl Told {
+    pub fn words(&self) -> &str {
+        match self {
+            Told::Said(words) | Told::Step(words) => words,
+            Told::End => "",
+        }
+    }
 }
 
 /// Keeps a roll's effects and modifiers, and leaves out its dice and sums.
@@ -35,7 +46,8 @@ impl Observer for Transcript<'_> {
     fn see(&mut self, step: Step) {
         let worded = || Wording { rules: self.rules, sources: &self.rules.sources }.step(&step).unwrap_or_default();
         let words = match &step.event {
-            Event::Said(text) => return self.told.push(Told { words: text.clone(), is_said: true }),
+            Event::Said(text) => return self.told.push(Told::Said(text.clone())),
+            Event::Returned(_) if step.role == Role::Script => return self.told.push(Told::End),
             Event::Condition(Change::Repeated | Change::Due | Change::Replaced, _) => return,
             Event::Condition(_, seen) if seen.label.is_none() => format!("{} (hidden)", worded()),
             Event::Condition(..) | Event::Modifier { .. } => worded(),
@@ -47,7 +59,7 @@ impl Observer for Transcript<'_> {
             }
             _ => return,
         };
-        self.told.push(Told { words, is_said: false });
+        self.told.push(Told::Step(words));
     }
 }
 
@@ -59,7 +71,7 @@ impl Transcripts {
     /// The number of the transcript `before`, continued with `lines`.
     pub fn extend(&mut self, mut before: u32, lines: Vec<Told>, budget: &mut Budget) -> Within<u32> {
         for line in lines {
-            let bytes = 100 + line.words.len();
+            let bytes = 100 + line.words().len();
             budget.spend(1000 + bytes)?;
             let (index, is_new) = self.0.insert_full((before, line));
             budget.hold(if is_new { bytes } else { 0 })?;

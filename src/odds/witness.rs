@@ -2,7 +2,7 @@
 
 use super::aspects::Aspects;
 use super::diff::identity;
-use super::reader::{Detail, STEP_BY_STEP};
+use super::reader::{Detail, SAYS, STEP_BY_STEP};
 use super::script::Untrimmed;
 use super::{Outcome, Question};
 use crate::diagnostic::Problems;
@@ -66,7 +66,14 @@ impl Witness {
         let detail = if question.of.is_empty() { Detail::Told } else { Detail::Counted };
         let side = |game| Untrimmed::new(game, question, detail).map(|script| Side { game, script });
         let (sides, aspects) = ([side(games[0])?, side(games[1])?], Aspects::new(games));
-        let identity = |outcome: &Outcome| identity(&aspects.all(outcome));
+        let whole = |outcome: &Outcome| identity(&aspects.all(outcome));
+        // A good example leaves a mark, and has few dice.
+        let rank = |outcomes: [&Outcome; 2], dice: &[Entry]| {
+            let mut lasting = Aspects::names(outcomes).into_iter().filter(|name| ![SAYS, STEP_BY_STEP].contains(name));
+            let is_alike =
+                |name| identity(&aspects.one(outcomes[0], name)) == identity(&aspects.one(outcomes[1], name));
+            (lasting.all(is_alike), dice.len())
+        };
         let (mut best, mut steps_left) =
             (None::<Self>, if needs_equal_dice { SEARCH_STEPS / 100 } else { SEARCH_STEPS });
         let mut faces = Explore { generator: Generator::new(0), odometer: None, next: 0, thrown: Vec::new() };
@@ -82,9 +89,11 @@ impl Witness {
             let (mut queue, shared) = (Queue::of(&faces.thrown), faces.thrown.len());
             let second = sides[1].run(attempt, &mut queue.before(&mut faces), &mut steps_left);
             let dice = std::mem::take(&mut faces.thrown);
-            if identity(&first.0) == identity(&second.0)
+            if whole(&first.0) == whole(&second.0)
                 || needs_equal_dice && (dice.len() > shared || !queue.is_empty())
-                || best.as_ref().is_some_and(|best| best.dice.len() <= dice.len())
+                || best.as_ref().is_some_and(|best| {
+                    rank(best.outcomes.each_ref(), &best.dice) <= rank([&first.0, &second.0], &dice)
+                })
             {
                 continue;
             }
@@ -92,7 +101,7 @@ impl Witness {
             let outcomes = sides
                 .each_ref()
                 .map(|side| side.run(attempt, &mut Queue::of(&dice).before(Faces(&[])), &mut steps_left).0);
-            if identity(&outcomes[0]) == identity(&first.0) && identity(&outcomes[1]) == identity(&second.0) {
+            if whole(&outcomes[0]) == whole(&first.0) && whole(&outcomes[1]) == whole(&second.0) {
                 let outcomes = outcomes.each_ref().map(|outcome| aspects.all(outcome));
                 best = Some(Self { dice, seed: (first.1 || second.1).then_some(attempt), outcomes });
             }

@@ -216,13 +216,13 @@ fn quick_fixes_mend_the_mistake() {
         ("check a { fall(‸hieght: 1) }", "hieght", "height"),
         ("‸tabel t { | a | }", "tabel", "table"),
         ("use ‸ravenloft/madnes", "madnes", "madness"),
-        ("table ‸t(roll = d6) {\r\n  | 1 | a |\r\n  | 4-6 | b |\r\n}", "| 4-6", "| 2-3 | (no entry) |\r\n  | 4-6"),
-        ("table ‸t(m: mood) -> 1-5 {\n  | calm | 2 | # note\n}", "note", "note\n  | tense, frantic | 1 |"),
-        ("table ‸t(who: text) {\n  | monk | a |\n}", "a |", "a |\n  | otherwise | (no entry) |"),
+        ("table ‸t(roll = d6) {\r\n  | 1 | a |\r\n  | 4-6 | b |\r\n}", "| 4-6", "| 2-3 | {fill in} |\r\n  | 4-6"),
+        ("table ‸t(m: mood) -> 1-5 {\n  | calm | 2 | # note\n}", "note", "note\n  | tense, frantic | {fill in} |"),
+        ("table ‸t(who: text) {\n  | monk | a |\n}", "a |", "a |\n  | otherwise | {fill in} |"),
         (
             "table ‸t(n: 1-2, across f: flag) -> number {\n | n | no | yes |\n |-|-|-|\n | 1 | 5 | 6 |\n}",
             "6 |",
-            "6 |\n | 2 | 0 | 0 |",
+            "6 |\n | 2 | {fill in} | {fill in} |",
         ),
     ] {
         client.open("game.rule", &format!("{PRELUDE}{text}"));

@@ -9,6 +9,7 @@ mod campaign_players;
 mod campaign_rules;
 mod campaign_table;
 mod completion;
+mod diff;
 mod editors;
 mod encodings;
 mod file_kinds;

@@ -129,3 +129,41 @@ fn huge_dice_are_refused() {
         assert!(matches!(Odds::of(&game(""), &Question::new(Call::new(what))), Err(OddsError::TooLarge)), "{what}");
     }
 }
+
+#[test]
+fn a_simulated_mean_lies_in_its_interval_however_rare_the_prize() {
+    let text = "stat gold = 0
+        check prize -> number { if d100000 == 7 { result 100000 }; result 0 }
+        check purse { repeat 3 { set gold += d6; if d100000 == 7 { set gold += 1000000 } } }";
+    let game = Game::new(&Rules::from_text(text).unwrap());
+    for (question, mean) in
+        [(Question::new(Call::new("prize")), 1.0), (Question::new(Call::new("purse")).of("gold"), 40.5)]
+    {
+        let holds = |&seed: &u64| {
+            let how = dreadrule::chart::Sampling { trials: Some(20_000), seed, threads: 1 };
+            let chart = dreadrule::chart::Chart::simulated(&game, &question, how, &|_, _| ()).unwrap();
+            let [low, high] = chart.cells[0].summary.as_ref().unwrap().mean_interval.unwrap();
+            low <= mean && mean <= high
+        };
+        assert!((0..20).filter(holds).count() >= 19, "{question:?}");
+    }
+}
+
+#[test]
+fn long_texts_and_many_changes_take_little_memory() {
+    let long = "x".repeat(60_000);
+    let text = format!(
+        "stat a = 0
+        check lets {{ let s = \"{long}\"; repeat 40000 {{ let q = s }} }}
+        check sets {{ repeat 150000 {{ set a += 1 }} }}
+        condition c(per n: number, note: text)  {{ }}
+        check holds {{ repeat 5000 {{ set a += 1; gain c(a, \"{long}\") }} }}"
+    );
+    let mut game = Game::new(&Rules::from_text(&text).unwrap());
+    let mut roll = |name: &str| game.roll(&Call::new(name), &mut Generator::new(0));
+    assert!(roll("lets").unwrap().explanation().iter().all(|step| step.text.len() < 100));
+    let sets = roll("sets").unwrap();
+    assert_eq!(sets.sheet.stats["a"], Value::Number(150_000));
+    assert!(sets.calls[0].effects.last().unwrap().text.ends_with("more changes are not listed."));
+    assert!(roll("holds").unwrap_err().to_string().contains("steps"));
+}
