@@ -20,62 +20,41 @@
 // The whole build is checked for dead code; a smaller one leaves out some callers.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod band;
+mod analysis;
+#[cfg(feature = "cli")]
+mod app;
+mod authoring;
+mod base;
 #[cfg(feature = "campaign")]
 pub mod campaign;
-pub mod chart;
-mod check;
-#[cfg(feature = "cli")]
-#[allow(clippy::disallowed_methods)]
-pub mod cli;
-mod compile;
-mod diagnostic;
-mod dice;
-pub mod editor;
-mod escape;
-mod eval;
-#[cfg(feature = "export")]
-pub mod export;
-pub mod format;
+mod engine;
 mod game;
-mod graph;
-#[cfg(feature = "import")]
-pub mod import;
-pub mod limits;
-#[cfg(feature = "cli")]
-#[allow(clippy::disallowed_methods)]
-mod lsp;
-mod odds;
-pub mod picture;
-#[cfg(feature = "cli")]
-#[allow(clippy::disallowed_methods)]
-mod saving;
-mod simulate;
-mod source;
-#[cfg(feature = "campaign")]
-#[allow(clippy::disallowed_methods)]
-mod store;
-mod syntax;
-mod threads;
-mod trim;
-#[cfg(feature = "cli")]
-#[allow(clippy::disallowed_methods)]
-mod web;
-mod words;
+mod language;
 
-pub use check::load::Selection;
-pub use diagnostic::{Diagnostic, Fix, Label, Problems, Severity};
-pub use dice::{Dice, Entry, Faces, Generator, Keep, Roller, Throw};
+pub use analysis::odds::{Axis, Chance, Difference, Odds, OddsError, Outcome, Question, Shift, Sweep, Witness};
+pub use analysis::simulate::{Count, Simulation, Trials};
+pub use analysis::{chart, diagram as picture};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use app::cli::main;
+pub use authoring::editor;
+#[cfg(feature = "export")]
+pub use authoring::export;
+#[cfg(feature = "import")]
+pub use authoring::import;
+pub use base::diagnostic::{Diagnostic, Fix, Label, Problems, Severity};
+pub use base::limits;
+pub use base::source::{Address, Files, NoFiles, Place, Source, Span, bundled_rulesets};
+#[cfg(feature = "campaign")]
+pub use campaign::store::Campaign;
+pub use engine::dice::{Dice, Entry, Faces, Generator, Keep, Roller, Throw};
+pub use engine::graph::Value;
 pub use game::outline;
 pub use game::{
     Account, Call, Decision, Explained, Game, Holding, Line, Roll, Rolled, Rules, Sheet, TestResult, lint, test,
 };
-pub use graph::Value;
-pub use odds::{Axis, Chance, Difference, Odds, OddsError, Outcome, Question, Shift, Sweep, Witness};
-pub use simulate::{Count, Simulation, Trials};
-pub use source::{Address, Files, NoFiles, Place, Source, Span, bundled_rulesets};
-#[cfg(feature = "campaign")]
-pub use store::Campaign;
+pub use language::check::load::Selection;
+pub use language::format;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -1,5 +1,5 @@
 //! The `dreadrule` program.
 
 fn main() -> std::process::ExitCode {
-    dreadrule::cli::main()
+    dreadrule::main()
 }

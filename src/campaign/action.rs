@@ -2,9 +2,9 @@
 
 use super::usage::Usage;
 use super::{cast, typing};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::words::{clipped, joined, name_key, typed_key};
 use crate::game::{Call, Rules, split_values};
-use crate::words::{clipped, joined, name_key, typed_key};
 
 /// A command that changes the campaign, or asks for odds.
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! Who a command is for.
 
-use crate::diagnostic::Diagnostic;
-use crate::dice::Entry;
-use crate::words::{clipped, text_key};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::words::{clipped, text_key};
+use crate::engine::dice::Entry;
 
 /// The word for every character.
 pub const PARTY: &str = "party";

@@ -2,10 +2,10 @@
 
 use super::usage::{USAGES, Usage};
 use super::{Action, typing};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::words::{dashed_option, nearest};
 use crate::game::split_values;
-use crate::limits;
-use crate::words::{dashed_option, nearest};
 
 /// A command, and how its reply is wanted.
 #[derive(Clone, Debug)]
@@ -55,7 +55,7 @@ impl Request {
         if line.len() > limits::TEXT_BYTES {
             return Err(Diagnostic::error(limits::text_too_long()));
         }
-        if let Some(why) = crate::source::unmarked_utf16(line) {
+        if let Some(why) = crate::base::source::unmarked_utf16(line) {
             return Err(Diagnostic::error(format!("This line cannot be read: {why}")));
         }
         let line = line.trim_start_matches('\u{feff}').trim();

@@ -2,9 +2,9 @@
 
 use super::cast::{PARTY, is_name};
 use super::{Action, Ledger, USAGES, typing};
+use crate::base::words::{name_key, text_key};
+use crate::engine::graph::{CallableKind, Kind, Scope, Type};
 use crate::game::Rules;
-use crate::graph::{CallableKind, Kind, Scope, Type};
-use crate::words::{name_key, text_key};
 
 /// Where the last word of `line` starts, and each whole word that it may become. `earlier` are
 /// commands already given, from which texts such as sources are offered, and `parts` the optional parts.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::Diagnostic;
-use crate::dice::{Entry, Generator, Queue, Roller, Throw};
-use crate::words::joined;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::words::joined;
+use crate::engine::dice::{Entry, Generator, Queue, Roller, Throw};
 
 /// Each character's dice, spelled as for `--dice`, by their identity. Dice for anyone are under
 /// [`ANYONE`], and those rolled for nobody under the empty name.

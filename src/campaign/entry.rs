@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::words::text_key;
 use crate::game::{Account, Line};
-use crate::words::text_key;
 
 /// How a `rename` is told.
 pub(super) const WAS_CALLED: &str = "Was called ";

@@ -5,10 +5,10 @@ use serde::{Serialize, Serializer};
 use super::cast::Cast;
 use super::table::Table;
 use super::{Action, Ledger};
-use crate::chart::{Chart, Format, Progress, Sampling};
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::analysis::chart::{Chart, Format, Progress, Sampling};
+use crate::analysis::odds::Question;
+use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::game::{Game, Rules};
-use crate::odds::Question;
 
 /// A chart for each character asked about. In JSON, one stands alone and several are `characters`.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::load::Selection;
+use crate::language::check::load::Selection;
 
 /// Values by the key of their name.
 pub type Values = BTreeMap<String, Saved>;
@@ -107,7 +107,7 @@ impl Ledger {
         super::cast::rejoined(typed, &self.names())
     }
 
-    pub fn check_names(&self, typed: &[String]) -> Result<(), crate::diagnostic::Diagnostic> {
+    pub fn check_names(&self, typed: &[String]) -> Result<(), crate::base::diagnostic::Diagnostic> {
         super::cast::Cast::parse(typed, &self.names()).map(drop)
     }
 }

@@ -19,6 +19,8 @@ mod rulebook;
 mod scene;
 mod stage;
 mod status;
+#[allow(clippy::disallowed_methods)]
+pub(crate) mod store;
 mod table;
 mod typing;
 mod usage;

@@ -71,7 +71,7 @@ pub struct CharacterRoll {
     /// `None` if it was rolled for nobody.
     pub character: Option<String>,
     /// The last call's result.
-    pub result: crate::graph::Value,
+    pub result: crate::engine::graph::Value,
     /// The rest, unless it is for players.
     #[serde(flatten)]
     pub details: Option<Details>,

@@ -4,10 +4,10 @@ use super::reply::Details;
 use super::scene::Scene;
 use super::stage::Performed;
 use super::{CharacterRoll, Happening};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::dice::Generator;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::engine::dice::Generator;
+use crate::engine::graph::{Callable, CallableKind, Effects, Kind, Scope, Variable};
 use crate::game::{Line, Scripts, Wording};
-use crate::graph::{Callable, CallableKind, Effects, Kind, Scope, Variable};
 
 impl Scene<'_, '_> {
     pub fn roll(mut self) -> Result<Performed, Problems> {

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::table::Table;
 use super::{Action, Happening, Ledger};
-use crate::check::load::{Selection, same_part};
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::{Files, Source};
+use crate::base::words::listed;
 use crate::game::Rules;
-use crate::source::{Files, Source};
-use crate::words::listed;
+use crate::language::check::load::{Selection, same_part};
 
 /// Texts by path. The bundled files are copied too, so that a new release changes no campaign by itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -172,7 +172,7 @@ fn change(
             events.push(Happening::plain(
                 ledger.clock,
                 to.names.get(holder),
-                format!("\"{}\" {change}.", crate::words::spoken(&kept.name())),
+                format!("\"{}\" {change}.", crate::base::words::spoken(&kept.name())),
                 false,
             ));
         }

@@ -8,15 +8,15 @@ use super::dice::{Players, TableDice};
 use super::stage::{Performed, Stage};
 use super::table::Table;
 use super::{Action, Happening};
-use crate::compile::Body;
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::dice::{Entry, Generator};
-use crate::eval::{Held, Machine, Step, Trace};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::limits;
+use crate::base::source::{Sources, Span};
+use crate::base::words::{clipped, listed, name_key, typed_key};
+use crate::engine::dice::{Entry, Generator};
+use crate::engine::eval::{Held, Machine, Step, Trace};
+use crate::engine::graph::{Function, Slot, Value};
 use crate::game::{Scripts, Teller, Wording};
-use crate::graph::{Function, Slot, Value};
-use crate::limits;
-use crate::source::{Sources, Span};
-use crate::words::{clipped, listed, name_key, typed_key};
+use crate::language::compile::Body;
 
 pub struct Scene<'a, 'p> {
     pub(super) stage: &'a Stage<'a>,

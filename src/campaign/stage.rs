@@ -7,11 +7,11 @@ use super::ledger::Character;
 use super::scene::Scene;
 use super::table::Table;
 use super::{Action, CharacterRoll, Happening, Ledger};
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::limits;
+use crate::base::words::{clipped, name_key, text_key, typed_key};
+use crate::engine::graph::{Scope, Slot};
 use crate::game::{Explained, Rules};
-use crate::graph::{Scope, Slot};
-use crate::limits;
-use crate::words::{clipped, name_key, text_key, typed_key};
 
 /// What an action is carried out against.
 pub struct Stage<'a> {
@@ -257,9 +257,9 @@ fn leading_names<'w>(words: &'w [String], names: &[String]) -> (&'w [String], St
 fn ledger_words(character: &Character, rules: &Rules) -> Option<String> {
     let stats = rules.program.variables.iter().filter_map(|(key, variable)| {
         let value = Some(character.stats.get(key)?.words()).filter(|value| !value.is_empty())?;
-        Some(format!("{} {value}", crate::words::spoken(&variable.name)))
+        Some(format!("{} {value}", crate::base::words::spoken(&variable.name)))
     });
-    Some(crate::words::joined(stats, ", ")).filter(|words| !words.is_empty()).map(|words| format!("Has {words}."))
+    Some(crate::base::words::joined(stats, ", ")).filter(|words| !words.is_empty()).map(|words| format!("Has {words}."))
 }
 
 impl Table<'_> {
@@ -270,7 +270,7 @@ impl Table<'_> {
             .held
             .iter()
             .map(|held| held.get(Slot::REMAINING))
-            .filter(|&left| left != crate::graph::FOREVER)
+            .filter(|&left| left != crate::engine::graph::FOREVER)
             .min()
     }
 }

@@ -6,11 +6,11 @@ use serde::Serialize;
 use super::Ledger;
 use super::cast::Cast;
 use super::table::Table;
-use crate::check::load::Selection;
-use crate::diagnostic::Diagnostic;
-use crate::eval::Machine;
+use crate::base::diagnostic::Diagnostic;
+use crate::engine::eval::Machine;
+use crate::engine::graph::{FOREVER, Scope, Slot, Value};
 use crate::game::{Rules, Sheet};
-use crate::graph::{FOREVER, Scope, Slot, Value};
+use crate::language::check::load::Selection;
 
 /// A campaign at a glance.
 #[derive(Clone, Debug, Serialize)]

@@ -5,11 +5,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ledger::{Character, Kept, Ledger, Saved, Timer, Values};
-use crate::diagnostic::Diagnostic;
-use crate::eval::{Held, State, World};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::words::{joined, name_key, text_key};
+use crate::engine::eval::{Held, State, World};
+use crate::engine::graph::*;
 use crate::game::{Rules, Scripts};
-use crate::graph::*;
-use crate::words::{joined, name_key, text_key};
 
 pub struct Table<'a> {
     pub rules: &'a Rules,

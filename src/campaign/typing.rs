@@ -3,7 +3,7 @@
 //! This is not a shell's quoting: an apostrophe inside a word, a `#` and a backslash are just
 //! letters, and what stands in parentheses is left as it is for the rule language to read.
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 fn closing_quotes(opening: char) -> &'static [char] {
     match opening {
@@ -95,5 +95,5 @@ fn words_survive_quoting() {
         words,
         ["roll", "horror", "O'Brien", "Van Richten:18,2", "-Old Tom", "source=ghoul's #1", "f(a, \"b c\")", "x="]
     );
-    assert_eq!(split(&crate::words::joined(words.iter().map(|word| quoted(word)), " ")).unwrap(), words);
+    assert_eq!(split(&crate::base::words::joined(words.iter().map(|word| quoted(word)), " ")).unwrap(), words);
 }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::diagnostic::Diagnostic;
-use crate::words::{clipped, listed};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::words::{clipped, listed};
 
 /// How one command is typed.
 #[derive(Debug, Serialize)]

@@ -4,8 +4,8 @@ use super::Happening;
 use super::scene::Scene;
 use super::stage::Performed;
 use super::typing::sum_of_times;
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::eval::Event;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::engine::eval::Event;
 
 /// The clock stops short of this, so that no reading of it can overflow.
 const LATEST: i64 = 1 << 60;

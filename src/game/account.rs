@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::explanation::Wording;
-use crate::eval::{Event, Sighting, Step};
-use crate::graph::{CallableKind, Change, DefaultValue, Role, Value};
-use crate::words::{clipped, joined, listed, name_key, spoken};
+use crate::base::words::{clipped, joined, listed, name_key, spoken};
+use crate::engine::eval::{Event, Sighting, Step};
+use crate::engine::graph::{CallableKind, Change, DefaultValue, Role, Value};
 
 /// Reasons share a line up to this many characters.
 const LINE_WIDTH: usize = 92;

@@ -1,7 +1,7 @@
 //! What to roll, in the words that a GM would type.
 
 use super::Rules;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// A check, table, rule or dice expression, with the values to roll it with.
 ///

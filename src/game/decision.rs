@@ -2,12 +2,12 @@
 
 use super::memory::Memory;
 use super::{Call, Rules, Scripts};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::dice::{Generator, Roller};
-use crate::eval::{Machine, Silent, State, World};
-use crate::graph::{Callable, Effects, Function, Kind, Program, Value};
-use crate::source::Sources;
-use crate::trim::{Keeps, inline, trim};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::Sources;
+use crate::engine::dice::{Generator, Roller};
+use crate::engine::eval::{Machine, Silent, State, World};
+use crate::engine::graph::{Callable, Effects, Function, Kind, Program, Value};
+use crate::engine::optimize::{Keeps, inline, trim};
 
 /// A call compiled once, to be made many times, each time for a new character. Inputs and
 /// dice that it has met before are answered from a few megabytes of memory.

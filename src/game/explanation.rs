@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::Rules;
-use crate::eval::{Event, LeftOut, Step};
-use crate::graph::{Callable, CaseLabel, Change, FOREVER, FunctionId, Role, Value};
-use crate::source::{Sources, Span};
-use crate::words::{clipped, joined, spoken};
+use crate::base::source::{Sources, Span};
+use crate::base::words::{clipped, joined, spoken};
+use crate::engine::eval::{Event, LeftOut, Step};
+use crate::engine::graph::{Callable, CaseLabel, Change, FOREVER, FunctionId, Role, Value};
 
 /// One step of a roll, and where the rules say it.
 #[derive(Clone, Debug, Serialize)]
@@ -140,7 +140,7 @@ impl Wording<'_> {
     }
 
     pub fn result(&self, function: FunctionId, values: &[Value]) -> Value {
-        let name = crate::words::name_key(&self.rules.program.function(function).name);
+        let name = crate::base::words::name_key(&self.rules.program.function(function).name);
         Callable::result(self.rules.program.callables.get(&name), values)
     }
 

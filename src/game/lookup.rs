@@ -5,13 +5,13 @@ use serde::Serialize;
 
 use super::Rules;
 use super::outline::Heading;
-use crate::check::load::same_part;
-use crate::check::namespaces::keyword;
-use crate::diagnostic::Diagnostic;
-use crate::source::{Address, Files, Source, Span};
-use crate::syntax;
-use crate::syntax::ast::{self, Item};
-use crate::words::{clipped, joined, typed_key};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::{Address, Files, Source, Span};
+use crate::base::words::{clipped, joined, typed_key};
+use crate::language::check::load::same_part;
+use crate::language::check::namespaces::keyword;
+use crate::language::syntax;
+use crate::language::syntax::ast::{self, Item};
 
 /// A declaration as it is written.
 #[derive(Clone, Debug, Serialize)]

@@ -7,8 +7,8 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::dice::{Dice, Roller, Throw};
-use crate::eval::Fault;
+use crate::engine::dice::{Dice, Roller, Throw};
+use crate::engine::eval::Fault;
 
 /// The tree stops growing at this many nodes and slots: a few megabytes.
 const SIZE: usize = 1 << 18;
@@ -52,7 +52,7 @@ fn hash(inputs: &[i64]) -> u64 {
 
 #[cold]
 fn impossible(dice: Dice, total: i64) -> Fault {
-    crate::diagnostic::Diagnostic::error(format!("{dice} cannot roll {total}")).into()
+    crate::base::diagnostic::Diagnostic::error(format!("{dice} cannot roll {total}")).into()
 }
 
 impl Memory {

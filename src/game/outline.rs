@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::Rules;
 pub use super::lookup::{Declaration, Part};
-use crate::graph::{self, CallableKind, Kind, NONE, Node, Scope, Value};
-use crate::source::{Place, Span};
+use crate::base::source::{Place, Span};
+use crate::engine::graph::{self, CallableKind, Kind, NONE, Node, Scope, Value};
 
 /// Everything that can be rolled, held or set, in the order loaded and with overrides applied.
 #[derive(Clone, Debug, Serialize)]
@@ -132,7 +132,7 @@ impl Allowed {
         match &self.values[..] {
             [] => self.written.clone(),
             [no, yes] if self.kind == "flag" => format!("{yes} or {no}"),
-            values => crate::words::listed(values, "or"),
+            values => crate::base::words::listed(values, "or"),
         }
     }
 }
@@ -273,7 +273,7 @@ impl Rules {
             None => (Kind::BUILT_IN.iter().find(|(_, kind)| *kind == ty.kind).map_or("none", |it| it.0), Vec::new()),
         };
         let values = names.into_iter().zip(0..).filter(|(_, place)| ty.band.contains(*place));
-        let any = crate::band::Band::any();
+        let any = crate::base::band::Band::any();
         let bound = |own: i64, open: i64| (ty.kind == Kind::Number && own != open).then_some(own);
         Allowed {
             written: vocabulary.type_words(ty),

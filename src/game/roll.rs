@@ -7,12 +7,12 @@ use super::explanation::Wording;
 use super::script::Prepared;
 use super::unused::{Reach, idle_bonus};
 use super::{Account, Call, Explained, Line, Rules, Scripts, Sheet};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::dice::{Entry, Generator, Queue, Roller};
-use crate::eval::{Event, Held, Machine, Observer, Silent, State, Step, Trace, World};
-use crate::graph::{Callable, Effects, FOREVER, Program, Slot, Value, modifier};
-use crate::source::Sources;
-use crate::words::grouped;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::Sources;
+use crate::base::words::grouped;
+use crate::engine::dice::{Entry, Generator, Queue, Roller};
+use crate::engine::eval::{Event, Held, Machine, Observer, Silent, State, Step, Trace, World};
+use crate::engine::graph::{Callable, Effects, FOREVER, Program, Slot, Value, modifier};
 
 /// One character under some rules. What a roll does to them stays for the next.
 #[derive(Clone, Debug)]
@@ -166,7 +166,7 @@ impl Prepared<'_> {
         }
         let sheet = Sheet::of(character, machine.program, machine.state);
         let mut roll = Roll::from_trace(trace.steps, sheet, wording.rules, wording.sources);
-        let name = self.callable.map_or(call.what.trim().into(), |callable| crate::words::spoken(&callable.name));
+        let name = self.callable.map_or(call.what.trim().into(), |callable| crate::base::words::spoken(&callable.name));
         for steps in roll.trace.split_inclusive(|step| matches!(step.event, Event::Outcome(_))) {
             if let Some(Step { event: Event::Outcome(values), .. }) = steps.last() {
                 roll.result = Callable::result(self.callable, values);
@@ -203,7 +203,7 @@ impl Prepared<'_> {
 struct Unasked<'r, R>(&'r mut R);
 
 impl<R: Roller> Roller for Unasked<'_, R> {
-    fn face(&mut self, sides: u32) -> Result<u32, crate::eval::Fault> {
+    fn face(&mut self, sides: u32) -> Result<u32, crate::engine::eval::Fault> {
         self.0.face(sides)
     }
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::check::Report;
-use crate::check::load::{self, Loaded, Selection};
-use crate::compile::{compile, takes};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::graph::{Callable, CallableKind, Heap, Program};
-use crate::source::{Address, Files, NoFiles, Sources};
-use crate::words::{clipped, listed, nearest, typed_key};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::{Address, Files, NoFiles, Sources};
+use crate::base::words::{clipped, listed, nearest, typed_key};
+use crate::engine::graph::{Callable, CallableKind, Heap, Program};
+use crate::language::check::Report;
+use crate::language::check::load::{self, Loaded, Selection};
+use crate::language::compile::{compile, takes};
 
 /// Rules that have been checked and compiled. Copies are cheap, and can be shared between threads.
 #[derive(Clone, Debug)]

@@ -1,12 +1,12 @@
 //! Compiles what is typed into functions that run against loaded rules.
 
 use super::{Call, Rules};
-use crate::check::Report;
-use crate::compile::{Assignment, Body, Context, Given};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::graph::{Callable, Effects, Function, Heap, Kind, Role};
-use crate::source::{Source, Sources, Span};
-use crate::words::{name_key, typed_key};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::{Source, Sources, Span};
+use crate::base::words::{name_key, typed_key};
+use crate::engine::graph::{Callable, Effects, Function, Heap, Kind, Role};
+use crate::language::check::Report;
+use crate::language::compile::{Assignment, Body, Context, Given};
 
 /// Gathers typed texts and their mistakes. The functions that it makes refer to `heap`.
 pub(crate) struct Scripts<'a, 'h> {

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::eval::{Machine, State};
-use crate::graph::{FOREVER, Program, Scope, Slot, Value, modifier};
+use crate::engine::eval::{Machine, State};
+use crate::engine::graph::{FOREVER, Program, Scope, Slot, Value, modifier};
 
 /// A character's stats and what they hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -3,16 +3,16 @@
 use serde::Serialize;
 
 use super::Rules;
-use crate::check::Report;
-use crate::check::load::{self, Selection};
-use crate::compile::{Body, Context};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::dice::{Generator, Queue};
-use crate::eval::{Event, Machine, Observer, State, Step, World};
-use crate::graph::{Function, Heap, Role};
-use crate::source::{Files, Span};
-use crate::syntax::ast::Item;
-use crate::words::{clipped, listed};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::{Files, Span};
+use crate::base::words::{clipped, listed};
+use crate::engine::dice::{Generator, Queue};
+use crate::engine::eval::{Event, Machine, Observer, State, Step, World};
+use crate::engine::graph::{Function, Heap, Role};
+use crate::language::check::Report;
+use crate::language::check::load::{self, Selection};
+use crate::language::compile::{Body, Context};
+use crate::language::syntax::ast::Item;
 
 /// How one `test` went.
 #[derive(Clone, Debug, Serialize)]

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Call, Rules};
-use crate::graph::*;
-use crate::words::{spoken, typed_key};
+use crate::base::words::{spoken, typed_key};
+use crate::engine::graph::*;
 
 /// Whether the rules ask for a modifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

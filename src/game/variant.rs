@@ -2,9 +2,9 @@
 
 use super::Rules;
 use super::outline::Heading;
-use crate::check::load::{Selection, same_part};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::source::{Address, Files};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::{Address, Files};
+use crate::language::check::load::{Selection, same_part};
 
 /// The text of a variant of `base`, and the rules that it makes. `new` names the file to be, and the parts that
 /// `base` was loaded with and without. `relative` gives the path of a user's file as the new one would write it.

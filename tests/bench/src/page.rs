@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use crate::campaign::fill;
 use crate::measure::at_most;
 
-const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../src/web/page/e2e/speed.mjs");
+const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../src/app/page/e2e/speed.mjs");
 
 pub fn page() {
     let scratch = tempfile::tempdir().unwrap();

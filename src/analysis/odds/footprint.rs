@@ -1,0 +1,190 @@
+//! What of the world each function looks at, so that its outcomes can be kept by that alone.
+
+use fixedbitset::FixedBitSet;
+
+use crate::engine::eval::{Held, World};
+use crate::engine::graph::*;
+use crate::engine::optimize::Trimmed;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Footprint {
+    /// Those read or set. One that is only added to is not among them.
+    pub variables: FixedBitSet,
+    pub increased: FixedBitSet,
+    conditions: FixedBitSet,
+    /// Whether it reaches past the acting character.
+    is_for_all: bool,
+    /// Whether it depends on the order in which conditions were gained.
+    minds_order: bool,
+}
+
+/// How much of the order of gaining can make a difference.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    None,
+    WithinCharacter,
+    All,
+}
+
+pub struct Footprints {
+    pub of: Vec<Footprint>,
+    order: Order,
+}
+
+impl Footprints {
+    pub fn new(trimmed: &Trimmed, entry: FunctionId) -> Self {
+        let program = &trimmed.program;
+        let reachable = program.reachable_from(entry);
+        let mut of = vec![Footprint::default(); program.functions.len()];
+        for &id in &reachable {
+            program.function(id).nodes.iter().for_each(|node| of[id.index()].add(node, trimmed));
+        }
+        let mut pending = reachable;
+        while let Some(id) = pending.pop() {
+            let callee = of[id.index()].clone();
+            pending.extend(program.function(id).callers.iter().filter(|caller| of[caller.index()].include(&callee)));
+        }
+        let changes_party_stat = |id: FunctionId| {
+            let touched = || of[id.index()].variables.union(&of[id.index()].increased);
+            of[id.index()].is_for_all || touched().any(|variable| program.variables[variable].scope == Scope::Party)
+        };
+        let order = match of[entry.index()].minds_order {
+            false => Order::None,
+            true if program.conditions.values().any(|condition| changes_party_stat(condition.expire)) => Order::All,
+            true => Order::WithinCharacter,
+        };
+        Self { of, order }
+    }
+
+    /// For when labels are worked out beside the run, and so any function may look at anything.
+    pub fn everything(program: &Program) -> Self {
+        let all = |count: usize| FixedBitSet::from_iter(0..count);
+        let footprint = Footprint {
+            variables: all(program.variables.len()),
+            increased: FixedBitSet::new(),
+            conditions: all(program.conditions.len()),
+            is_for_all: true,
+            minds_order: true,
+        };
+        Self { of: vec![footprint; program.functions.len()], order: Order::All }
+    }
+
+    /// Puts the held conditions in a standard order, as far as their order means nothing.
+    pub fn normalise(&self, world: &mut World) {
+        match self.order {
+            Order::None => world
+                .held
+                .sort_unstable_by(|a, b| (a.holder, a.condition, &a.slots).cmp(&(b.holder, b.condition, &b.slots))),
+            Order::WithinCharacter => world.held.sort_by_key(|held| held.holder),
+            Order::All => {}
+        }
+    }
+
+    fn sees(&self, function: FunctionId, actor: usize, held: &Held) -> bool {
+        let footprint = &self.of[function.index()];
+        let is_near = footprint.is_for_all || held.holder as usize == actor;
+        match self.order {
+            Order::None => is_near && footprint.conditions.contains(held.condition.index()),
+            Order::WithinCharacter => is_near && !footprint.conditions.is_clear(),
+            Order::All => !footprint.conditions.is_clear(),
+        }
+    }
+
+    /// The places in `world.values` that a call looks at.
+    fn places<'a>(
+        &'a self,
+        function: FunctionId,
+        actor: usize,
+        program: &'a Program,
+        world: &'a World,
+    ) -> impl Iterator<Item = usize> + 'a {
+        let footprint = &self.of[function.index()];
+        footprint.variables.ones().flat_map(move |variable| {
+            let variable = &program.variables[variable];
+            world.places(variable).filter(move |&place| footprint.is_for_all || place == world.place(variable, actor))
+        })
+    }
+
+    /// Makes `seen` all that a call can see of `world`.
+    pub fn project(&self, function: FunctionId, actor: usize, program: &Program, world: &World, seen: &mut World) {
+        seen.values.fill(0);
+        seen.transcript = 0;
+        self.places(function, actor, program, world).for_each(|place| seen.values[place] = world.values[place]);
+        seen.held.clear();
+        seen.held.extend(world.held.iter().filter(|held| self.sees(function, actor, held)).cloned());
+    }
+
+    /// Makes `merged` the world after a call that turned what it could see of `before` into `after`.
+    pub fn merge(
+        &self,
+        function: FunctionId,
+        actor: usize,
+        program: &Program,
+        [before, after]: [&World; 2],
+        merged: &mut World,
+    ) {
+        // What the call could not see started from 0, so it holds what was added.
+        merged
+            .values
+            .iter_mut()
+            .zip(before.values.iter().zip(&after.values))
+            .for_each(|(merged, (before, added))| *merged = before.wrapping_add(*added));
+        self.places(function, actor, program, before).for_each(|place| merged.values[place] = after.values[place]);
+        merged.held.clear();
+        merged
+            .held
+            .extend(before.held.iter().filter(|held| !self.sees(function, actor, held)).chain(&after.held).cloned());
+    }
+}
+
+impl Footprint {
+    fn add(&mut self, node: &Node, trimmed: &Trimmed) {
+        let conditions = &trimmed.program.conditions;
+        match node {
+            Node::Increase { variable, .. } if !trimmed.may_overflow[variable.index()] => {
+                self.increased.grow_and_insert(variable.index())
+            }
+            Node::Load { variable, .. } | Node::Store { variable, .. } | Node::Increase { variable, .. } => {
+                self.variables.grow_and_insert(variable.index())
+            }
+            Node::Has { instance, .. }
+            | Node::Read { instance, .. }
+            | Node::Write { instance, .. }
+            | Node::Release { instance }
+            | Node::Pick { instance, .. } => {
+                self.conditions.grow_and_insert(instance.condition.index());
+                self.minds_order |= matches!(node, Node::Pick { .. });
+            }
+            Node::Hold { condition, .. } => self.conditions.grow_and_insert(condition.index()),
+            Node::Bonus(_) => {
+                let giving = conditions
+                    .values()
+                    .enumerate()
+                    .filter(|(index, condition)| *index == modifier::CONDITION.index() || !condition.gives.is_empty());
+                giving.for_each(|(index, _)| self.conditions.grow_and_insert(index));
+            }
+            Node::Each { .. } => self.is_for_all = true,
+            Node::Tick { .. } => {
+                (0..conditions.len()).for_each(|index| self.conditions.grow_and_insert(index));
+                (self.is_for_all, self.minds_order) = (true, true);
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes in a callee's, and gives whether that added anything.
+    fn include(&mut self, callee: &Footprint) -> bool {
+        let mut grew = callee.is_for_all && !self.is_for_all || callee.minds_order && !self.minds_order;
+        (self.is_for_all, self.minds_order) =
+            (self.is_for_all || callee.is_for_all, self.minds_order || callee.minds_order);
+        for (own, theirs) in [
+            (&mut self.variables, &callee.variables),
+            (&mut self.increased, &callee.increased),
+            (&mut self.conditions, &callee.conditions),
+        ] {
+            grew |= !theirs.is_subset(own);
+            own.union_with(theirs);
+        }
+        grew
+    }
+}

@@ -1,0 +1,218 @@
+//! The exact odds of a question.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use num_bigint::BigUint;
+use rustc_hash::FxBuildHasher;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::budget::{Budget, OverBudget};
+use super::denominator::{Denominator, ratio};
+use super::explorer::Explorer;
+use super::mass::Mass;
+use super::plan::{Answer, Plan};
+use super::reader::{Detail, Ranked};
+use super::script::{Question, Script};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::engine::graph::Value;
+use crate::game::Game;
+
+/// One way for a question to come out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Outcome {
+    /// What was counted; a list if there were several expressions.
+    Value(Value),
+    /// The rules stopped with this error.
+    Error(String),
+}
+
+impl Outcome {
+    /// Errors come after every value.
+    pub(crate) fn ranked_error(message: String) -> Ranked {
+        (smallvec::smallvec![i64::MAX; 3], Outcome::Error(message))
+    }
+
+    /// Writes `value`, and `error` if it is one, into a JSON object.
+    pub(crate) fn serialize_into<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+        match self {
+            Outcome::Value(value) => map.serialize_entry("value", value),
+            Outcome::Error(message) => {
+                map.serialize_entry("value", &()).and_then(|()| map.serialize_entry("error", message))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Outcome::Value(value) => value.fmt(out),
+            Outcome::Error(message) => out.pad(&format!("error: {message}")),
+        }
+    }
+}
+
+/// Why there are no odds.
+#[derive(Clone, Debug)]
+pub enum OddsError {
+    /// The question has mistakes.
+    Wrong(Problems),
+    /// It needs more work or memory than the budget allows. Simulation will do.
+    TooLarge,
+}
+
+impl<T: Into<Problems>> From<T> for OddsError {
+    fn from(problems: T) -> Self {
+        OddsError::Wrong(problems.into())
+    }
+}
+
+impl From<OverBudget> for OddsError {
+    fn from(_: OverBudget) -> Self {
+        OddsError::TooLarge
+    }
+}
+
+impl OddsError {
+    /// As problems to show; `advice` says what to do about a question that is too large.
+    pub fn into_problems(self, advice: impl FnOnce() -> String) -> Problems {
+        match self {
+            OddsError::Wrong(problems) => problems,
+            too_large => Diagnostic::error(too_large.to_string()).help(advice()).into(),
+        }
+    }
+}
+
+impl fmt::Display for OddsError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            OddsError::Wrong(problems) => problems.fmt(out),
+            OddsError::TooLarge => out.write_str("This has too many possibilities for exact odds"),
+        }
+    }
+}
+
+impl std::error::Error for OddsError {}
+
+/// Every possible outcome, in its natural order, with its exact chance. The chances add up to 1.
+#[derive(Clone, Debug)]
+pub struct Odds {
+    outcomes: Vec<(Outcome, BigUint)>,
+    denominator: Denominator,
+    total: BigUint,
+}
+
+/// An outcome's chance.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance<'a> {
+    /// What comes out.
+    pub outcome: &'a Outcome,
+    /// In how many of [`Odds::total`] ways.
+    pub ways: &'a BigUint,
+    odds: &'a Odds,
+}
+
+impl Odds {
+    /// The odds for the game's character as they are now. The game is not changed.
+    pub fn of(game: &Game, question: &Question) -> Result<Self, OddsError> {
+        Self::within(game, question, Detail::Counted, &mut { Budget::USUAL })
+    }
+
+    pub(crate) fn within(
+        game: &Game,
+        question: &Question,
+        detail: Detail,
+        budget: &mut Budget,
+    ) -> Result<Self, OddsError> {
+        let plan = Plan::new(Script::new(game, question, detail)?, budget)?;
+        let mut explorer = Explorer::new(&plan, *budget);
+        let ends = explorer.explore(Mass::certain())?;
+        let denominator = ends.iter().fold(Denominator::default(), |all, (_, mass, _)| {
+            if all == mass.denominator { all } else { all.common_multiple(&mass.denominator) }
+        });
+        let mut answers =
+            IndexMap::<Answer, BigUint, FxBuildHasher>::with_capacity_and_hasher(ends.len(), FxBuildHasher);
+        for (end, mut mass, _) in ends {
+            mass.extend_to(&denominator);
+            for (tally, ways) in mass.terms {
+                let sum = answers.entry(explorer.answer(&end, tally)?).or_default();
+                if *sum == BigUint::ZERO { *sum = ways } else { *sum += ways }
+            }
+        }
+        // Putting a number in decimal takes time that grows with the square of its length.
+        let words = denominator.bits() / 64;
+        explorer.budget.spend(answers.len().saturating_mul(words * words / 2))?;
+        let mut ranked: Vec<(Ranked, BigUint)> =
+            answers.into_iter().map(|(answer, ways)| (explorer.outcome(&answer), ways)).collect();
+        ranked.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        ranked.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += &next.1).is_some());
+        budget.work = explorer.budget.work;
+        Ok(Self {
+            outcomes: ranked.into_iter().map(|((_, outcome), ways)| (outcome, ways)).collect(),
+            total: denominator.value(),
+            denominator,
+        })
+    }
+
+    /// Each outcome's chance.
+    pub fn chances(&self) -> impl ExactSizeIterator<Item = Chance<'_>> + DoubleEndedIterator + Clone {
+        self.outcomes.iter().map(|(outcome, ways)| Chance { outcome, ways, odds: self })
+    }
+
+    /// The number of equally likely ways that the chances are counted in.
+    pub fn total(&self) -> &BigUint {
+        &self.total
+    }
+
+    /// Some of the ways as a fraction in lowest terms.
+    pub fn fraction(&self, ways: &BigUint) -> (BigUint, BigUint) {
+        let mut numerator = ways.clone();
+        let denominator = self.denominator.cancel(&mut [&mut numerator]);
+        (numerator, if denominator == self.denominator { self.total.clone() } else { denominator.value() })
+    }
+
+    /// Some of the ways as a number from 0 to 1.
+    pub fn probability(&self, ways: &BigUint) -> f64 {
+        ratio(ways, &self.total)
+    }
+
+    /// Each chance as a fraction in lowest terms, such as `163/400`; certainty is `1/1`.
+    pub fn exact(&self) -> impl Iterator<Item = String> + '_ {
+        // Most fractions share a few denominators, and those are the longer halves to spell.
+        let mut spelled = rustc_hash::FxHashMap::<Denominator, String>::default();
+        self.outcomes.iter().map(move |(_, ways)| {
+            let mut numerator = ways.clone();
+            let denominator = self.denominator.cancel(&mut [&mut numerator]);
+            format!(
+                "{numerator}/{}",
+                spelled.entry(denominator).or_insert_with_key(|denominator| denominator.value().to_string())
+            )
+        })
+    }
+}
+
+impl Chance<'_> {
+    /// From 0 to 1.
+    pub fn probability(&self) -> f64 {
+        self.odds.probability(self.ways)
+    }
+}
+
+/// A list of objects with `value`, `exact` and `probability`.
+impl Serialize for Odds {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Row<'a>(Chance<'a>, String);
+        impl Serialize for Row<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let mut map = serializer.serialize_map(None)?;
+                self.0.outcome.serialize_into(&mut map)?;
+                map.serialize_entry("exact", &self.1)?;
+                map.serialize_entry("probability", &self.0.probability())?;
+                map.end()
+            }
+        }
+        serializer.collect_seq(self.chances().zip(self.exact()).map(|(chance, exact)| Row(chance, exact)))
+    }
+}

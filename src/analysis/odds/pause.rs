@@ -1,0 +1,306 @@
+//! Runs many states through a function together, merging those that become equal.
+//!
+//! A state runs on the machine until it pauses: before a roll, before a call that may roll, or at the
+//! end of a loop's turn. The earliest pause is always taken up next, so all states keep in step.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::budget::{OverBudget, Within};
+use super::calls::CallKey;
+use super::explorer::{End, Explorer, Place, Point, Slots, Steps, Weight};
+use super::mass::Tally;
+use super::reader::Detail;
+use super::spread::Asked;
+use crate::base::limits;
+use crate::engine::dice::{Faces, Roller};
+use crate::engine::eval::{Frame, Machine, Silent};
+use crate::engine::graph::*;
+
+type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
+
+/// Roughly, the memory of one state, without its registers or its weight's digits.
+const STATE_BYTES: usize = 240;
+
+/// The order in which pauses are taken up: by node, and within a wait by the time that it has left.
+type Turn = (usize, Reverse<i64>);
+
+/// Every state of one run of a function.
+struct Population<W> {
+    paused: BTreeMap<Turn, Map<Point, (W, Steps)>>,
+    ended: Map<End, (W, Steps)>,
+    /// How many there are of both.
+    count: usize,
+    /// The memory of the largest, without its weight.
+    state_bytes: usize,
+    /// Roughly, their memory, with the weights added since the last pause was taken up.
+    bytes: usize,
+}
+
+/// One state at a roll or a call, and the means of sending its outcomes on.
+pub struct Pause<'a, 'p, W> {
+    pub explorer: &'a mut Explorer<'p>,
+    population: &'a mut Population<W>,
+    pub function: FunctionId,
+    pub depth: u32,
+    pub at: usize,
+    pub point: Point,
+    pub steps: Steps,
+}
+
+impl Explorer<'_> {
+    /// Every way in which a call ends, with its share of `weight`.
+    pub fn flow<W: Weight>(&mut self, key: &CallKey, weight: W) -> Within<Vec<(End, W, Steps)>> {
+        let mut population =
+            Population { paused: BTreeMap::new(), ended: Map::default(), count: 0, state_bytes: STATE_BYTES, bytes: 0 };
+        let live = self.plan.live[key.function.index()][0].ones();
+        let point = Point {
+            world: key.world,
+            actor: key.actor,
+            registers: live.map(|register| key.arguments.get(register).copied().unwrap_or(0)).collect(),
+        };
+        let mut pause = Pause {
+            explorer: self,
+            population: &mut population,
+            function: key.function,
+            depth: key.depth,
+            at: 0,
+            point,
+            steps: Steps::default(),
+        };
+        pause.load();
+        pause.go_on(0, weight)?;
+        while let Some(((at, _), states)) = pause.population.paused.pop_first() {
+            pause.at = at;
+            pause.population.count -= states.len();
+            pause.population.bytes = pause.population.count * pause.population.state_bytes;
+            for (point, (weight, steps)) in states {
+                (pause.point, pause.steps) = (point, steps);
+                pause.answer(weight)?;
+            }
+        }
+        Ok(population.ended.into_iter().map(|(end, (weight, steps))| (end, weight, steps)).collect())
+    }
+}
+
+impl<'p, W: Weight> Pause<'_, 'p, W> {
+    /// Results go first, and then the registers.
+    pub(super) fn frame(&self) -> Frame<'p> {
+        let function = self.explorer.plan.program.function(self.function);
+        Frame { function, base: function.results.len(), results: 0 }
+    }
+
+    pub(super) fn machine(&mut self) -> Machine<'_> {
+        let actor = self.point.actor as usize;
+        Machine {
+            depth: self.depth,
+            steps_left: limits::STEPS - self.steps.0,
+            ..Machine::new(&self.explorer.plan.program, &mut self.explorer.state, actor)
+        }
+    }
+
+    /// Puts the paused state in the machine.
+    pub fn load(&mut self) {
+        self.explorer.load_world(self.point.world);
+        self.load_registers();
+    }
+
+    pub(super) fn load_registers(&mut self) {
+        let frame = self.frame();
+        self.machine().open(frame.function, frame.base, 0);
+        let live = &self.explorer.plan.live[self.function.index()][self.at];
+        live.ones()
+            .zip(&self.point.registers)
+            .for_each(|(register, &value)| self.explorer.state.registers[frame.base + register] = value);
+    }
+
+    fn answer(&mut self, weight: W) -> Within<()> {
+        self.load();
+        let frame = self.frame();
+        match &frame.function.nodes[self.at] {
+            Node::Roll(roll) => match self.machine().formula_of(frame, roll) {
+                Ok(formula) => {
+                    let cost = formula.terms.iter().map(|(_, dice)| Machine::throw_steps(*dice) as i64).sum();
+                    self.steps = self.steps.plus(Steps(cost, cost));
+                    let reads_total =
+                        self.explorer.plan.live[self.function.index()][self.at + 1].contains(roll.total.index());
+                    weight.roll(
+                        self,
+                        Asked {
+                            formula,
+                            reads_total,
+                            readings: roll.readings.iter().map(|(reading, _)| reading.clone()).collect(),
+                        },
+                    )
+                }
+                Err(fault) => self.fail(fault.message, weight),
+            },
+            Node::Call { function, arguments, .. } => {
+                let mut machine = self.machine();
+                let (before, arguments) =
+                    (machine.steps_left, arguments.iter().map(|&argument| machine.get(frame, argument)).collect());
+                if let Err(fault) = machine.enter(*function, machine.program.function(*function)) {
+                    return self.fail(fault.message, weight);
+                }
+                let (depth, cost) = (machine.depth, before - machine.steps_left);
+                self.steps = self.steps.plus(Steps(cost, cost));
+                let key = self.explorer.call_key(*function, arguments, &self.point, depth)?;
+                weight.call(self, key)
+            }
+            node => self.go_on(node.successors(NodeId(self.at as u32)).next().unwrap_or_default().index(), weight),
+        }
+    }
+
+    fn fail(&mut self, message: String, weight: W) -> Within<()> {
+        let end = self.explorer.failed(message)?;
+        self.arrive(Place::Ended(end), self.steps, weight)
+    }
+
+    /// Sends `weight` on with a roll's total and readings.
+    pub fn rolled(&mut self, read: &[i64], weight: W) -> Within<()> {
+        self.load();
+        let frame = self.frame();
+        if let Node::Roll(roll) = &frame.function.nodes[self.at] {
+            let registers = std::iter::once(roll.total).chain(roll.readings.iter().map(|(_, register)| *register));
+            registers
+                .zip(read)
+                .for_each(|(register, &value)| self.explorer.state.registers[frame.base + register.index()] = value);
+        }
+        self.go_on(self.at + 1, weight)
+    }
+
+    /// Makes the roll once with real dice, and gives its total and readings.
+    pub fn roll_once(&mut self, roller: &mut impl Roller) -> Within<Slots> {
+        self.load();
+        let (frame, at) = (self.frame(), self.at);
+        let mut machine = Machine { steps_left: limits::STEPS, ..self.machine() };
+        machine.step(frame, at, roller, &mut Silent).map_err(|_| OverBudget)?;
+        let Node::Roll(roll) = &frame.function.nodes[at] else { return Err(OverBudget) };
+        let read = std::iter::once(roll.total)
+            .chain(roll.readings.iter().map(|(_, register)| *register))
+            .map(|register| machine.get(frame, register))
+            .collect();
+        let steps = (limits::STEPS - machine.steps_left) as usize;
+        self.explorer.budget.spend(20 * steps).map(|()| read)
+    }
+
+    fn go_on(&mut self, at: usize, mut weight: W) -> Within<()> {
+        let (place, tally, steps) = self.run(at, self.steps)?;
+        weight.shift(tally);
+        self.arrive(place, steps, weight)
+    }
+
+    /// Runs the machine from `at` to its next pause. Also gives what that added to the counters.
+    pub(super) fn run(&mut self, mut at: usize, steps: Steps) -> Within<(Place, Tally, Steps)> {
+        let (frame, plan) = (self.frame(), self.explorer.plan);
+        let mut transcript = (plan.reader.detail == Detail::Told).then(|| plan.reader.transcript());
+        let mut machine = Machine { steps_left: limits::STEPS - steps.0, ..self.machine() };
+        let (before, objects) = (machine.steps_left, machine.state.heap.bytes());
+        let mut nodes = 0;
+        let stop = loop {
+            match &frame.function.nodes[at] {
+                _ if machine.steps_left < 0 => break machine.spend(0).map(|()| None),
+                Node::Roll(_) => break Ok(Some(at)),
+                Node::Call { function, .. } if plan.program.function(*function).effects.any_of(Effects::ROLLS) => {
+                    break Ok(Some(at));
+                }
+                Node::Jump { to } if to.index() <= at && frame.function.effects.any_of(Effects::ROLLS) => {
+                    break Ok(Some(at));
+                }
+                _ => nodes += 1,
+            }
+            let next = match &mut transcript {
+                None => machine.step(frame, at, &mut Faces(&[]), &mut Silent),
+                Some(transcript) => machine.step(frame, at, &mut Faces(&[]), transcript),
+            };
+            match next {
+                Ok(Some(next)) => at = next,
+                other => break other,
+            }
+        };
+        let (taken, actor, new_bytes) =
+            (before - machine.steps_left, machine.actor as u32, machine.state.heap.bytes() - objects);
+        let steps = steps.plus(Steps(taken, taken));
+        self.explorer.budget.spend(80 + 5 * nodes + 60 * taken as usize)?;
+        self.explorer.budget.hold(new_bytes)?;
+        steps.pass_limit()?;
+        let stop = match stop {
+            Ok(stop) => stop,
+            Err(fault) => {
+                self.explorer.forget_world();
+                return Ok((Place::Ended(self.explorer.failed(fault.message)?), Tally::default(), steps));
+            }
+        };
+        if let Some(transcript) = transcript {
+            let Explorer { transcripts, state, budget, .. } = self.explorer;
+            budget.spend(400 * nodes)?;
+            state.world.transcript = transcripts.extend(state.world.transcript, transcript.told, budget)?;
+        }
+        let (world, tally) = self.explorer.keep_world()?;
+        let registers = &self.explorer.state.registers;
+        let place = match stop {
+            Some(at) => Place::Paused(
+                at,
+                Point {
+                    world,
+                    actor,
+                    registers: plan.live[self.function.index()][at]
+                        .ones()
+                        .map(|register| registers[frame.base + register])
+                        .collect(),
+                },
+            ),
+            None => Place::Ended(End::Returned { results: registers[..frame.base].into(), world }),
+        };
+        Ok((place, tally, steps))
+    }
+
+    pub fn arrive(&mut self, place: Place, steps: Steps, weight: W) -> Within<()> {
+        self.population.bytes += weight.bytes();
+        let mut weight = Some(weight);
+        let known = self.weight_at(place, steps, || weight.take().expect("it is taken once"))?;
+        weight.into_iter().for_each(|weight| known.add(weight));
+        Ok(())
+    }
+
+    /// At the end of a turn of a wait, the time still to pass. Taking the earliest moment first lets
+    /// states merge that have come to it by different numbers of timers.
+    fn time_left(&self, at: usize, point: &Point) -> Option<i64> {
+        let nodes = &self.frame().function.nodes;
+        let Node::Jump { to } = nodes[at] else { return None };
+        let Node::Tick { left, .. } = nodes[to.index()] else { return None };
+        point.registers.get(self.explorer.plan.live[self.function.index()][at].count_ones(..left.index())).copied()
+    }
+
+    /// The weight at a place, which starts as `first` if nothing is there yet.
+    pub(super) fn weight_at(&mut self, place: Place, steps: Steps, first: impl FnOnce() -> W) -> Within<&mut W> {
+        let time_left = if let Place::Paused(at, point) = &place { self.time_left(*at, point) } else { None };
+        let Population { paused, ended, count, state_bytes, bytes } = self.population;
+        if let Place::Paused(_, Point { registers, .. }) = &place
+            && registers.spilled()
+        {
+            // The states being taken up are still there, and as many again.
+            *state_bytes = (*state_bytes).max(STATE_BYTES + 16 * registers.capacity());
+        }
+        self.explorer.budget.allow(*bytes)?;
+        let new = || {
+            (*count, *bytes) = (*count + 1, *bytes + *state_bytes);
+            (first(), steps)
+        };
+        let (weight, known) = match place {
+            Place::Paused(at, point) => {
+                paused.entry((at, Reverse(time_left.unwrap_or(0)))).or_default().entry(point).or_insert_with(new)
+            }
+            Place::Ended(end) => ended.entry(end).or_insert_with(new),
+        };
+        *known = Steps(known.0.min(steps.0), known.1.max(steps.1));
+        Ok(weight)
+    }
+
+    pub(super) fn count_bytes(&mut self, bytes: usize) {
+        self.population.bytes += bytes;
+    }
+}

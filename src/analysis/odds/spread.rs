@@ -1,0 +1,83 @@
+//! Every outcome of one roll, with its weight.
+
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+use smallvec::smallvec;
+
+use super::budget::{Budget, Within};
+use super::denominator::Denominator;
+use super::pools::{Read, Ways, add_pool};
+use super::sums::totals;
+use crate::engine::dice::{Dice, Formula, Keep};
+use crate::engine::graph::Reading;
+
+/// A roll, and what is read of it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Asked {
+    pub formula: Formula,
+    pub reads_total: bool,
+    pub readings: Vec<Reading>,
+}
+
+#[derive(Debug)]
+pub struct Spread {
+    pub denominator: Denominator,
+    pub outcomes: Vec<(Read, BigUint)>,
+}
+
+impl Spread {
+    pub fn of(asked: &Asked, budget: &mut Budget) -> Within<Self> {
+        let Asked { formula, reads_total, readings } = asked;
+        let only_end = |dice: Dice| match (&readings[..], dice.keep) {
+            ([Reading::Highest], Keep::All | Keep::Highest(1..)) => Some(Dice { keep: Keep::Highest(1), ..dice }),
+            ([Reading::Lowest], Keep::All | Keep::Lowest(1..)) => Some(Dice { keep: Keep::Lowest(1), ..dice }),
+            _ => None,
+        };
+        let spread = match formula.terms[..] {
+            _ if !reads_total && readings.is_empty() => {
+                Self { denominator: Denominator::default(), outcomes: vec![(smallvec![0], BigUint::one())] }
+            }
+            [(factor, dice)] if readings.is_empty() => {
+                Self::of_totals(dice, budget, |total| smallvec![formula.constant + factor * total])?
+            }
+            [(_, dice)] if !reads_total && let Some(end) = only_end(dice) => {
+                Self::of_totals(end, budget, |face| smallvec![0, face])?
+            }
+            _ => Self::of_terms(asked, budget)?,
+        };
+        budget.hold(spread.outcomes.len() * (72 + spread.denominator.bits() / 8))?;
+        Ok(spread)
+    }
+
+    fn of_totals(dice: Dice, budget: &mut Budget, read: impl Fn(i64) -> Read) -> Within<Self> {
+        let (totals, denominator) = totals(dice, budget)?;
+        let possible = (totals.least..).zip(totals.ways).filter(|(_, ways)| !ways.is_zero());
+        Ok(Self { denominator, outcomes: possible.map(|(total, ways)| (read(total), ways)).collect() })
+    }
+
+    fn of_terms(Asked { formula, reads_total, readings }: &Asked, budget: &mut Budget) -> Within<Self> {
+        let mut start: Read = smallvec![0; 1 + readings.len()];
+        start[0] = formula.constant;
+        let (mut ways, mut denominator) = (Ways::from_iter([(start, BigUint::one())]), Denominator::default());
+        for &(factor, dice) in formula.terms.iter().filter(|(_, dice)| dice.kept() > 0) {
+            let own;
+            if readings.is_empty() {
+                let term = Self::of_totals(dice, budget, |total| smallvec![factor * total])?;
+                let (pairs, bits) = (ways.len() * term.outcomes.len(), denominator.bits() + term.denominator.bits());
+                budget.arithmetic(pairs * (3 + bits / 256), 0, bits)?;
+                let mut sums = Ways::default();
+                for (so_far, weight) in &ways {
+                    term.outcomes.iter().for_each(|(total, ways)| {
+                        *sums.entry(smallvec![so_far[0] + total[0]]).or_default() += weight * ways
+                    });
+                    budget.arithmetic(0, 3 * sums.len(), bits)?;
+                }
+                (ways, own) = (sums, term.denominator);
+            } else {
+                (ways, own) = add_pool(ways, if *reads_total { factor } else { 0 }, dice, readings, budget)?;
+            }
+            denominator = denominator.times(&own);
+        }
+        Ok(Self { denominator, outcomes: ways.into_iter().filter(|(_, ways)| !ways.is_zero()).collect() })
+    }
+}

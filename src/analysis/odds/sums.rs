@@ -1,0 +1,178 @@
+//! In how many ways like dice give each total, without listing their faces.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive, Zero};
+
+use super::budget::{Budget, Within};
+use super::denominator::{Denominator, Scratch};
+use crate::engine::dice::{Dice, Keep};
+
+/// The ways to each total from `least` up.
+#[derive(Clone, Debug)]
+pub struct Totals {
+    pub least: i64,
+    pub ways: Vec<BigUint>,
+}
+
+/// Faces `low` to `high` of one die, each of which comes up in `ways` ways.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub low: i64,
+    pub high: i64,
+    pub ways: BigUint,
+}
+
+/// One of the dice, and in how many ways they all can fall.
+pub fn die(dice: Dice) -> (Vec<Run>, Denominator) {
+    let faces = dice.faces();
+    let throws = if dice.digits { 2 } else { dice.most_throws() };
+    let runs = faces.intervals().iter().map(|&(low, high)| {
+        let thrown = if dice.digits { 2 } else { (low - 1) as u32 / dice.sides + 1 };
+        Run { low, high, ways: BigUint::from(dice.sides).pow(throws - thrown) }
+    });
+    (runs.collect(), Denominator::power(dice.sides, throws * dice.count))
+}
+
+pub fn totals(dice: Dice, budget: &mut Budget) -> Within<(Totals, Denominator)> {
+    let (runs, denominator) = die(dice);
+    let (count, kept, bits) = (dice.count as usize, dice.kept() as usize, denominator.bits());
+    let totals = match dice.keep {
+        _ if kept == 0 => return Ok((Totals { least: 0, ways: vec![BigUint::one()] }, Denominator::default())),
+        _ if kept == count => power(&runs, count, bits, budget)?,
+        Keep::Lowest(_) => highest(&mirrored(&runs), count, kept, bits, budget)?.mirrored(),
+        _ => highest(&runs, count, kept, bits, budget)?,
+    };
+    Ok((totals, denominator))
+}
+
+fn mirrored(runs: &[Run]) -> Vec<Run> {
+    runs.iter().rev().map(|run| Run { low: -run.high, high: -run.low, ways: run.ways.clone() }).collect()
+}
+
+impl Totals {
+    fn mirrored(mut self) -> Self {
+        self.ways.reverse();
+        Self { least: 1 - self.least - self.ways.len() as i64, ways: self.ways }
+    }
+}
+
+/// The sum of `count` dice: the polynomial `f` of one, to that power.
+///
+/// `p = fⁿ` satisfies `p′f = n·p·f′`, which gives each coefficient from a few earlier ones. Written
+/// with `g = (1 − x)·f`, which has terms only where runs start and end, it is `p′·g·(1 − x) = n·p·(g′·(1 − x) + g)`.
+fn power(runs: &[Run], count: usize, bits: usize, budget: &mut Budget) -> Within<Totals> {
+    let (least, greatest) = (runs[0].low, runs[runs.len() - 1].high);
+    let length = (greatest - least) as usize * count + 1;
+    let Some(first) = runs[0].ways.to_i64().filter(|_| count > 1) else {
+        budget.arithmetic(length * count * runs.len(), 2 * length, bits)?;
+        let ways = (0..count).fold(vec![BigUint::one()], |ways, _| times_die(ways, runs, least));
+        return Ok(Totals { least: least * count as i64, ways });
+    };
+    // By how far back it reaches: a term's factor is `fixed − place·moving`.
+    let mut terms = BTreeMap::<usize, (i128, i128)>::new();
+    for run in runs {
+        let ways = run.ways.to_i128().unwrap_or(0);
+        for (power, g) in [(run.low - least, ways), (run.high + 1 - least, -ways)] {
+            let (power, n) = (i128::from(power), count as i128);
+            for (back, fixed, moving) in [(power, n * g * power, g), (power + 1, n * g * (1 - power), -g)] {
+                let term = terms.entry(back as usize).or_default();
+                *term = (term.0 + fixed, term.1 + moving);
+            }
+        }
+    }
+    let terms: Vec<_> = terms.into_iter().filter(|&(back, term)| back > 0 && term != (0, 0)).collect();
+    let worked_out = if runs.len() == 1 { length.div_ceil(2) } else { length };
+    budget.arithmetic(worked_out * (terms.len() + 4), length, bits)?;
+    let mut ways = Vec::with_capacity(length);
+    ways.push(runs[0].ways.pow(count as u32));
+    let (mut scratch, mut sides) = (Scratch::default(), [BigUint::ZERO, BigUint::ZERO]);
+    for place in 1..worked_out {
+        for &(back, (fixed, moving)) in terms.iter().take_while(|(back, _)| *back <= place) {
+            let factor = fixed - (place - back) as i128 * moving;
+            scratch.add_product(&mut sides[usize::from(factor < 0)], &ways[place - back], factor.unsigned_abs());
+        }
+        let [gained, lost] = &mut sides;
+        *gained -= &*lost;
+        ways.push(&*gained / (place as u128 * first as u128));
+        sides.iter_mut().for_each(BigUint::set_zero);
+    }
+    // A plain die is the same upside down.
+    for place in worked_out..length {
+        ways.push(ways[length - 1 - place].clone());
+    }
+    Ok(Totals { least: least * count as i64, ways })
+}
+
+/// `ways` after one more die, whose faces count from `origin`. A run adds a sliding window of them.
+fn times_die(mut ways: Vec<BigUint>, runs: &[Run], origin: i64) -> Vec<BigUint> {
+    let Some(last) = runs.last() else { return Vec::new() };
+    for place in 1..ways.len() {
+        let (before, from) = ways.split_at_mut(place);
+        from[0] += &before[place - 1];
+    }
+    let mut after = vec![BigUint::ZERO; ways.len() + (last.high - origin) as usize];
+    for run in runs {
+        let (low, width) = ((run.low - origin) as usize, (run.high - run.low) as usize + 1);
+        for (place, sum) in after[low..].iter_mut().take(ways.len() + width - 1).enumerate() {
+            let mut window = ways[place.min(ways.len() - 1)].clone();
+            place.checked_sub(width).into_iter().for_each(|out| window -= &ways[out]);
+            if !run.ways.is_one() {
+                window *= &run.ways;
+            }
+            if sum.is_zero() { *sum = window } else { *sum += window }
+        }
+    }
+    after
+}
+
+/// The ways to pick each number of `count` things, up to `most`.
+pub fn binomials(count: usize, most: usize) -> Vec<BigUint> {
+    let mut row = vec![BigUint::one()];
+    (0..most.min(count)).for_each(|picked| row.push(&row[picked] * (count - picked) / (picked + 1)));
+    row
+}
+
+/// The sum of the `kept` highest of `count` dice.
+///
+/// Take each face as the lowest one kept. Fewer than `kept` dice are above it, and only by how much
+/// they are above it is still open, so each face adds a polynomial in the die that is cut off there.
+fn highest(runs: &[Run], count: usize, kept: usize, bits: usize, budget: &mut Budget) -> Within<Totals> {
+    let (least, span) = (runs[0].low, (runs[runs.len() - 1].high - runs[0].low) as usize);
+    let length = span * kept + 1;
+    let per_face = (kept - 1).saturating_mul(length) / 2 * runs.len() + kept * kept * (2 + bits / 256) + 8;
+    budget.arithmetic(per_face.saturating_mul(span + 1), 3 * length + kept * kept / 2, bits)?;
+    let above_in = binomials(count, kept);
+    let level_in: Vec<Vec<BigUint>> = (0..kept).map(|above| binomials(count - above, kept - above - 1)).collect();
+    let (mut ways, mut below) = (vec![BigUint::ZERO; length], BigUint::ZERO);
+    // Powers of the ways to be below a face, from `count − kept + 1` up.
+    let powers = |base: &BigUint| {
+        std::iter::successors(Some(base.pow((count - kept + 1) as u32)), |power| Some(power * base))
+            .take(kept)
+            .collect::<Vec<_>>()
+    };
+    let mut below_powers = powers(&below);
+    for (index, run) in runs.iter().enumerate() {
+        for face in run.low..=run.high {
+            below += &run.ways;
+            let up_to_powers = powers(&below);
+            let rest_of_run = (face < run.high).then(|| Run { low: face + 1, ..run.clone() });
+            let higher: Vec<Run> = rest_of_run.into_iter().chain(runs[index + 1..].iter().cloned()).collect();
+            let mut excess: Vec<BigUint> = Vec::new();
+            for above in (0..kept).rev() {
+                // The others are at most this face, and not too few of them show it.
+                let short = kept - above;
+                let too_few = (0..short).rev().fold(BigUint::ZERO, |sum, level| {
+                    sum * &run.ways + &level_in[above][level] * &below_powers[short - 1 - level]
+                });
+                excess = if excess.is_empty() { excess } else { times_die(excess, &higher, face) };
+                excess.resize(excess.len().max(1), BigUint::ZERO);
+                excess[0] += (&up_to_powers[short - 1] - too_few) * &above_in[above];
+            }
+            ways[(face - least) as usize * kept..].iter_mut().zip(excess).for_each(|(sum, ways)| *sum += ways);
+            below_powers = up_to_powers;
+        }
+    }
+    Ok(Totals { least: least * kept as i64, ways })
+}

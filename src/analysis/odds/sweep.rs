@@ -1,0 +1,175 @@
+//! A question with ranges for some of its values: one cell for each combination.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::budget::Budget;
+use super::{Odds, OddsError, Question};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::limits;
+use crate::base::source::{Source, Sources};
+use crate::base::words::{grouped, phrase_key, typed_key};
+use crate::engine::graph::{Kind, Value};
+use crate::game::{Game, Rules};
+use crate::language::check::Report;
+use crate::language::check::bands::Resolver;
+use crate::language::syntax::ast::{BandItem, Bound};
+
+/// A value that is swept.
+#[derive(Clone, Debug, Serialize)]
+pub struct Axis {
+    /// As it was typed.
+    pub name: String,
+    /// In rising order.
+    pub values: Vec<Value>,
+}
+
+/// The questions that one with ranges stands for. With no range there is one cell.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    /// In the order typed.
+    pub axes: Vec<Axis>,
+    question: Question,
+}
+
+impl Sweep {
+    /// Finds the values that are bands: `10..30`, `1-5`, `4,8,12`, `minor+`, `any`.
+    pub fn new(rules: &Rules, question: &Question) -> Result<Self, Problems> {
+        let (program, mut axes, mut cells) = (&rules.program, Vec::new(), 1_u128);
+        let parameters =
+            rules.callable(&question.call.what).map(|callable| &callable.parameters[..]).unwrap_or_default();
+        for (name, typed) in &question.call.values {
+            let key = typed_key(name);
+            let parameter = parameters.iter().find(|parameter| parameter.key == key).map(|parameter| &parameter.ty);
+            let Some(ty) =
+                parameter.or_else(|| Some(&program.variables.get(&key)?.ty)).filter(|ty| ty.kind.has_bands())
+            else {
+                continue;
+            };
+            let (sources, span) = Sources::only(Source::typed(typed.clone()));
+            let Ok(written) = crate::language::syntax::band(typed, span) else { continue };
+            let is_one_value = match &written.items[..] {
+                [BandItem::One(_)] => {
+                    !typed.eq_ignore_ascii_case("any") || program.vocabulary.named(ty.kind, "any").is_some()
+                }
+                // `20-2` and `will-1` are sums.
+                [BandItem::Between(Bound::Number(low), Bound::Number(high))] => {
+                    !typed.contains("..") && (low >= high || typed.contains(" - ") || typed.starts_with('('))
+                }
+                [BandItem::Between(..)] => {
+                    ty.kind == Kind::Number || program.vocabulary.named(ty.kind, &phrase_key(typed)).is_some()
+                }
+                _ => false,
+            };
+            if is_one_value {
+                continue;
+            }
+            let mut report = Report::default();
+            let band = Resolver { vocabulary: &program.vocabulary, sources: &sources, report: &mut report }
+                .band(&written, ty.kind);
+            let Some(mut band) = band else { return Err(Problems(report.finish(&sources))) };
+            // An open end stops where the type does; a written value outside it is an error when it is tried.
+            if band.size() > 1 << 62 && !band.intersect(&ty.band).is_empty() || ty.kind != Kind::Number {
+                band = band.intersect(&ty.band);
+            }
+            cells = cells.saturating_mul(band.size());
+            if !(1..=limits::SWEEP_CELLS as u128).contains(&cells) {
+                let problem = Diagnostic::error(format!(
+                    "A sweep has from 1 to {} cells, and `{name}={typed}` does not fit that",
+                    grouped(limits::SWEEP_CELLS)
+                ));
+                return Err(problem
+                    .help("Give it two ends that are closer, as in `10..30`, or list its values, as in `5,10,15`.")
+                    .into());
+            }
+            axes.push(Axis {
+                name: name.clone(),
+                values: band.values().map(|slot| program.vocabulary.value(ty.kind, slot, &rules.heap)).collect(),
+            });
+        }
+        Ok(Self { axes, question: question.clone() })
+    }
+
+    /// How many cells it has.
+    pub fn size(&self) -> usize {
+        self.axes.iter().map(|axis| axis.values.len()).product()
+    }
+
+    /// A cell's value on each axis. The last axis changes fastest.
+    pub fn values(&self, mut cell: usize) -> Vec<&Value> {
+        let mut values: Vec<&Value> = self
+            .axes
+            .iter()
+            .rev()
+            .map(|axis| {
+                let value = &axis.values[cell % axis.values.len()];
+                cell /= axis.values.len();
+                value
+            })
+            .collect();
+        values.reverse();
+        values
+    }
+
+    /// The same, by the names of the axes.
+    pub fn named_values(&self, cell: usize) -> IndexMap<String, Value> {
+        self.axes.iter().zip(self.values(cell)).map(|(axis, value)| (axis.name.clone(), value.clone())).collect()
+    }
+
+    /// A cell's question.
+    pub fn question(&self, cell: usize) -> Question {
+        let mut question = self.question.clone();
+        for (axis, value) in self.axes.iter().zip(self.values(cell)) {
+            let typed = if let Value::Named { name, .. } = value { name.clone() } else { value.to_string() };
+            question
+                .call
+                .values
+                .iter_mut()
+                .filter(|(name, _)| *name == axis.name)
+                .for_each(|(_, own)| own.clone_from(&typed));
+        }
+        question
+    }
+
+    /// Each cell's odds, worked out on several cores. The cells share one budget, twice that of one question.
+    pub fn odds(&self, game: &Game) -> Result<Vec<Odds>, OddsError> {
+        self.each(|question, budget| Odds::within(game, question, super::Detail::Counted, budget))
+    }
+
+    pub(super) fn each<T: Send>(
+        &self,
+        work: impl Fn(&Question, &mut Budget) -> Result<T, OddsError> + Sync,
+    ) -> Result<Vec<T>, OddsError> {
+        const AT_ONCE: usize = 64;
+        let (mut done, mut work_left) = (Vec::new(), 2 * Budget::USUAL.work);
+        // The first cell goes alone, so that a single question starts no threads.
+        let mut budget = Budget::USUAL;
+        done.push(work(&self.question(0), &mut budget)?);
+        if (Budget::USUAL.work - budget.work).saturating_mul(self.size() as i64) > 2 * work_left {
+            return Err(OddsError::TooLarge);
+        }
+        if self.size() == 1 {
+            return Ok(done);
+        }
+        // Each cell may take half the memory of one question.
+        let pool = crate::base::threads::pool(4)?;
+        for first in (1..self.size()).step_by(AT_ONCE) {
+            let cells = first..(first + AT_ONCE).min(self.size());
+            let share = Budget {
+                work: (work_left / cells.len() as i64).min(Budget::USUAL.work),
+                bytes: Budget::USUAL.bytes / 2,
+            };
+            let cell = |cell: usize| {
+                let mut budget = share;
+                work(&self.question(cell), &mut budget).map(|result| (result, share.work - budget.work))
+            };
+            for outcome in pool.install(|| cells.into_par_iter().map(cell).collect::<Vec<_>>()) {
+                let (result, spent) = outcome?;
+                work_left -= spent;
+                done.push(result);
+            }
+        }
+        Ok(done)
+    }
+}

@@ -1,0 +1,213 @@
+//! Many trials at once. Those in the same state are only a number, which each roll or call splits at
+//! random among its outcomes, just as if each trial had rolled for itself.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rand::RngExt;
+use rand_distr::{Binomial, Distribution};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::Counts;
+use crate::analysis::odds::{Asked, Budget, CallKey, Explorer, OverBudget, Pause, Plan, Slots, Tally, Weight, ratio};
+use crate::engine::dice::Generator;
+
+/// Exact outcomes may cost this much work for each trial that would use them.
+const WORK_PER_TRIAL: u64 = 100;
+/// Fewer trials than this are not worth trying for.
+const ENOUGH_TRIALS: u64 = 64;
+
+pub fn run(plan: &Plan, trials: u64, generator: Generator, budget: Budget) -> Result<Counts, OverBudget> {
+    let shared = RefCell::new(Shared { generator, rolls: FxHashMap::default(), calls: FxHashMap::default() });
+    let mut explorer = Explorer::new(plan, budget);
+    let mut counts = Counts::new();
+    for (end, crowd, _) in explorer.explore(Crowd { shared: &shared, groups: smallvec![(Tally::default(), trials)] })? {
+        for (tally, count) in crowd.groups {
+            let answer = explorer.answer(&end, tally)?;
+            *counts.entry(explorer.outcome(&answer)).or_default() += count;
+        }
+    }
+    Ok(counts)
+}
+
+/// Outcomes to draw from, each with the chance of it or of any after it.
+type Table<T> = Rc<[(T, f64)]>;
+
+enum Known<T> {
+    Exactly(Table<T>),
+    /// How many trials have come this way, and how many it takes to try again for the exact outcomes.
+    Not {
+        seen: u64,
+        next_try: u64,
+    },
+}
+
+struct Shared {
+    generator: Generator,
+    rolls: FxHashMap<Asked, Known<usize>>,
+    /// An outcome is an exit's number, and what it adds to the counters.
+    calls: FxHashMap<CallKey, Known<(usize, Tally)>>,
+}
+
+/// How many trials have each tally.
+struct Crowd<'s> {
+    shared: &'s RefCell<Shared>,
+    groups: SmallVec<[(Tally, u64); 1]>,
+}
+
+impl<T> Default for Known<T> {
+    fn default() -> Self {
+        Known::Not { seen: 0, next_try: ENOUGH_TRIALS }
+    }
+}
+
+impl<T> Known<T> {
+    /// The exact outcomes, once enough trials have come to pay for them.
+    fn table(
+        &mut self,
+        trials: u64,
+        explorer: &mut Explorer,
+        exactly: impl FnOnce(&mut Explorer) -> Result<Vec<(T, f64)>, OverBudget>,
+    ) -> Option<Table<T>> {
+        if let Known::Not { seen, next_try } = self {
+            *seen += trials;
+            if seen < next_try {
+                return None;
+            }
+            *next_try = seen.saturating_mul(8);
+            let (whole, allowed) =
+                (explorer.budget.work, ((*seen * WORK_PER_TRIAL + 50_000) as i64).min(explorer.budget.work / 4));
+            explorer.budget.work = allowed;
+            let outcomes = exactly(explorer);
+            explorer.budget.work = whole - allowed + explorer.budget.work.max(0);
+            let mut outcomes = outcomes.ok()?;
+            (1..outcomes.len()).rev().for_each(|later| outcomes[later - 1].1 += outcomes[later].1);
+            *self = Known::Exactly(outcomes.into());
+        }
+        if let Known::Exactly(table) = self { Some(table.clone()) } else { None }
+    }
+}
+
+impl<'s> Crowd<'s> {
+    fn size(&self) -> u64 {
+        self.groups.iter().map(|(_, count)| count).sum()
+    }
+
+    fn of(&self, groups: SmallVec<[(Tally, u64); 1]>) -> Self {
+        Self { shared: self.shared, groups }
+    }
+
+    /// Each outcome that some trials draw, by its place in the table, with their tally and number.
+    fn draw<T>(&self, table: &Table<T>, budget: &mut Budget) -> Result<Vec<(usize, Tally, u64)>, OverBudget> {
+        let mut shared = self.shared.borrow_mut();
+        let words = shared.generator.words();
+        let mut drawn = Vec::new();
+        for &(tally, mut left) in &self.groups {
+            let mut place = 0;
+            while left > 0 {
+                // Many trials are split outcome by outcome; the last few each draw for themselves.
+                if left > 2 && left as usize * 4 > table.len() - place {
+                    let chance =
+                        table.get(place + 1).map_or(1.0, |later| (1.0 - later.1 / table[place].1).clamp(0.0, 1.0));
+                    let count = Binomial::new(left, chance).map_or(left, |split| split.sample(words));
+                    drawn.extend((count > 0).then_some((place, tally, count)));
+                    (left, place) = (left - count, place + 1);
+                } else {
+                    let point = words.random::<f64>() * table[place].1;
+                    drawn.push((place + table[place + 1..].partition_point(|later| later.1 > point), tally, 1));
+                    left -= 1;
+                }
+                budget.spend(50)?;
+            }
+        }
+        Ok(drawn)
+    }
+
+    /// Makes one group of those with the same tally.
+    fn tidy(&mut self) {
+        self.groups.sort_unstable_by_key(|(tally, _)| *tally);
+        self.groups.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+    }
+}
+
+impl Weight for Crowd<'_> {
+    fn add(&mut self, other: Self) {
+        // Tidied only when it has doubled, so that adding stays cheap.
+        if self.groups.len() + other.groups.len() > self.groups.capacity() {
+            self.tidy();
+            self.groups.reserve(self.groups.len());
+        }
+        self.groups.extend(other.groups);
+    }
+
+    fn shift(&mut self, by: Tally) {
+        self.groups.iter_mut().for_each(|(tally, _)| *tally = tally.plus(by));
+    }
+
+    fn bytes(&self) -> usize {
+        4 * self.groups.len()
+    }
+
+    fn roll(mut self, pause: &mut Pause<Self>, asked: Asked) -> Result<(), OverBudget> {
+        self.tidy();
+        let table = self.shared.borrow_mut().rolls.entry(asked.clone()).or_default().table(
+            self.size(),
+            pause.explorer,
+            |explorer| {
+                let spread = explorer.spread(&asked)?;
+                let total = spread.denominator.value();
+                explorer.budget.spend(100 * spread.outcomes.len())?;
+                Ok(spread.outcomes.iter().map(|(_, ways)| ratio(ways, &total)).enumerate().collect())
+            },
+        );
+        let Some(table) = table else {
+            let mut thrown: Vec<(Slots, Tally)> = Vec::new();
+            pause.explorer.budget.allow(64 * self.size() as usize)?;
+            for tally in self.groups.iter().flat_map(|&(tally, count)| std::iter::repeat_n(tally, count as usize)) {
+                thrown.push((pause.roll_once(&mut self.shared.borrow_mut().generator)?, tally));
+            }
+            thrown.sort_unstable();
+            return thrown
+                .chunk_by(|a, b| a == b)
+                .try_for_each(|same| pause.rolled(&same[0].0, self.of(smallvec![(same[0].1, same.len() as u64)])));
+        };
+        let (spread, mut drawn) = (pause.explorer.spread(&asked)?, self.draw(&table, &mut pause.explorer.budget)?);
+        drawn.sort_by_key(|(place, ..)| *place);
+        drawn.chunk_by(|a, b| a.0 == b.0).try_for_each(|same| {
+            pause.rolled(
+                &spread.outcomes[same[0].0].0,
+                self.of(same.iter().map(|&(_, tally, count)| (tally, count)).collect()),
+            )
+        })
+    }
+
+    fn call(mut self, pause: &mut Pause<Self>, key: CallKey) -> Result<(), OverBudget> {
+        self.tidy();
+        // Only what is called again and again is worth knowing exactly: the whole question is for `odds`.
+        let table = pause.is_repeated(&key).then(|| {
+            self.shared.borrow_mut().calls.entry(key.clone()).or_default().table(
+                self.size(),
+                pause.explorer,
+                |explorer| {
+                    let exits = explorer.exits(&key)?;
+                    let outcomes = exits.iter().enumerate().flat_map(|(exit, (_, mass, _))| {
+                        let total = mass.denominator.value();
+                        mass.terms.iter().map(move |(tally, ways)| ((exit, *tally), ratio(ways, &total)))
+                    });
+                    Ok(outcomes.collect())
+                },
+            )
+        });
+        let Some(table) = table.flatten() else { return pause.descend(&key, self) };
+        let (exits, mut drawn) = (pause.explorer.exits(&key)?, self.draw(&table, &mut pause.explorer.budget)?);
+        drawn.sort_by_key(|&(place, ..)| table[place].0.0);
+        for same in drawn.chunk_by(|a, b| table[a.0].0.0 == table[b.0].0.0) {
+            let (end, _, steps) = &exits[table[same[0].0].0.0];
+            let crowd =
+                self.of(same.iter().map(|&(place, tally, count)| (tally.plus(table[place].0.1), count)).collect());
+            pause.send(&key, end, *steps, crowd)?;
+        }
+        Ok(())
+    }
+}

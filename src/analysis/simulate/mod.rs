@@ -1,0 +1,180 @@
+//! Many trials of a question, for what is too large for exact odds.
+//!
+//! Trials are split into batches, each with dice of its own, so the counts depend on the seed and
+//! not on the number of threads. Where trials keep meeting in the same states, a batch moves through
+//! the rules as a crowd; where they do not, each trial runs by itself on the machine.
+
+mod crowd;
+mod single;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rayon::prelude::*;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use crate::analysis::odds::{Budget, Detail, Outcome, Plan, Question, Ranked, Script};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::limits;
+use crate::base::words::grouped;
+use crate::engine::dice::Generator;
+use crate::engine::optimize::Bounds;
+use crate::game::Game;
+use single::{Counter, Singles};
+
+type Counts = BTreeMap<Ranked, u64>;
+
+/// A crowd costs much the same whatever its size, so there are few: enough to share among cores.
+const CROWDS: u64 = 16;
+const SMALLEST_CROWD: u64 = 1 << 20;
+const SINGLES_AT_ONCE: u64 = 1 << 10;
+
+/// How to simulate.
+#[derive(Clone, Copy, Debug)]
+pub struct Trials {
+    /// How many.
+    pub count: u64,
+    /// The same seed gives the same counts, within a release.
+    pub seed: u64,
+    /// 0 for all cores.
+    pub threads: usize,
+}
+
+/// How often each outcome came up.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Simulation {
+    /// How many trials there were.
+    pub trials: u64,
+    /// In their natural order.
+    pub outcomes: Vec<Count>,
+    /// Where a number that is counted can lie, also in trials that were not made.
+    #[serde(skip)]
+    pub(crate) bounds: Bounds,
+}
+
+/// How often one outcome came up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Count {
+    /// What came out.
+    pub outcome: Outcome,
+    /// In how many trials.
+    pub count: u64,
+    /// Its share of the trials.
+    pub probability: f64,
+    /// Where its true chance lies, with 95% confidence (Wilson's interval).
+    pub interval: [f64; 2],
+}
+
+impl Simulation {
+    /// Runs trials for the game's character as they are now. `progress` is told each time that some more are done.
+    pub fn of(
+        game: &Game,
+        question: &Question,
+        trials: Trials,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Self, Problems> {
+        if !(1..=limits::TRIALS).contains(&trials.count) {
+            return Err(
+                Diagnostic::error(format!("A simulation has from 1 to {} trials", grouped(limits::TRIALS))).into()
+            );
+        }
+        let script = Script::new(game, question, Detail::Counted)?;
+        let (bounds, may_run_long) = (script.trimmed.bounds, script.trimmed.keeps_steps());
+        let singles = Singles::new(script);
+        let pool = crate::base::threads::pool(trials.threads)?;
+        let generator = |path: [u64; 2]| Generator::new(Generator::derive(trials.seed, path));
+        let sizes: Vec<_> =
+            pool.install(|| split(trials.count, trials.count.div_ceil(CROWDS).max(SMALLEST_CROWD)).collect());
+        // A crowd is given up once it has cost as much as the same trials would, one by one.
+        let work = singles.work(generator([0, 0])).saturating_mul(sizes[0].1 as i64);
+        // A few trials may well miss the one that runs to the step limit, which a crowd pays for only once.
+        let work = if may_run_long { work.max(Budget::USUAL.work / 8) } else { work };
+        let budget = Budget { work: work.min(Budget::USUAL.work / 2), bytes: 96 << 20 };
+        let plan = Plan::new(Script::new(game, question, Detail::Counted)?, &mut { budget }).ok();
+        let counts = pool.install(|| {
+            // If the first is given up, all are, however far they had got; so timing plays no part.
+            let is_hopeless = AtomicBool::new(false);
+            let crowds: Vec<Option<Counts>> = sizes
+                .par_iter()
+                .with_max_len(1)
+                .map(|&(batch, size)| {
+                    let plan = plan.as_ref().filter(|_| !is_hopeless.load(Relaxed))?;
+                    let counts = crowd::run(plan, size, generator([0, batch + 1]), budget).ok();
+                    is_hopeless.fetch_or(batch == 0 && counts.is_none(), Relaxed);
+                    counts
+                })
+                .collect();
+            let batches = crowds.into_par_iter().zip(&sizes).map(|(crowd, &(batch, size))| {
+                match crowd.filter(|_| !is_hopeless.load(Relaxed)) {
+                    Some(counts) => {
+                        progress(size);
+                        Ok(counts)
+                    }
+                    None => split(size, SINGLES_AT_ONCE)
+                        .try_fold(
+                            || singles.counter(),
+                            |counter, (part, size)| {
+                                counter.run(size, generator([batch + 1, part])).inspect(|_| progress(size))
+                            },
+                        )
+                        .map(|counter| counter.map(Counter::finish))
+                        .try_reduce(Counts::new, add),
+                }
+            });
+            batches.try_reduce(Counts::new, add)
+        })?;
+        Ok(Self {
+            bounds,
+            trials: trials.count,
+            outcomes: counts
+                .into_iter()
+                .map(|((_, outcome), count)| Count::new(outcome, count, trials.count))
+                .collect(),
+        })
+    }
+}
+
+/// The number and size of each batch.
+fn split(count: u64, size: u64) -> impl ParallelIterator<Item = (u64, u64)> {
+    (0..count.div_ceil(size)).into_par_iter().map(move |batch| (batch, size.min(count - batch * size)))
+}
+
+fn add(first: Counts, second: Counts) -> Result<Counts, Diagnostic> {
+    let (mut larger, smaller) = if first.len() >= second.len() { (first, second) } else { (second, first) };
+    smaller.into_iter().for_each(|(outcome, count)| *larger.entry(outcome).or_default() += count);
+    check_outcomes(larger.len()).map(|()| larger)
+}
+
+fn check_outcomes(count: usize) -> Result<(), Diagnostic> {
+    if count > limits::OUTCOMES {
+        return Err(Diagnostic::error(format!("There are more than {} different outcomes", grouped(limits::OUTCOMES)))
+            .help("Count something coarser with `--of`, such as `result / 1000`."));
+    }
+    Ok(())
+}
+
+impl Count {
+    pub(crate) fn new(outcome: Outcome, count: u64, trials: u64) -> Self {
+        const Z: f64 = 1.959_963_984_540_054;
+        let (share, n) = (count as f64 / trials as f64, trials as f64);
+        let (middle, reach) =
+            (share + Z * Z / (2.0 * n), Z * (share * (1.0 - share) / n + Z * Z / (4.0 * n * n)).sqrt());
+        let [low, high] = [middle - reach, middle + reach].map(|end| end / (1.0 + Z * Z / n));
+        // Wilson's interval is too narrow for a few occurrences, so those get Poisson's bounds.
+        let few = |count: u64| [0.0, 0.0253, 0.2422, 0.6187].get(count as usize).map(|bound| bound / n);
+        let (low, high) = (few(count).unwrap_or(low), few(trials - count).map_or(high, |bound| 1.0 - bound));
+        Self { outcome, count, probability: share, interval: [low.clamp(0.0, share), high.clamp(share, 1.0)] }
+    }
+}
+
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.outcome.serialize_into(&mut map)?;
+        map.serialize_entry("count", &self.count)?;
+        map.serialize_entry("probability", &self.probability)?;
+        map.serialize_entry("interval", &self.interval)?;
+        map.end()
+    }
+}

@@ -1,0 +1,165 @@
+//! The arguments that several commands share.
+
+use clap::Args;
+use rand::TryRng;
+
+use super::disk::Disk;
+use super::failure::Failure;
+use super::output::Out;
+use crate::language::check::load::{find_root, is_path};
+use crate::{Call, Diagnostic, Problems, Question, Rules, Selection};
+
+#[derive(Args)]
+pub struct Parts {
+    /// Load one more part of the rules, such as `madness`
+    #[arg(long, value_name = "PART")]
+    pub with: Vec<String>,
+    /// Leave a part of the rules out
+    #[arg(long, value_name = "PART")]
+    pub without: Vec<String>,
+}
+
+impl Parts {
+    pub fn of(&self, rules: &str) -> Selection {
+        Selection { rules: rules.into(), with: self.with.clone(), without: self.without.clone() }
+    }
+
+    /// Loads `rules` with these parts, and mentions their warnings.
+    pub fn load(&self, rules: &str, out: &mut Out) -> Result<Rules, Problems> {
+        let loaded = Rules::load(&self.of(rules), &Disk)?;
+        out.warnings(loaded.warnings());
+        Ok(loaded)
+    }
+
+    /// An error if `name` belongs to a part that these leave unloaded.
+    pub fn check_loaded(&self, rules: &Rules, name: &str) -> Result<(), Diagnostic> {
+        self.check_loaded_by("--with", rules, name)
+    }
+
+    /// The same, where the flag that loads a part is `with`.
+    pub fn check_loaded_by(&self, with: &str, rules: &Rules, name: &str) -> Result<(), Diagnostic> {
+        rules.check_loaded(name, &Disk, |part| match self.without.is_empty() {
+            true => format!("Add `{with} {part}`."),
+            false => format!("Load it with `{with} {part}`, and not `{with}out {part}`."),
+        })
+    }
+}
+
+/// Several sets of rules, each with the same parts.
+#[derive(Args)]
+pub struct Several {
+    /// Bundled rulesets or .rule files
+    #[arg(required = true)]
+    rules: Vec<String>,
+    #[command(flatten)]
+    parts: Parts,
+}
+
+impl Several {
+    pub fn selections(&self) -> impl Iterator<Item = Selection> {
+        self.rules.iter().map(|rules| self.parts.of(rules))
+    }
+}
+
+/// How the character starts, and how often the call is made.
+#[derive(Args)]
+pub struct Setup {
+    /// Start with a modifier, such as '+2 luck to save'
+    #[arg(long, value_name = "MODIFIER", allow_hyphen_values = true)]
+    pub bonus: Vec<String>,
+    /// Start with a condition, such as 'afraid(shaken)'
+    #[arg(long, value_name = "CONDITION")]
+    pub holding: Vec<String>,
+    /// Call it this many times on the same character
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub times: u32,
+}
+
+impl Setup {
+    /// The call that `NAME name=value…` makes, or `EXPRESSION name=value…`.
+    pub fn call(&self, words: &[String], rules: &Rules) -> Result<Call, Failure> {
+        let (what, values) = Call::split(words, rules).map_err(Failure::Usage)?;
+        Ok(Call { what, values, bonuses: self.bonus.clone(), holding: self.holding.clone(), times: self.times })
+    }
+}
+
+#[derive(Args)]
+pub struct Counted {
+    /// Count this at the end, such as afraid.level; several give the joint odds
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    of: Vec<String>,
+}
+
+impl Counted {
+    pub fn question(&self, call: Call) -> Question {
+        Question { call, of: self.of.clone() }
+    }
+}
+
+/// The format that `--format` and `--json` agree on; `out` is set to match it.
+pub fn one_format<F: PartialEq + Copy>(asked: Option<F>, [text, json]: [F; 2], out: &mut Out) -> Result<F, Failure> {
+    let format = asked.unwrap_or(if out.json { json } else { text });
+    if out.json && format != json {
+        return Err(Failure::Usage(
+            Diagnostic::error("`--json` and `--format` ask for different formats").help("Keep one of the two."),
+        ));
+    }
+    out.json = format == json;
+    Ok(format)
+}
+
+/// What a command is about: a check of some rules, or plain dice.
+#[derive(Args)]
+pub struct Subject {
+    /// A bundled ruleset or a .rule file; or plain dice, such as 4d6kh3+2
+    #[arg(value_name = "RULES", allow_hyphen_values = true)]
+    rules: String,
+    /// The check or table, and then name=value for each parameter, stat or option
+    #[arg(value_name = "NAME [name=value]")]
+    words: Vec<String>,
+    #[command(flatten)]
+    parts: Parts,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl Subject {
+    pub fn load(&self, out: &mut Out) -> Result<(Rules, Call), Failure> {
+        if self.rules.starts_with("--") {
+            return Err(Failure::Usage(
+                Diagnostic::error(format!("There is no option `{}`", self.rules))
+                    .help("For the options, add `--help`."),
+            ));
+        }
+        if self.is_plain_dice() {
+            let rules = Rules::from_text("")?;
+            let call = self.setup.call(&[std::slice::from_ref(&self.rules), &self.words].concat(), &rules)?;
+            out.warnings(&rules.warnings_about(&call));
+            return Ok((rules, call));
+        }
+        let rules = self.parts.load(&self.rules, out)?;
+        let call = self.setup.call(&self.words, &rules)?;
+        self.parts.check_loaded(&rules, &call.what)?;
+        out.warnings(&rules.warnings_about(&call));
+        Ok((rules, call))
+    }
+
+    /// The rules named; `None` for plain dice.
+    pub fn selection(&self) -> Option<Selection> {
+        (!self.is_plain_dice()).then(|| self.parts.of(&self.rules))
+    }
+
+    fn is_plain_dice(&self) -> bool {
+        let start = self.rules.trim_start_matches(['d', 'D']);
+        let looks_like_dice = start.starts_with(|first: char| first.is_ascii_digit() || "%-+".contains(first))
+            || self.rules.contains('(');
+        looks_like_dice && !is_path(&self.rules) && find_root(&self.rules, &Disk).is_err()
+    }
+}
+
+/// The seed given, or a fresh one that is short enough to type again.
+pub fn seed_or_fresh(seed: Option<u64>) -> Result<u64, Diagnostic> {
+    let fresh = || rand::rngs::SysRng.try_next_u32().map(u64::from);
+    seed.map_or_else(fresh, Ok)
+        .map_err(|error| Diagnostic::error(format!("No seed can be drawn: {error}")).help("Give one with `--seed`."))
+}

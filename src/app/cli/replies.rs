@@ -1,0 +1,246 @@
+//! A campaign's replies as text.
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
+use textwrap::core::display_width;
+
+use super::output::{FAINT, Out, PLAIN, SAID, STRONG};
+use super::roll::{print_effects, print_steps, report_unused};
+use super::{charts, journal};
+use crate::analysis::chart::Format;
+use crate::base::words::{counted, joined, listed, spoken};
+use crate::campaign::{Amended, Command, Happening, LogEntry, Mark, Reply, Request, Status, Usage, clock_words};
+use crate::{Holding, Selection, Value};
+
+/// What the rules say to a party is wrapped at this many columns.
+const SAYING_WIDTH: usize = 100;
+
+pub fn print(reply: &Reply, request: &Request, out: &mut Out) {
+    if out.json || request.json {
+        return out.data(reply);
+    }
+    match reply {
+        Reply::Done { entry, rolls, unused_dice, explanation, .. } => {
+            print_entry(entry, entry.events.len() <= 2 && rolls.len() == 1 || !explanation.is_empty(), out);
+            if !explanation.is_empty() {
+                print_steps(explanation, out);
+            }
+            report_unused(unused_dice, out);
+        }
+        Reply::Forecast(forecast) if forecast.format == Format::Json => out.data(reply),
+        Reply::Forecast(forecast) => charts::print(&forecast.charts, forecast.format, out),
+        Reply::Status(status) => print_status(status, out),
+        Reply::Log { entries } if matches!(request.command, Command::Log { markdown: true, .. }) => {
+            out.document(&journal::markdown(entries))
+        }
+        Reply::Log { entries } if entries.is_empty() => out.line(PLAIN, "The log has nothing to show."),
+        Reply::Log { entries } => entries.iter().for_each(|entry| print_entry(entry, true, out)),
+        Reply::Undone { undone, clock_seconds } => {
+            out.line(PLAIN, &format!("Undid `{undone}`. It is {}.", clock_words(*clock_seconds)))
+        }
+        Reply::Redone { redone, clock_seconds } => {
+            out.line(PLAIN, &format!("Redid `{redone}`. It is {}.", clock_words(*clock_seconds)))
+        }
+        Reply::Amended { changed, replayed } => print_amended(changed, *replayed, out),
+        Reply::Help { commands } => print_help(commands, out),
+        Reply::Quit {} => {}
+    }
+}
+
+pub fn title(entry: &LogEntry) -> String {
+    let mark = match entry.mark {
+        Some(Mark::Amended) => " (amended)",
+        Some(Mark::Struck) => " (struck out)",
+        None => "",
+    };
+    format!("{}{mark}", entry.command)
+}
+
+fn print_entry(entry: &LogEntry, with_reasons: bool, out: &mut Out) {
+    out.line(FAINT, &format!("{}. {}  [{}]", entry.number, title(entry), clock_words(entry.clock_seconds)));
+    print_events(entry, with_reasons, "  ", out);
+}
+
+/// `text` and the spaces that fill a column of `width`.
+fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(display_width(text))))
+}
+
+/// The width of a column that holds these texts and a gap.
+fn column(texts: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
+    texts.into_iter().map(|text| display_width(text.as_ref()) + 2).max().unwrap_or(0)
+}
+
+/// "day 8" and "06:00".
+pub fn day_and_time(seconds: i64) -> (String, String) {
+    let words = clock_words(seconds);
+    let (day, time) = words.split_once(", ").unwrap_or_default();
+    (day.into(), time.into())
+}
+
+fn print_events(entry: &LogEntry, with_reasons: bool, indent: &str, out: &mut Out) {
+    let events = &entry.events;
+    let names = column(events.iter().filter_map(|event| event.character.as_ref()));
+    let name = |event: &Happening| event.character.as_ref().map(|name| padded(name, names)).unwrap_or_default();
+    if events.iter().any(|event| event.clock_seconds != entry.clock_seconds) {
+        let times = column(events.iter().map(|event| day_and_time(event.clock_seconds).1));
+        let mut today = String::new();
+        for event in events {
+            let (day, time) = day_and_time(event.clock_seconds);
+            if day != today {
+                out.line(STRONG, &format!("{indent}{day}"));
+                today = day;
+            }
+            print_event(event, with_reasons, &format!("{indent}  {}", padded(&time, times)), &name(event), out);
+        }
+        return;
+    }
+    let rollers: IndexSet<_> =
+        events.iter().filter(|event| event.result.is_some()).map(|event| &event.character).collect();
+    // In a party's roll, the rules' own words come after the results, once for all whom they concern.
+    let mut sayings: IndexMap<String, IndexSet<&str>> = IndexMap::new();
+    for event in events {
+        let mut brief = event.clone();
+        if let Some(who) = event.character.as_ref().filter(|_| rollers.len() > 1 && !with_reasons) {
+            for line in brief.effects.extract_if(.., |line| line.said) {
+                sayings.entry(line.text).or_default().insert(who);
+            }
+        }
+        print_event(&brief, with_reasons, indent, &name(event), out);
+    }
+    for (saying, who) in sayings {
+        let text = format!("{} — {saying}", joined(who, ", "));
+        let (first, later) = (format!("{indent}  "), " ".repeat(indent.len() + 4));
+        let layout = textwrap::Options::new(SAYING_WIDTH).initial_indent(&first).subsequent_indent(&later);
+        out.line(SAID, &textwrap::fill(&text, layout));
+    }
+}
+
+/// On one line, or with a line for each effect and reason.
+fn print_event(event: &Happening, with_reasons: bool, margin: &str, name: &str, out: &mut Out) {
+    let under = " ".repeat(display_width(margin) + display_width(name));
+    out.put(FAINT, margin);
+    out.put(STRONG, name);
+    let lines: Vec<_> = event.lines().cloned().collect();
+    let (first, rest) = lines.split_at(if with_reasons { lines.len().min(1) } else { lines.len() });
+    for (index, line) in first.iter().enumerate() {
+        let style = if index == 0 && event.result.is_some() {
+            STRONG
+        } else if line.said {
+            SAID
+        } else {
+            PLAIN
+        };
+        out.put(PLAIN, ["", if event.result.is_some() { " — " } else { " " }, " "][index.min(2)]);
+        out.put(style, &line.text.replace('\n', &format!("\n{under}")));
+    }
+    out.line(FAINT, &if with_reasons || event.dice.is_empty() { String::new() } else { format!("  ({})", event.dice) });
+    print_effects(rest, if with_reasons { &event.why } else { &[] }, &under, out);
+}
+
+fn print_amended(changed: &[Amended], replayed: usize, out: &mut Out) {
+    for Amended { before, after } in changed {
+        out.line(FAINT, &format!("{}. {}", after.number, title(after)));
+        let only_in = |own: &LogEntry, other: &LogEntry| {
+            let shared = FxHashSet::from_iter(other.events.iter().map(Happening::outcome));
+            let differs = |event: &&Happening| !shared.contains(&event.outcome());
+            LogEntry { events: own.events.iter().filter(differs).cloned().collect(), ..own.clone() }
+        };
+        print_events(&only_in(before, after), false, "  was  ", out);
+        print_events(&only_in(after, before), false, "  now  ", out);
+    }
+    let again = if replayed == 0 {
+        String::new()
+    } else {
+        format!("{} ran again with the same dice. ", counted(replayed, "later command"))
+    };
+    out.line(PLAIN, &format!("{again}`undo` takes this back."));
+}
+
+/// "ravenloft with madness".
+pub fn rules_words(rules: &Selection) -> String {
+    let parts = [("with", &rules.with), ("without", &rules.without)].into_iter().filter(|(_, parts)| !parts.is_empty());
+    parts.fold(rules.rules.clone(), |words, (word, parts)| format!("{words} {word} {}", listed(parts, "and")))
+}
+
+fn values_words<'a>(values: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
+    joined(
+        values
+            .into_iter()
+            .filter(|(_, value)| **value != Value::None && **value != Value::Text(String::new()))
+            .map(|(name, value)| format!("{} {value}", spoken(name))),
+        ", ",
+    )
+}
+
+fn print_status(status: &Status, out: &mut Out) {
+    let aside = |words: String| if words.is_empty() { words } else { format!("  {words}") };
+    out.put(STRONG, &format!("It is {}.", clock_words(status.clock_seconds)));
+    out.line(
+        FAINT,
+        &aside(joined(
+            [rules_words(&status.rules), values_words(&status.options)].iter().filter(|words| !words.is_empty()),
+            "; ",
+        )),
+    );
+    if !status.party.is_empty() {
+        out.put(STRONG, "The party");
+        out.line(PLAIN, &aside(values_words(&status.party)));
+    }
+    if status.characters.is_empty() {
+        out.line(PLAIN, "Nobody is in the party yet. Add someone with `add NAME`.");
+    }
+    let label = |held: &Holding| match &held.shown {
+        Some(label) if held.secret => format!("{label} (secret)"),
+        Some(label) => label.clone(),
+        None => format!("{} (hidden)", spoken(&held.name)),
+    };
+    let time_left = |held: &Holding| held.remaining.as_ref().map(|time| format!("{time} left")).unwrap_or_default();
+    let all_held = || status.characters.iter().flat_map(|one| one.sheet.conditions.iter().chain(&one.sheet.modifiers));
+    let (labels, times) = (column(all_held().map(label)), column(all_held().map(time_left)));
+    for character in &status.characters {
+        out.put(STRONG, &character.name);
+        out.line(
+            FAINT,
+            &aside(values_words(character.sheet.stats.iter().filter(|(name, _)| !status.party.contains_key(*name)))),
+        );
+        for held in character.sheet.conditions.iter().chain(&character.sheet.modifiers) {
+            let label = label(held);
+            let untold = held
+                .fields
+                .iter()
+                .filter(|(_, value)| matches!(value, Value::Number(_)) || !label.contains(&value.to_string()));
+            let (row, fields) =
+                (format!("  {}{}", padded(&label, labels), padded(&time_left(held), times)), values_words(untold));
+            out.put(PLAIN, if fields.is_empty() { row.trim_end() } else { &row });
+            out.line(FAINT, &fields);
+        }
+        if !character.asleep.is_empty() {
+            out.line(FAINT, &format!("  asleep until its part is back: {}", listed(&character.asleep, "and")));
+        }
+    }
+    if let Some(next) = status.due.chunk_by(|a, b| a.in_seconds == b.in_seconds).next() {
+        out.line(
+            PLAIN,
+            &format!(
+                "Next, in {}: {}.",
+                next[0].in_seconds,
+                listed(next.iter().map(|due| format!("{}'s \"{}\"", due.character, due.what)), "and")
+            ),
+        );
+    }
+}
+
+fn print_help(commands: &[&Usage], out: &mut Out) {
+    if let [only] = commands {
+        out.line(STRONG, only.about);
+        only.examples.iter().for_each(|example| out.line(PLAIN, &format!("  {example}")));
+        return out.line(FAINT, &format!("Flags: {}", joined(only.flags.iter().chain(&["--players", "--json"]), "  ")));
+    }
+    let width = commands.iter().map(|usage| usage.examples[0].len()).max().unwrap_or(0);
+    for usage in commands {
+        out.put(STRONG, &format!("{:width$}  ", usage.examples[0]));
+        out.line(PLAIN, usage.about);
+    }
+    out.line(FAINT, "`help roll` tells more of one. Names ignore letter case; put quotes round one with spaces.");
+}

@@ -1,0 +1,103 @@
+//! `dreadrule roll`.
+
+use serde::Serialize;
+
+use super::arguments::{Subject, seed_or_fresh};
+use super::ask::{Asking, Chosen};
+use super::failure::Outcome;
+use super::output::{FAINT, Out, PLAIN, SAID, STRONG};
+use crate::base::words::listed;
+use crate::{Account, Entry, Explained, Game, Generator, Line, Roll};
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+    /// Use the player's own dice: d20=3,d4=2, faces as 2d20=4+17, or bare numbers
+    #[arg(long, value_name = "DICE")]
+    dice: Vec<String>,
+    /// Ask what the player rolled on each such die
+    #[arg(long, value_name = "DIE", value_delimiter = ',')]
+    ask: Vec<String>,
+    /// Roll the same dice as an earlier roll with this seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Add every step, with its file and line
+    #[arg(long)]
+    explain: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  dreadrule roll ravenloft horror dc=20 will=4
+  dreadrule roll ravenloft horror dc=20 will=4 --dice d20=3,d4=2
+  dreadrule roll ravenloft fear dc=15 --bonus '+2 luck to save' --holding 'afraid(shaken)'
+  dreadrule roll ravenloft madness dc=18 --with madness
+  dreadrule roll legacy fear class=wizard level=7
+  dreadrule roll 4d6kh3+2 --times 6";
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    roll: &'a Roll,
+    seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<Vec<Explained>>,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
+    let (rules, call) = arguments.subject.load(out)?;
+    let given = if arguments.dice.is_empty() { Vec::new() } else { Entry::parse(&arguments.dice.join(","))? };
+    let seed = seed_or_fresh(arguments.seed)?;
+    let mut generator = Generator::new(seed);
+    let roll = Game::new(&rules).roll_with(&call, &given, &mut Asking(Chosen::new(&arguments.ask)?, &mut generator))?;
+    let explanation = arguments.explain.then(|| roll.explanation());
+    if out.json {
+        out.data(&Document { roll: &roll, seed, explanation });
+    } else {
+        roll.calls.iter().for_each(|account| print_account(account, out));
+        explanation.inspect(|steps| print_steps(steps, out));
+        if generator != Generator::new(seed) {
+            out.line(FAINT, &format!("  seed {seed}"));
+        }
+    }
+    report_unused(&roll.unused_dice, out);
+    // The process is about to end, and freeing the rules piece by piece would only delay that.
+    std::mem::forget(rules);
+    Ok(())
+}
+
+pub fn report_unused(dice: &[String], out: &mut Out) {
+    if !dice.is_empty() {
+        out.aside(&format!("warning: unused dice: no roll called for {}", listed(dice, "or")));
+    }
+}
+
+fn print_account(account: &Account, out: &mut Out) {
+    out.put(PLAIN, &format!("{}: ", account.name));
+    out.line(STRONG, &account.outcome().replace('\n', "\n  "));
+    print_effects(&account.effects, &account.why, "  ", out);
+}
+
+/// A line for each effect, and then the reasons.
+pub fn print_effects(effects: &[Line], why: &[String], indent: &str, out: &mut Out) {
+    for effect in effects {
+        out.line(if effect.said { SAID } else { PLAIN }, &format!("{indent}{}", effect.text));
+    }
+    for (index, reason) in why.iter().enumerate() {
+        out.line(FAINT, &format!("{indent}{} {reason}", if index == 0 { "why:" } else { "    " }));
+    }
+}
+
+pub fn print_steps(steps: &[Explained], out: &mut Out) {
+    let place = |step: &Explained| {
+        step.file.as_ref().zip(step.line).map(|(file, line)| format!("{file}:{line}")).unwrap_or_default()
+    };
+    let width = steps.iter().map(|step| place(step).chars().count()).max().unwrap_or(0);
+    out.line(PLAIN, "");
+    for step in steps {
+        out.put(FAINT, &format!("  {:width$}  ", place(step)));
+        out.line(PLAIN, &format!("{}{}", "  ".repeat(step.depth as usize), step.text));
+    }
+}

@@ -1,0 +1,231 @@
+//! What can be written at the cursor.
+//!
+//! A probe word is put there and the file is compiled; the record then says where that word was sought.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::declared::Declared;
+use super::unfinished::Unfinished;
+use super::{Analysis, Sort, line_start};
+use crate::base::source::{Address, Files, Source};
+use crate::base::words::name_key;
+use crate::engine::graph::Kind;
+use crate::language::check::load::usable_parts;
+use crate::language::check::record::{PROBE, Space, Symbol};
+use crate::language::compile::builtin_names;
+use crate::language::syntax::ast::{Body, Item};
+
+const DECLARATIONS: &[&str] =
+    &["check", "rule", "table", "condition", "stat", "party stat", "option", "scale", "choice", "unit"];
+const OTHER_OPENINGS: &[&str] = &["use", "override", "test", "bonus targets", "bonus types"];
+const CONDITION_PARTS: &[&str] = &["shown", "lasts", "gives", "on gain", "on repeat", "on expiry", "on loss"];
+const STATEMENTS: &[&str] =
+    &["let", "set", "if", "else", "when", "say", "result", "gain", "lose", "repeat", "each", "wait"];
+
+/// Something to offer. The likeliest come first.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Completion {
+    /// What to write.
+    pub text: String,
+    /// What it replaces.
+    pub range: Range<usize>,
+    /// What it is.
+    pub sort: Sort,
+    /// How it is declared; may be empty.
+    pub signature: String,
+    /// The comment above its declaration; may be empty.
+    pub description: String,
+}
+
+/// What fits at `offset` in a file.
+pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Completion> {
+    let text = Source::with_plain_line_ends(file.read(files).ok().flatten().unwrap_or_default());
+    let offset = text.floor_char_boundary(offset);
+    let line = Unfinished::at(&text, offset);
+    let mut offers = Offers { range: line.word.clone(), all: Vec::new() };
+    let typed = text[line_start(&text, offset)..offset].trim_start();
+    if let Some((_, part)) = typed.split_once([' ', '\t']).filter(|(word, _)| word.eq_ignore_ascii_case("use")) {
+        if !part.contains(['"', '#']) {
+            offers.range.start = offset - part.trim_start().len();
+            offers.words(Sort::Part, usable_parts(file, files));
+        }
+        return offers.all;
+    }
+    if line.in_prose || text[line.word.clone()].starts_with(|letter: char| letter.is_ascii_digit()) {
+        return Vec::new();
+    }
+    let lead = line.lead();
+    let lead: Vec<&str> = lead.iter().map(String::as_str).collect();
+    let mut as_it_stands = None;
+    for attempt in line.attempts() {
+        let analysis = Analysis::of_text(file, attempt, files);
+        let is_probe = |symbol: &Symbol| symbol.key.ends_with(PROBE);
+        if analysis.declared.iter().any(|each| is_probe(&each.symbol)) {
+            // A new name is being made up.
+            as_it_stands.get_or_insert(analysis);
+            break;
+        }
+        let sought: Vec<_> =
+            analysis.record.mentions.iter().filter(|(span, symbol)| span.file == 0 && is_probe(symbol)).collect();
+        for (span, symbol) in &sought {
+            // In a cell, a value may be several words.
+            offers.range.start = span.range().start;
+            offers.sought(&analysis, symbol, &lead, &line);
+        }
+        if !sought.is_empty() {
+            return offers.finish();
+        }
+        as_it_stands.get_or_insert(analysis);
+    }
+    as_it_stands.iter().for_each(|analysis| offers.openings(analysis, &lead, &line));
+    offers.finish()
+}
+
+struct Offers {
+    range: Range<usize>,
+    all: Vec<Completion>,
+}
+
+impl Offers {
+    fn finish(mut self) -> Vec<Completion> {
+        let mut seen = FxHashSet::default();
+        self.all.retain(|each| !each.text.ends_with(PROBE) && seen.insert((name_key(&each.text), each.sort as u8)));
+        self.all
+    }
+
+    fn words(&mut self, sort: Sort, words: impl IntoIterator<Item = impl ToString>) {
+        self.all.extend(words.into_iter().map(|word| Completion {
+            text: word.to_string(),
+            range: self.range.clone(),
+            sort,
+            signature: String::new(),
+            description: String::new(),
+        }));
+    }
+
+    fn declared(&mut self, analysis: &Analysis, declared: &Declared, suffix: &str) {
+        self.all.push(Completion {
+            text: format!("{}{suffix}", analysis.text(declared.name)),
+            range: self.range.clone(),
+            sort: declared.symbol.space.into(),
+            signature: analysis.signature(declared),
+            description: analysis.description(declared).unwrap_or_default(),
+        });
+    }
+
+    /// What is declared in a space, by any owner if none is given.
+    fn space(&mut self, analysis: &Analysis, space: Space, owner: Option<&str>, suffix: &str) {
+        for each in &analysis.declared {
+            let is_there = each.symbol.space == space && owner.is_none_or(|owner| each.symbol.owner == owner);
+            if is_there && analysis.declarations(&each.symbol).next_back().is_some_and(|last| last.name == each.name) {
+                self.declared(analysis, each, suffix);
+            }
+        }
+    }
+
+    fn in_reach(&mut self, analysis: &Analysis) {
+        for symbol in analysis.record.in_reach.iter().rev() {
+            match analysis.declarations(symbol).next_back() {
+                Some(declared) => self.declared(analysis, declared, ""),
+                None => self.words(Sort::Variable, [&symbol.key]),
+            }
+        }
+    }
+
+    fn values(&mut self, analysis: &Analysis, owner: &str) {
+        self.space(analysis, Space::Value, Some(owner), "");
+        self.words(Sort::Value, ["yes", "no"].iter().filter(|_| owner == "flag"));
+    }
+
+    fn sought(&mut self, analysis: &Analysis, symbol: &Symbol, lead: &[&str], line: &Unfinished) {
+        let (owner, after_dot) = (symbol.owner.as_str(), line.before.ends_with('.'));
+        let around = analysis.declaration_at(line.word.start);
+        match symbol.space {
+            Space::Bare => {
+                self.values(analysis, owner);
+                self.in_reach(analysis);
+                self.space(analysis, Space::Variable, None, "");
+                self.space(analysis, Space::Callable, None, "");
+                self.words(Sort::Callable, builtin_names());
+                self.space(analysis, Space::Condition, None, "");
+                if owner.is_empty() {
+                    self.space(analysis, Space::Value, None, "");
+                    self.values(analysis, "flag");
+                }
+                self.words(Sort::Keyword, ["if", "when"]);
+                self.words(Sort::Keyword, ["has", "not"].iter().filter(|_| matches!(owner, "" | "flag")));
+            }
+            Space::Value => {
+                self.values(analysis, owner);
+                let opens_case = lead.is_empty() || lead == ["|"];
+                self.words(Sort::Keyword, ["otherwise", "any"].iter().filter(|_| opens_case));
+            }
+            Space::Callable if lead.is_empty() => {
+                self.words(Sort::Keyword, STATEMENTS);
+                match around.map(|declaration| &declaration.item) {
+                    Some(Item::Test(_)) => self.words(Sort::Keyword, ["expect", "dice", "bonus"]),
+                    Some(Item::Condition(_)) => self.words(Sort::Keyword, ["renew", "replace"]),
+                    _ => {}
+                }
+                self.space(analysis, Space::Callable, None, "");
+            }
+            Space::Callable => {
+                self.space(analysis, Space::Callable, None, "");
+                self.words(Sort::Callable, builtin_names());
+            }
+            Space::Parameter | Space::Field if !after_dot => {
+                let has_colon =
+                    analysis.source().text[line.word.start + PROBE.len()..].trim_start().starts_with([':', '=']);
+                self.space(analysis, symbol.space, Some(owner), if has_colon { "" } else { ":" });
+            }
+            Space::Type => {
+                self.words(Sort::Type, Kind::BUILT_IN.map(|(word, _)| word));
+                self.space(analysis, Space::Type, None, "");
+            }
+            Space::Unit => {
+                let plural = if lead.last() == Some(&"1") { "" } else { "s" };
+                self.words(
+                    Sort::Unit,
+                    analysis.rules.program.vocabulary.units.keys().map(|unit| format!("{unit}{plural}")),
+                );
+                self.words(Sort::Keyword, ["and", "or", "in"]);
+            }
+            space => {
+                self.in_reach(analysis);
+                self.space(analysis, space, Some(owner), "");
+                self.words(Sort::Field, (space == Space::Field).then_some("remaining"));
+            }
+        }
+        if matches!(symbol.space, Space::Bare | Space::Callable) && around.is_some_and(|each| each.overrides) {
+            self.words(Sort::Callable, ["original"]);
+        }
+    }
+
+    /// The keywords that fit where no name does.
+    fn openings(&mut self, analysis: &Analysis, lead: &[&str], line: &Unfinished) {
+        let words: &[&str] = match (analysis.declaration_at(line.word.start).map(|each| &each.item), lead) {
+            (_, ["override", kind @ ..]) if DECLARATIONS.contains(&kind.join(" ").as_str()) => {
+                let is_of_kind = |each: &&Declared| {
+                    name_key(analysis.text(each.signature)).starts_with(&(kind.join("_") + "_"))
+                        && each.symbol.owner.is_empty()
+                };
+                return analysis.declared.iter().filter(is_of_kind).for_each(|each| self.declared(analysis, each, ""));
+            }
+            (Some(Item::Callable(callable)), _) if matches!(callable.body, Body::Table(_)) => &[],
+            (_, ["override"]) => DECLARATIONS,
+            (Some(_), [.., "}"]) => &["else"],
+            (Some(_), ["gain", _, ..] | ["renew"]) => &["for"],
+            (_, ["party"]) => &["stat"],
+            (_, ["each"]) => &["party", "others"],
+            (_, ["on"]) => &["gain", "repeat", "expiry", "loss"],
+            (None, ["bonus"]) => &["targets", "types"],
+            (None, ["bonus", "types"]) => &["best", "add"],
+            (Some(Item::Condition(_)), []) => CONDITION_PARTS,
+            (None, []) => &[DECLARATIONS, OTHER_OPENINGS].concat(),
+            _ => &[],
+        };
+        self.words(Sort::Keyword, words);
+    }
+}

@@ -1,0 +1,62 @@
+//! What to say of the name or row under the pointer.
+
+use std::ops::Range;
+
+use super::Analysis;
+use super::declared::Declared;
+use crate::language::check::record::Space;
+
+/// A few words on what is at a place.
+#[derive(Clone, Debug)]
+pub struct Hover {
+    /// What they are about.
+    pub range: Range<usize>,
+    /// How it is declared, as rule text; may be empty.
+    pub signature: String,
+    /// Paragraphs of plain text.
+    pub notes: Vec<String>,
+}
+
+impl Analysis {
+    /// The declaration of the name at `offset`, and the chance of the row there.
+    pub fn hover(&self, offset: usize) -> Option<Hover> {
+        let name = self.mention_at(offset).and_then(|(span, symbol)| {
+            let mut all = self.declarations(symbol);
+            let shown = self.declarations(symbol).find(|each| each.name == *span).or_else(|| all.next_back())?;
+            let notes = self.role(shown).into_iter().chain(self.description(shown)).collect();
+            Some(Hover { range: span.range(), signature: self.signature(shown), notes })
+        });
+        let Some((row, chance)) = self.row_chance(offset) else { return name };
+        let mut hover = name.unwrap_or(Hover { range: row.range(), signature: String::new(), notes: Vec::new() });
+        hover.notes.push(chance);
+        Some(hover)
+    }
+
+    pub(super) fn signature(&self, declared: &Declared) -> String {
+        const LONGEST: usize = 400;
+        let text = self.text(declared.signature).trim_end();
+        let end = text.floor_char_boundary(LONGEST);
+        format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+    }
+
+    /// An override with no description of its own keeps that of what it replaces.
+    pub(super) fn description(&self, declared: &Declared) -> Option<String> {
+        let layers = std::iter::once(declared).chain(self.declarations(&declared.symbol).rev());
+        layers.map(|each| self.loaded.sources.description(each.whole)).find(|text| !text.is_empty())
+    }
+
+    fn role(&self, declared: &Declared) -> Option<String> {
+        let noun = match declared.symbol.space {
+            Space::Parameter => "parameter",
+            Space::Result => "result",
+            Space::Field => "field",
+            Space::Value => "value",
+            Space::Local(span) => {
+                let found = self.record.lets.iter().find(|each| each.name.span == span && !each.ty.is_empty())?;
+                return Some(format!("Its type is {}.", found.ty));
+            }
+            _ => return None,
+        };
+        Some(format!("A {noun} of {}.", declared.symbol.owner))
+    }
+}

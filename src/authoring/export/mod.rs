@@ -1,0 +1,95 @@
+//! Rules for use elsewhere: their tables for other programs, and all of them as a reference sheet.
+
+mod cells;
+pub(crate) mod csv;
+mod foundry;
+mod page;
+mod roll20;
+mod rollable;
+mod sheet;
+mod spreadsheet;
+mod tables;
+
+use crate::Rules;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::words::{clipped, grouped, typed_key};
+use crate::engine::graph::CallableKind;
+
+/// What rules can be written as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// A reference sheet, for notes and wikis
+    Markdown,
+    /// A reference sheet, for printing
+    Html,
+    /// Tables as Foundry VTT RollTable JSON
+    Foundry,
+    /// Tables as Roll20 `!import-table` commands
+    Roll20,
+    /// Tables for a spreadsheet
+    Csv,
+}
+
+/// Rules in some [`Format`].
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Export {
+    /// The whole document.
+    pub text: String,
+    /// A sentence for each thing that the format could not hold.
+    pub notes: Vec<String>,
+}
+
+/// Writes the tables named in `only`, or else everything. A sheet is headed by `title`.
+///
+/// ```
+/// use dreadrule::export::{Format, export};
+///
+/// let rules = dreadrule::Rules::from_text("table coin {\n| Heads |\n| Tails |\n}")?;
+/// assert_eq!(export(&rules, "Coins", Format::Csv, &[])?.text, "coin\nd2,Result\n1,Heads\n2,Tails\n");
+/// # Ok::<(), dreadrule::Problems>(())
+/// ```
+pub fn export(rules: &Rules, title: &str, format: Format, only: &[String]) -> Result<Export, Diagnostic> {
+    let written = tables::Written::of(rules);
+    let all = rules.program.callables.iter().filter(|(_, callable)| callable.kind == CallableKind::Table);
+    let mut chosen: indexmap::IndexMap<_, _> = all.collect();
+    if !only.is_empty() {
+        let find = |name: &String| {
+            let found = chosen.get_key_value(&typed_key(name));
+            found.map(|(&key, &table)| (key, table)).ok_or_else(|| {
+                let problem = Diagnostic::error(format!("There is no table called `{}`", clipped(name)));
+                problem.suggest(name, "tables", chosen.values().map(|table| table.name.as_str()))
+            })
+        };
+        chosen = only.iter().map(find).collect::<Result<_, _>>()?;
+    }
+    if chosen.values().map(|table| written.cells(table)).sum::<usize>() > limits::EXPORT_CELLS {
+        let problem =
+            format!("These tables have more than {} cells, which is the limit", grouped(limits::EXPORT_CELLS));
+        return Err(Diagnostic::error(problem).help("Export a few at a time, with `--table NAME`."));
+    }
+    let tables: Vec<_> = chosen.values().filter_map(|table| written.table(table)).collect();
+    let mut notes = Vec::new();
+    let blocks =
+        || if only.is_empty() { sheet::whole(&written, title, &tables) } else { sheet::tables(title, &tables) };
+    let text = match format {
+        Format::Markdown => page::markdown(&blocks()),
+        Format::Html => page::html(title, &blocks()),
+        Format::Foundry => foundry::json(&tables, &mut notes),
+        Format::Roll20 => roll20::commands(&tables, &mut notes),
+        Format::Csv => spreadsheet::rows(&tables, &mut notes),
+    };
+    if text.is_empty() {
+        let problem = Diagnostic::error("There is no table here that this format can hold");
+        let problem = notes.iter().fold(problem, Diagnostic::help);
+        return Err(problem.help("`--format markdown` and `--format html` hold any rules."));
+    }
+    let program = &rules.program;
+    let has_more = program.callables.len() > tables.len() || program.declared_conditions().next().is_some();
+    if only.is_empty() && has_more && !matches!(format, Format::Markdown | Format::Html) {
+        notes.push("This format holds only tables: checks, rules and conditions are left out.".into());
+    }
+    Ok(Export { text, notes })
+}

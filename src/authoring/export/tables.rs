@@ -1,0 +1,226 @@
+//! Tables as they are written, with the rolls that lead to each row.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cells::{self, Cell, Piece, Roll};
+use crate::Rules;
+use crate::base::band::Band;
+use crate::base::source::Span;
+use crate::base::words::{clipped, counted, joined, listed, spoken};
+use crate::engine::graph::{Callable, Kind, Parameter};
+use crate::language::syntax;
+use crate::language::syntax::ast::{self, BandItem, Bound, Item, Marker};
+
+#[derive(Clone)]
+pub struct Table {
+    pub name: String,
+    pub description: String,
+    /// The headings of the key columns, and of the result columns.
+    pub keys: Vec<String>,
+    pub results: Vec<String>,
+    /// What is rolled, if plain dice are all that picks a row.
+    pub die: Option<Roll>,
+    /// The parameter whose values head the result columns.
+    pub across: Option<String>,
+    /// If that parameter is rolled: its die, and the totals that lead to each column.
+    pub column_die: Option<(Roll, Vec<Band>)>,
+    pub every_match: bool,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub keys: Vec<String>,
+    /// The totals of the table's die that lead here, with no open end.
+    pub band: Band,
+    pub cells: Vec<Cell>,
+}
+
+impl Row {
+    /// Its keys as written; or, under a die, as plain numbers that need no `otherwise`.
+    pub fn shown_keys(&self) -> Vec<String> {
+        // One at a time, since a long band's own spelling is cut short.
+        let intervals = self.band.intervals().iter().map(|&(low, high)| Band::between(low, high));
+        if self.band.is_empty() { self.keys.clone() } else { vec![joined(intervals, ", ")] }
+    }
+}
+
+/// The syntax of some rules, by where each declaration is.
+pub struct Written<'r> {
+    pub rules: &'r Rules,
+    pub items: FxHashMap<Span, Item>,
+}
+
+impl<'r> Written<'r> {
+    pub fn of(rules: &'r Rules) -> Self {
+        let declarations = rules.sources.iter().zip(0..).flat_map(|(source, file)| {
+            let whole = Span { file, start: 0, end: source.text.len() as u32 };
+            syntax::file(&source.text, whole, &mut Vec::new()).declarations
+        });
+        Self { rules, items: declarations.map(|declaration| (declaration.span, declaration.item)).collect() }
+    }
+
+    pub fn cells(&self, callable: &Callable) -> usize {
+        match self.items.get(&callable.declaration) {
+            Some(Item::Callable(ast::Callable { body: ast::Body::Table(written), .. })) => {
+                written.rows.iter().map(|row| row.cells.len()).sum()
+            }
+            _ => 0,
+        }
+    }
+
+    pub fn table(&self, callable: &Callable) -> Option<Table> {
+        let Item::Callable(ast::Callable { parameters, body: ast::Body::Table(written), .. }) =
+            self.items.get(&callable.declaration)?
+        else {
+            return None;
+        };
+        let sources = &self.rules.sources;
+        let (across, down): (Vec<_>, Vec<_>) = (parameters.iter().zip(&callable.parameters))
+            .partition(|(written, _)| written.marker.is_some_and(|marker| marker.0 == Marker::Across));
+        let header = written.header.as_ref().map_or(&[][..], |header| &header.cells);
+        let heading = |column: usize, name: &str| match header.get(column).map(|&cell| self.plain(cell)) {
+            Some(text) if !text.is_empty() => text,
+            _ if name.is_empty() => "Result".into(),
+            _ => spoken(name),
+        };
+        let result_count = match across.is_empty() {
+            true => callable.results.len(),
+            false => header.iter().rposition(|cell| cell.start < cell.end)? + 1 - down.len(),
+        };
+        let result = |column: usize| &callable.results[column.min(callable.results.len() - 1)];
+        let count = written.rows.len();
+        let (die, totals) = match down[..] {
+            [] if across.is_empty() => {
+                let written = if count == 66 { "d(66)".into() } else { format!("d{count}") };
+                (Some(Roll { written, formula: format!("1d{count}") }), Band::between(1, count as i64))
+            }
+            [(written, key)] => (self.die(written, key), key.ty.band.clone()),
+            _ => (None, Band::default()),
+        };
+        let mut bands = match (&die, down.is_empty()) {
+            (None, _) => Vec::new(),
+            (_, true) => totals.values().map(Band::only).collect(),
+            (_, false) => self.bands(written.rows.iter().map(|row| row.cells[0]), &totals),
+        }
+        .into_iter();
+        let mut rows: Vec<Row> = Vec::with_capacity(count);
+        for (row, number) in written.rows.iter().zip(1..) {
+            // `otherwise` may stand for all the keys at once.
+            let key_count = if row.cells.len() < down.len() + result_count { 1 } else { down.len() };
+            let mut keys: Vec<String> = row.cells[..key_count].iter().map(|&cell| self.plain(cell)).collect();
+            keys.resize(down.len(), String::new());
+            keys.extend(parameters.is_empty().then(|| format!("{number}")));
+            let results = row.cells[key_count..].iter().take(result_count).enumerate();
+            let cells = results.map(|(column, &cell)| cells::read(self.rules, cell, result(column).1.kind)).collect();
+            rows.push(Row { keys, band: bands.next().unwrap_or_default(), cells });
+        }
+        let column_die = across.first().and_then(|(written, key)| {
+            let columns = header[down.len()..][..result_count].iter().copied();
+            Some((self.die(written, key)?, self.bands(columns, &key.ty.band)))
+        });
+        let key_headings = down.iter().enumerate().map(|(column, (_, key))| heading(column, &key.name));
+        Some(Table {
+            name: callable.name.clone(),
+            description: sources.description(callable.declaration),
+            keys: die.as_ref().map_or_else(|| key_headings.collect(), |die| vec![die.written.clone()]),
+            results: (0..result_count).map(|column| heading(down.len() + column, &result(column).0)).collect(),
+            die,
+            across: across.first().map(|(_, parameter)| spoken(&parameter.name)),
+            column_die,
+            every_match: written.every_match.is_some(),
+            rows,
+        })
+    }
+
+    fn die(&self, written: &ast::Parameter, key: &Parameter) -> Option<Roll> {
+        Roll::of(self.rules, written.default.as_ref().filter(|_| key.ty.kind == Kind::Number)?)
+    }
+
+    /// The numbers of each key cell; `otherwise` has those of `totals` that are left.
+    fn bands(&self, cells: impl Iterator<Item = Span>, totals: &Band) -> Vec<Band> {
+        let mut bands: Vec<Band> = Vec::new();
+        for cell in cells {
+            bands.push(match self.rules.sources.text(cell).eq_ignore_ascii_case("otherwise") {
+                true => totals.without(&bands.iter().flat_map(Band::intervals).copied().collect()),
+                false => self.band(cell, totals),
+            });
+        }
+        bands
+    }
+
+    /// A key or a heading, which has no holes.
+    fn plain(&self, cell: Span) -> String {
+        self.rules.sources.text(cell).replace("\\|", "|")
+    }
+
+    /// A key cell's numbers. An open end stops where `totals` do.
+    fn band(&self, cell: Span, totals: &Band) -> Band {
+        let items = syntax::band(self.rules.sources.text(cell), cell).map(|bands| bands.items).unwrap_or_default();
+        let interval = |item: &BandItem| match *item {
+            BandItem::One(Bound::Number(only)) => (only, only),
+            BandItem::Between(Bound::Number(low), Bound::Number(high)) => (low, high),
+            BandItem::From(Bound::Number(low), step) => (low.saturating_add(step), totals.high()),
+            BandItem::UpTo(Bound::Number(high), step) => (totals.low(), high.saturating_sub(step)),
+            _ => (totals.low(), totals.high()),
+        };
+        items.iter().map(interval).collect()
+    }
+}
+
+/// A band's intervals in the numbers that JavaScript holds exactly.
+pub fn exact_intervals(band: &Band) -> impl Iterator<Item = (i64, i64)> {
+    const EXACT: i64 = (1 << 53) - 1;
+    band.intervals().iter().map(|&(low, high)| (low.max(-EXACT), high.min(EXACT))).filter(|(low, high)| low <= high)
+}
+
+impl Table {
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.rows.iter().flat_map(|row| &row.cells).flatten()
+    }
+
+    /// Notes the rows for which `is_lost` holds.
+    pub fn note_unreachable(&self, is_lost: impl Fn(usize) -> bool, notes: &mut Vec<String>) {
+        let lost: Vec<_> =
+            (0..self.rows.len()).filter(|&row| is_lost(row)).map(|row| &self.rows[row].keys[0]).collect();
+        if !lost.is_empty() {
+            let (count, keys) = (counted(lost.len(), "row"), listed(lost, "and"));
+            notes.push(format!("`{}` is without {count} that cannot come up: {keys}.", self.name));
+        }
+    }
+
+    /// Notes what will not be worked out elsewhere. `signs` are what the other program takes for commands.
+    pub fn note_cells(&self, exported: &FxHashSet<&str>, signs: &[&str], notes: &mut Vec<String>) {
+        let (mut formulas, mut missing, mut found) =
+            <(indexmap::IndexSet<_>, indexmap::IndexSet<_>, indexmap::IndexSet<_>)>::default();
+        let mut explodes = self.die.as_ref().is_some_and(|die| die.formula.contains('!'));
+        for piece in self.pieces() {
+            match piece {
+                Piece::Formula(text) => _ = formulas.insert(format!("`{}`", clipped(text))),
+                Piece::Table(name) if !exported.contains(name.as_str()) => _ = missing.insert(format!("`{name}`")),
+                Piece::Words(text) => {
+                    found.extend(signs.iter().filter(|&&it| text.contains(it)).map(|it| format!("`{it}`")))
+                }
+                Piece::Roll(roll) => explodes |= roll.formula.contains('!'),
+                Piece::Table(_) => {}
+            }
+        }
+        let name = &self.name;
+        for (items, before, after) in [
+            (formulas, "has", " as text, which nothing will work out"),
+            (missing, "rolls on", ", which this export does not hold"),
+            (found, "has", " in its text, which the other program may take for a command"),
+        ] {
+            if !items.is_empty() {
+                notes.push(format!("`{name}` {before} {}{after}.", listed(items, "and")));
+            }
+        }
+        if explodes {
+            notes.push(format!("`{name}` has exploding dice, which other programs do not stop after 9 explosions."));
+        }
+    }
+}
+
+pub fn names(tables: &[Table]) -> FxHashSet<&str> {
+    tables.iter().map(|table| table.name.as_str()).collect()
+}

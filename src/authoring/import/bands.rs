@@ -1,0 +1,81 @@
+//! The rolls of a row, read by the language's own parser.
+
+use super::pattern;
+use crate::base::band::{Band, GREATEST, LEAST};
+use crate::base::source::Span;
+use crate::language::syntax::ast::{BandItem, Bound};
+use crate::{base::words, language::syntax};
+
+/// One item of a band. It only finds where a band might be; [`read`] says what it means.
+const ITEM: &str = r"(?:[<>≤≥]=? ?)?[-−–]?[0-9]{1,9}(?: ?(?:[-‐-―−~]{1,2}|\.\.|…|to ) ?[-−]?[0-9]{1,9}|\+| or (?:less|lower|below|fewer|more|higher|above|greater))?";
+
+/// A cell as a band, without the footnote marks and stops that books put around one.
+pub fn read(text: &str) -> Option<Band> {
+    let text = text.trim_end_matches(['.', ':', ')', ']', '*', '†', '‡', ' ']).trim_start_matches(['(', '[', ' ']);
+    let text = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
+    if let Some(number) = text.parse::<i32>().ok().filter(|&number| number != 0) {
+        return Some(Band::only(number.into()));
+    }
+    let text = &*pattern!(r"(^| )\+([0-9])").replace_all(text, "$1$2");
+    if !pattern!(format!("(?i)^{ITEM}(?: ?(?:,|/| or ) ?{ITEM})*$")).is_match(text) || is_grouped(text) {
+        return None;
+    }
+    let text = pattern!(r"/| or ([0-9])").replace_all(text, ",$1").replace("--", "-").replace('~', "-");
+    let number = |bound: &Bound| if let Bound::Number(number) = bound { Some(*number) } else { None };
+    let interval = |item: &BandItem| match item {
+        BandItem::One(only) => number(only).map(|only| (only, only)),
+        // A d10 shows 0 for 10.
+        BandItem::Between(low, Bound::Number(0)) if (1..10).contains(&number(low)?) => Some((number(low)?, 10)),
+        BandItem::Between(low, high) => Some((number(low)?, number(high)?)).filter(|(low, high)| low <= high),
+        BandItem::From(low, past) => Some((number(low)? + past, GREATEST)),
+        BandItem::UpTo(high, past) => Some((LEAST, number(high)? - past)),
+        BandItem::Text(_) => None,
+    };
+    syntax::band(&text, span_of(&text)).ok()?.items.iter().map(interval).collect()
+}
+
+/// Whether it is `1,000` or `1/2/2026`, which only look like lists of rolls.
+fn is_grouped(text: &str) -> bool {
+    pattern!(r"^[0-9]{1,3}(,[0-9]{3})+$|/.*/").is_match(text)
+}
+
+pub fn span_of(text: &str) -> Span {
+    Span { file: 0, start: 0, end: text.len() as u32 }
+}
+
+/// A line's leading band as written, what it means, and the rest of the line.
+pub fn leading(line: &str) -> Option<(&str, Band, &str)> {
+    let found = pattern!(format!(r"(?i)^[(\[]?{ITEM}(?:, ?{ITEM})*(?:[.:)\]*]*(?:\s+[-–—:=|]\s|\s|$)|[.:)–—]\pL)"))
+        .find(line)?;
+    let written = found.as_str().trim_end_matches(char::is_alphabetic);
+    // The last letters are the entry's first, unless they end `or more`.
+    let written = if written.ends_with(' ') { found.as_str() } else { written };
+    let band = read(written.trim_end_matches(|letter: char| letter.is_whitespace() || "-–—:=|".contains(letter)))?;
+    Some((written, band, line[written.len()..].trim()))
+}
+
+/// The least and greatest numbers that are written in a band: both are 2 in `2 or less`.
+pub fn ends(band: &Band) -> (i64, i64) {
+    let (Some(first), Some(last)) = (band.intervals().first(), band.intervals().last()) else { return (0, 0) };
+    (if first.0 == LEAST { first.1 } else { first.0 }, if last.1 == GREATEST { last.0 } else { last.1 })
+}
+
+/// The least and greatest numbers that are written in any of the bands.
+pub fn reach<'b>(bands: impl IntoIterator<Item = &'b Band>) -> (i64, i64) {
+    bands.into_iter().map(ends).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+}
+
+pub fn union<'b>(bands: impl IntoIterator<Item = &'b Band>) -> Band {
+    bands.into_iter().flat_map(|band| band.intervals().iter().copied()).collect()
+}
+
+/// Whether `band` starts just after `high`, also as 21 follows 16 on a d66.
+pub fn follows(high: i64, band: &Band) -> bool {
+    let step = band.low().saturating_sub(high);
+    step == 1 || step == 5 && high % 10 == 6 && (16..=56).contains(&high)
+}
+
+/// A band in full, as a key is written.
+pub fn spelled(band: &Band) -> String {
+    words::joined(band.intervals().iter().map(|&(low, high)| Band::between(low, high)), ", ")
+}

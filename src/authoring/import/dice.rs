@@ -1,0 +1,109 @@
+//! Dice in headers, titles and entries, and the die that some rows imply.
+
+use rustc_hash::FxHashMap;
+
+use super::model::Row;
+use super::{bands, pattern};
+use crate::base::band::{Band, GREATEST, LEAST};
+use crate::language::syntax::ast::{Expr, ExprKind};
+use crate::{Rules, language::syntax};
+
+/// The totals of each formula met so far, as the compiler sees them.
+#[derive(Default)]
+pub struct Totals(FxHashMap<String, Option<Band>>);
+
+impl Totals {
+    /// `None` unless `formula` is dice and arithmetic that the language can roll.
+    pub fn of(&mut self, formula: &str) -> Option<Band> {
+        let compiled = || {
+            let parsed = syntax::expression(formula, bands::span_of(formula)).ok()?;
+            if !is_arithmetic(&parsed) || formula.contains(['#', '\n']) {
+                return None;
+            }
+            let rules = Rules::from_text(&format!("table t(roll = {formula}) {{\n| any | x |\n}}")).ok()?;
+            Some(rules.callable("t").ok()?.parameters.first()?.ty.band.clone())
+        };
+        self.0.entry(formula.into()).or_insert_with(compiled).clone()
+    }
+
+    /// The same, for a table's die, which must have an end.
+    pub fn of_die(&mut self, formula: &str) -> Option<Band> {
+        self.of(formula).filter(|totals| totals.low() > LEAST && totals.high() < GREATEST)
+    }
+}
+
+fn is_arithmetic(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Number(_) => true,
+        ExprKind::Dice(dice) => dice.count.iter().chain([&dice.sides]).all(is_arithmetic),
+        ExprKind::Negate(inner) => is_arithmetic(inner),
+        ExprKind::Arithmetic(first, rest) => is_arithmetic(first) && rest.iter().all(|(_, term)| is_arithmetic(term)),
+        _ => false,
+    }
+}
+
+/// Dice among words.
+pub fn written() -> &'static regex::Regex {
+    const DICE: &str = r"[0-9]*d(?:%|F(?-u:\b)|\([0-9]+\)|[0-9]+(?:(?:k[hl]?|d[hl])[0-9]*)?(?-u:\b)!?)";
+    pattern!(format!(r"(?i)(?-u:\b){DICE}(?: ?[*×/] ?[0-9]+(?-u:\b))?(?: ?[-+] ?(?:{DICE}|[0-9]+(?-u:\b)))*"))
+}
+
+/// The first dice in `text`, as the language writes them.
+pub fn named_in(text: &str) -> Option<String> {
+    let found = written().find(text)?;
+    // `d20/10 minutes` says how often to roll.
+    let is_rate = text[found.end()..].trim_start().starts_with(char::is_alphabetic);
+    Some(tidy(found.as_str().split(|letter| is_rate && letter == '/').next()?))
+}
+
+pub fn tidy(formula: &str) -> String {
+    let formula = formula.trim().to_lowercase().replace("d%", "d100").replace('×', "*");
+    // A Fate die shows -1, 0 or 1.
+    let fate = |found: &regex::Captures| format!("({}d3-{})", &found[1], 2 * found[1].parse::<u32>().unwrap_or(1));
+    let formula = pattern!(r"([0-9]{0,4})df\b").replace_all(&formula, fate);
+    let formula = pattern!(r"d00\b").replace_all(&formula, "d100");
+    formula.strip_prefix('1').filter(|rest| rest.starts_with('d')).unwrap_or(&formula).into()
+}
+
+/// A formula of Foundry or Roll20, where `d66` has 66 sides, `x` explodes and `[fire]` is a remark.
+pub fn from_tabletop(formula: &str) -> String {
+    let formula = pattern!(r"\[[^\]]*\]").replace_all(formula, "");
+    // Division rounds down here already.
+    let formula = pattern!(r"\bfloor\(([^()/]*/[0-9 ]+)\)").replace_all(&formula, "($1)");
+    let formula = pattern!(r"(?i)(d[0-9]+)x\b").replace_all(&formula, "$1!");
+    pattern!(r"(?i)d66\b").replace_all(formula.trim(), "d(66)").into_owned()
+}
+
+/// `text` without its dice: `Omens (d6)` is `Omens`.
+pub fn without(text: &str) -> String {
+    let text = written().replace_all(text, "").replace("()", "");
+    text.trim_matches(|letter: char| letter.is_whitespace() || ":-–—,".contains(letter)).into()
+}
+
+/// Whether this is the heading of a range column.
+pub fn is_heading(text: &str) -> bool {
+    let rest = without(text);
+    let words = pattern!(r"(?i)^(?:(?:adjusted|modified|die|dice|rolls?|rolled|range|total|result|no|nr|#|%)[ .:]*)+$");
+    rest.is_empty() && !text.is_empty() && written().is_match(text)
+        || words.is_match(&rest) && (rest.len() < text.len() || !rest.eq_ignore_ascii_case("result"))
+}
+
+/// Whether this is the heading of a range column, and says which die.
+pub fn is_die_heading(text: &str) -> bool {
+    is_heading(text) && written().is_match(text)
+}
+
+/// The die whose totals the rows span, and whether another die would do as well.
+pub fn implied(rows: &[Row]) -> (String, bool) {
+    let (low, high) = bands::reach(rows.iter().map(|row| &row.band));
+    let is_common = |sides: i64| [3, 4, 6, 8, 10, 12, 20, 100].contains(&sides);
+    let die = |sides: i64| if sides == 66 { "d(66)".into() } else { format!("d{sides}") };
+    let is_digits = |row: &Row| [row.band.low(), row.band.high()].iter().all(|end| (1..=6).contains(&(end % 10)));
+    match low {
+        1 => (die(high), false),
+        11 if high == 66 && rows.iter().all(is_digits) => ("d66".into(), false),
+        2..=4 if high % low == 0 && is_common(high / low) && high <= 40 => (format!("{low}d{}", high / low), true),
+        2.. if is_common(high) && low <= high / 2 + 1 => (die(high), true),
+        _ => (format!("{}{:+}", die(high.saturating_sub(low).saturating_add(1)), low.saturating_sub(1)), true),
+    }
+}

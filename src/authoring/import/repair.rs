@@ -1,0 +1,144 @@
+//! Fitting rows to a die, so that every roll has a row.
+
+use super::model::{Cell, Findings, Row, Table};
+use super::{bands, dice};
+use crate::base::band::{Band, GREATEST, LEAST};
+use crate::base::limits;
+use crate::base::words::{clipped, grouped};
+
+const NO_ENTRY: &str = "(no entry)";
+
+/// A table that is ready to write.
+pub struct Fitted {
+    pub table: Table,
+    pub die: String,
+    pub totals: Band,
+    /// The rolls that can be looked up, if open-ended rows take more than the die gives.
+    pub wider: Option<Band>,
+    pub every_match: bool,
+    pub source_rows: usize,
+}
+
+pub fn fit(mut table: Table, findings: &mut Findings) -> Option<Fitted> {
+    findings.sheet.clone_from(&table.heading.sheet);
+    if table.heading.title.is_empty() {
+        table.heading.title = Cell::plain(&findings.stem).text;
+    }
+    let (line, title) = (table.heading.line, called(&table));
+    table.rows.retain(|row| {
+        let fits = row.cells.iter().all(|cell| cell.text.len() <= limits::TEXT_BYTES);
+        if !fits {
+            findings.left_out(row.line, limits::text_too_long());
+        }
+        fits
+    });
+    if table.rows.is_empty() {
+        findings.left_out(line, format!("{title} has no rows"));
+        return None;
+    }
+    read_zero_as_ten(&mut table, findings);
+    let Some((die, totals)) = choose_die(&table, findings) else {
+        findings.left_out(line, format!("{title} needs a die of more than {} sides", grouped(limits::SIDES)));
+        return None;
+    };
+    table.rows.sort_by_key(|row| row.band.low());
+    for row in &table.rows {
+        if row.band.intersect(&totals).is_empty() {
+            findings.check(row.line, format!("row {} of {title} can never come up on {die}", row.band));
+        } else if row.cells.iter().all(Cell::is_empty) {
+            findings.check(row.line, format!("row {} of {title} is empty", row.band));
+        }
+    }
+    let all = bands::union(table.rows.iter().map(|row| &row.band)).union(&totals);
+    let wider = (all.intervals().len() == 1 && (all.low() == LEAST || all.high() == GREATEST)).then_some(all);
+    let every_match = report_overlaps(&table, wider.as_ref().unwrap_or(&totals), findings);
+    let source_rows = table.rows.len();
+    fill_gaps(&mut table, &totals, findings);
+    Some(Fitted { table, die, totals, wider, every_match, source_rows })
+}
+
+fn called(table: &Table) -> String {
+    if table.heading.title.is_empty() { "the table".into() } else { format!("`{}`", clipped(&table.heading.title)) }
+}
+
+fn read_zero_as_ten(table: &mut Table, findings: &mut Findings) {
+    if let [.., before, last] = &mut table.rows[..]
+        && (before.band.high(), &last.band) == (9, &Band::only(0))
+    {
+        last.band = Band::only(10);
+        findings.repaired(last.line, "0 after 9 is read as 10");
+    }
+}
+
+/// The stated die; else one in the title or the prose above that suits the rows; else the one that they span.
+fn choose_die(table: &Table, findings: &mut Findings) -> Option<(String, Band)> {
+    let (line, title) = (table.heading.line, called(table));
+    let (low, high) = bands::reach(table.rows.iter().map(|row| &row.band));
+    if let Some(die) = &table.die {
+        match findings.totals.of_die(die) {
+            Some(totals) if low == 0 && totals == Band::between(1, high.saturating_add(1)) => {
+                findings.repaired(line, format!("{title} is numbered from 0, so it rolls {die}-1"));
+                return Some((format!("{die}-1"), Band::between(0, high)));
+            }
+            // A d66 may also be one die of 66 sides.
+            Some(_) if die == "d66" && low == 1 => {}
+            Some(totals) => return Some((die.clone(), totals)),
+            None => findings.repaired(line, format!("`{}` cannot be rolled, so the rows give the die", clipped(die))),
+        }
+    }
+    let in_title = dice::named_in(&table.heading.title).map(|die| (die, false));
+    let in_prose = dice::written().find_iter(&table.heading.lead).map(|die| (dice::tidy(die.as_str()), true));
+    for (die, must_span) in in_title.into_iter().chain(in_prose) {
+        let suits = |totals: &Band| {
+            if must_span {
+                (totals.low(), totals.high()) == (low, high)
+            } else {
+                totals.covers(&Band::only(low).union(&Band::only(high)))
+            }
+        };
+        if let Some(totals) = findings.totals.of_die(&die).filter(suits) {
+            return Some((die, totals));
+        }
+    }
+    let (die, is_guess) = dice::implied(&table.rows);
+    let totals = findings.totals.of_die(&die)?;
+    if is_guess {
+        findings.check(line, format!("{title} names no die; its rows run from {low} to {high}, so it rolls {die}"));
+    }
+    Some((die, totals))
+}
+
+/// Whether any of `rolls` has two rows.
+fn report_overlaps(table: &Table, rolls: &Band, findings: &mut Findings) -> bool {
+    let mut pieces: Vec<((i64, i64), &Row)> = Vec::new();
+    for row in &table.rows {
+        pieces.extend(row.band.intersect(rolls).intervals().iter().map(|&piece| (piece, row)));
+    }
+    pieces.sort_by_key(|(piece, _)| piece.0);
+    let (mut furthest, mut overlaps) = (None::<(i64, &Row)>, false);
+    for ((low, high), row) in pieces {
+        if let Some((reached, earlier)) = furthest.filter(|&(reached, _)| low <= reached) {
+            let (shared, title) = (Band::between(low, high.min(reached)), called(table));
+            let rows = format!("rows {} (line {}) and {}", earlier.band, earlier.line, row.band);
+            findings.repaired(row.line, format!("{rows} of {title} overlap at {shared}; it gives every match"));
+            overlaps = true;
+        }
+        if furthest.is_none_or(|(reached, _)| high > reached) {
+            furthest = Some((high, row));
+        }
+    }
+    overlaps
+}
+
+fn fill_gaps(table: &mut Table, totals: &Band, findings: &mut Findings) {
+    let gaps = totals.without(&bands::union(table.rows.iter().map(|row| &row.band)));
+    let fill = |&(low, high): &(i64, i64)| {
+        let next = table.rows.partition_point(|row| row.band.low() < low).min(table.rows.len() - 1);
+        let (line, band) = (table.rows[next].line, Band::between(low, high));
+        findings.repaired(line, format!("{} has no row for {band}; it gives \"{NO_ENTRY}\"", called(table)));
+        Row { line, band, cells: vec![Cell::plain(NO_ENTRY); table.columns.len()] }
+    };
+    let filled: Vec<Row> = gaps.intervals().iter().map(fill).collect();
+    table.rows.extend(filled);
+    table.rows.sort_by_key(|row| row.band.low());
+}

@@ -1,0 +1,163 @@
+//! The nodes that work on held conditions and their timers.
+
+use super::machine::{Fault, Frame, Machine};
+use super::trace::{Event, Observer};
+use super::world::Held;
+use crate::engine::graph::*;
+
+impl Machine<'_> {
+    /// Looking through this many held conditions counts as a step.
+    pub const HELD_PER_STEP: usize = 512;
+
+    pub(super) fn spend_on_search(&mut self) -> Result<(), Fault> {
+        self.spend(self.state.world.held.len() / Self::HELD_PER_STEP)
+    }
+
+    fn same_key(&self, kind: Kind, held: i64, wanted: i64) -> bool {
+        held == wanted || kind == Kind::Text && self.state.heap.same_text(held, wanted)
+    }
+
+    /// The places of the held conditions that `instance` names.
+    pub(super) fn matching(&self, frame: Frame, instance: &Instance) -> impl Iterator<Item = usize> {
+        let holder = instance.holder.map_or(self.actor as i64, |holder| self.get(frame, holder));
+        let matches = move |held: &Held| {
+            held.condition == instance.condition
+                && i64::from(held.holder) == holder
+                && instance
+                    .keys
+                    .iter()
+                    .all(|(slot, key)| self.same_key(key.kind, held.get(*slot), self.get(frame, key.value)))
+        };
+        self.state.world.held.iter().enumerate().filter(move |(_, held)| matches(held)).map(|(place, _)| place)
+    }
+
+    fn only(&mut self, frame: Frame, instance: &Instance) -> Result<Option<usize>, Fault> {
+        self.spend_on_search()?;
+        let mut places = self.matching(frame, instance);
+        match (places.next(), places.next()) {
+            (first, None) => Ok(first),
+            _ => Err(self.ambiguous(instance.condition)),
+        }
+    }
+
+    pub(super) fn has(&mut self, frame: Frame, instance: &Instance) -> Result<bool, Fault> {
+        self.spend_on_search()?;
+        Ok(self.matching(frame, instance).any(|place| !self.state.world.held[place].is_in(Phase::Ending)))
+    }
+
+    pub(super) fn read(&mut self, frame: Frame, instance: &Instance, slot: Slot, lenient: bool) -> Result<i64, Fault> {
+        match self.only(frame, instance)? {
+            Some(place) => Ok(self.state.world.held[place].get(slot)),
+            None if lenient => Ok(NONE),
+            None => Err(self.not_held(frame, instance)),
+        }
+    }
+
+    pub(super) fn write<O: Observer>(
+        &mut self,
+        frame: Frame,
+        at: usize,
+        instance: &Instance,
+        slot: Slot,
+        new: i64,
+        observer: &mut O,
+    ) -> Result<(), Fault> {
+        let place = self.only(frame, instance)?.ok_or_else(|| self.not_held(frame, instance))?;
+        let old = std::mem::replace(&mut self.state.world.held[place].slots[slot.index()], new);
+        if O::WATCHES
+            && old != new
+            && let Some(field) = slot.index().checked_sub(Slot::field(0).index())
+        {
+            let Parameter { name, ty, .. } = &self.program.condition(instance.condition).fields[field];
+            self.tell(frame, at, observer, |machine| {
+                let condition = Some(machine.sighting(place, frame.end()));
+                Event::Changed {
+                    condition,
+                    name: name.clone(),
+                    old: machine.brief(ty.kind, old),
+                    new: machine.brief(ty.kind, new),
+                }
+            });
+        }
+        Ok(())
+    }
+
+    pub(super) fn hold(
+        &mut self,
+        frame: Frame,
+        condition: ConditionId,
+        fields: &[Operand],
+        duration: i64,
+    ) -> Result<(), Fault> {
+        self.spend_on_search()?;
+        let new = Held::new(condition, self.actor, duration, fields.iter().map(|&field| self.get(frame, field)));
+        for (field, &slot) in self.program.condition(condition).fields.iter().zip(&new.slots[Slot::field(0).index()..])
+        {
+            if field.ty.kind == Kind::Text {
+                self.spend_on_text(slot, 0)?;
+            }
+        }
+        let keys = || self.program.condition(condition).keys();
+        let is_same = |old: &Held| {
+            (old.condition, old.holder) == (condition, new.holder)
+                && keys().all(|(slot, kind)| self.same_key(kind, old.get(slot), new.get(slot)))
+        };
+        if let Some(place) = self.state.world.held.iter().position(is_same) {
+            self.state.world.held.remove(place);
+        }
+        let is_secrets_doing = self.state.world.held.iter().any(|held| held.secret && !held.is_in(Phase::Idle));
+        self.state.world.held.push(Held { secret: self.state.secretly || is_secrets_doing, ..new });
+        Ok(())
+    }
+
+    pub(super) fn release(&mut self, frame: Frame, instance: &Instance) -> Result<(), Fault> {
+        if let Some(place) = self.only(frame, instance)? {
+            self.state.world.held.remove(place);
+        }
+        Ok(())
+    }
+
+    pub(super) fn pick(&mut self, frame: Frame, instance: &Instance, keys: Register) -> Result<bool, Fault> {
+        self.spend_on_search()?;
+        let is_staying = |&place: &usize| {
+            ![Phase::Lose, Phase::Ending].into_iter().any(|phase| self.state.world.held[place].is_in(phase))
+        };
+        let place = self.matching(frame, instance).find(is_staying);
+        place.into_iter().for_each(|place| self.copy_keys(place, frame.base + keys.index()));
+        Ok(place.is_some())
+    }
+
+    /// Puts a held condition's keys in the registers from `first` on.
+    pub(super) fn copy_keys(&mut self, place: usize, first: usize) {
+        let held = &self.state.world.held[place];
+        for (index, (slot, _)) in self.program.condition(held.condition).keys().enumerate() {
+            self.state.registers[first + index] = held.get(slot);
+        }
+    }
+
+    pub(super) fn tick(
+        &mut self,
+        frame: Frame,
+        at: usize,
+        left: Register,
+        due: Register,
+        observer: &mut impl Observer,
+    ) -> Result<bool, Fault> {
+        self.spend_on_search()?;
+        let time_left = self.get(frame, left);
+        let timers = self.state.world.held.iter().enumerate().map(|(place, held)| (held.get(Slot::REMAINING), place));
+        let next = timers.min().filter(|&(remaining, _)| remaining <= time_left && remaining != FOREVER);
+        let passed = next.map_or(time_left, |(remaining, _)| remaining);
+        for held in self.state.world.held.iter_mut().filter(|held| held.get(Slot::REMAINING) != FOREVER) {
+            held.slots[Slot::REMAINING.index()] -= passed;
+        }
+        self.set(frame, left, time_left - passed);
+        self.tell(frame, at, observer, |_| Event::Passed(passed));
+        let Some((_, place)) = next else { return Ok(false) };
+        let held = &self.state.world.held[place];
+        self.actor = held.holder as usize;
+        self.set(frame, due, held.condition.0.into());
+        self.copy_keys(place, frame.base + due.index() + 1);
+        Ok(true)
+    }
+}

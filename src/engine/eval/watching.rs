@@ -1,0 +1,156 @@
+//! Putting what the machine does into steps for an observer. Nothing here changes a run.
+
+use super::machine::{Frame, Machine};
+use super::trace::{Event, Observer, Sighting, Step};
+use crate::base::source::Span;
+use crate::base::words::clipped;
+use crate::engine::graph::*;
+
+/// What working out one label may take.
+const LABEL_STEPS: i64 = 2000;
+const BRIEF_BYTES: usize = 400;
+const TOLD_BYTES_PER_STEP: usize = 128;
+
+impl Event {
+    /// The bytes of its labels and results, which are not cut short.
+    fn whole_text(&self) -> usize {
+        let length = |value: &Value| if let Value::Text(text) = value { text.len() } else { 0 };
+        match self {
+            Event::Condition(_, seen) | Event::Changed { condition: Some(seen), .. } => {
+                seen.label.as_ref().map_or(0, String::len)
+            }
+            Event::Modifier { source, .. } => source.len(),
+            Event::Outcome(values) => values.iter().map(length).sum(),
+            _ => 0,
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// Tells the observer, if it watches, of the event that `describe` gives.
+    #[inline(always)]
+    pub(super) fn tell<O: Observer>(
+        &mut self,
+        frame: Frame,
+        at: usize,
+        observer: &mut O,
+        describe: impl FnOnce(&mut Self) -> Event,
+    ) {
+        if O::WATCHES {
+            let event = describe(self);
+            // Text that is told whole is kept whole, so it must be paid for.
+            self.steps_left -= (event.whole_text() / TOLD_BYTES_PER_STEP) as i64;
+            observer.see(Step {
+                event,
+                span: frame.function.spans[at],
+                depth: self.depth,
+                role: frame.function.role,
+                character: self.actor,
+            });
+        }
+    }
+
+    pub fn value(&self, kind: Kind, slot: i64) -> Value {
+        self.program.vocabulary.value(kind, slot, &self.state.heap)
+    }
+
+    /// A value for explaining, for which the start of a long text is enough.
+    pub(super) fn brief(&self, kind: Kind, slot: i64) -> Value {
+        let text = if kind == Kind::Text { self.state.heap.text(slot) } else { "" };
+        if text.len() > BRIEF_BYTES {
+            return Value::Text(format!("{}…", &text[..text.floor_char_boundary(BRIEF_BYTES)]));
+        }
+        self.value(kind, slot)
+    }
+
+    /// The chosen stats and options by name, as the acting character has them.
+    pub fn variables(&self, chosen: impl Fn(&Variable) -> bool) -> indexmap::IndexMap<String, Value> {
+        let world = &self.state.world;
+        let value = |variable: &Variable| self.value(variable.ty.kind, world.values[world.place(variable, self.actor)]);
+        self.program
+            .variables
+            .values()
+            .filter(|variable| chosen(variable))
+            .map(|variable| (variable.name.clone(), value(variable)))
+            .collect()
+    }
+
+    fn piece(&self, frame: Frame, piece: &Piece) -> Value {
+        self.brief(piece.kind, self.get(frame, piece.value))
+    }
+
+    pub(super) fn values(&self, frame: Frame, parts: &[(Span, Piece)]) -> Vec<(Span, Value)> {
+        parts.iter().map(|(span, piece)| (*span, self.piece(frame, piece))).collect()
+    }
+
+    fn slots(&self, kinds: &[Kind], first: usize) -> Vec<Value> {
+        kinds.iter().zip(&self.state.registers[first..]).map(|(&kind, &slot)| self.brief(kind, slot)).collect()
+    }
+
+    pub(super) fn called(&self, function: FunctionId, callee: Frame) -> Event {
+        let Function { name, role, parameters, .. } = callee.function;
+        let arguments = if *role == Role::Plumbing { Vec::new() } else { self.slots(parameters, callee.base) };
+        Event::Called { function, name: name.clone(), role: *role, arguments }
+    }
+
+    pub(super) fn returned(&self, frame: Frame) -> Event {
+        Event::Returned(self.slots(&frame.function.results, frame.results))
+    }
+
+    pub(super) fn note(&mut self, frame: Frame, at: usize, note: &Note, observer: &mut impl Observer) {
+        let event = match note {
+            Note::Say(text) => Event::Said(self.state.heap.text(self.get(frame, *text)).into()),
+            Note::Let { name, value, formula, terms } => Event::Let {
+                name: *name,
+                value: self.piece(frame, value),
+                terms: self.values(frame, terms),
+                formula: *formula,
+            },
+            Note::Decided => Event::Decided,
+            Note::Matched => Event::Matched(CaseLabel { row: frame.function.spans[at], column: None }),
+            Note::Outcome(pieces) => Event::Outcome(
+                pieces.iter().map(|piece| self.value(piece.kind, self.get(frame, piece.value))).collect(),
+            ),
+            Note::Condition(change, instance) => {
+                let Some(place) = self.matching(frame, instance).next() else { return };
+                Event::Condition(*change, self.sighting(place, frame.end()))
+            }
+        };
+        self.tell(frame, at, observer, |_| event);
+    }
+
+    /// The held condition at `place`. The registers up to `top` are in use.
+    pub fn sighting(&mut self, place: usize, top: usize) -> Sighting {
+        let held = self.state.world.held[place].clone();
+        let condition = self.program.condition(held.condition);
+        let label = if held.condition == modifier::CONDITION {
+            let words = self.modifier_words(
+                held.get(modifier::AMOUNT),
+                held.get(modifier::KIND),
+                self.state.heap.list(held.get(modifier::TARGETS)),
+            );
+            Some(match self.state.heap.text(held.get(modifier::NAME)) {
+                "" => words,
+                name => format!("{name} ({words})"),
+            })
+        } else {
+            // A label that cannot be worked out must not stop, or cost, the roll that it describes.
+            let limits = (std::mem::take(&mut self.depth), std::mem::replace(&mut self.steps_left, LABEL_STEPS));
+            let label = condition.shown.map(|shown| match self.look(shown, place, top) {
+                Ok(&[text]) => self.state.heap.text(text).to_owned(),
+                _ => crate::base::words::spoken(&condition.name),
+            });
+            (self.depth, self.steps_left) = limits;
+            label
+        };
+        let keys = condition.keys().filter(|_| held.condition != modifier::CONDITION);
+        Sighting {
+            keys: keys.map(|(slot, kind)| clipped(&self.brief(kind, held.get(slot)).to_string())).collect(),
+            secret: held.secret,
+            name: condition.name.clone(),
+            label,
+            remaining: held.get(Slot::REMAINING),
+            gain: condition.gain,
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Everything that rules can change.
+
+use smallvec::SmallVec;
+
+use crate::engine::graph::{ConditionId, Phase, Program, Scope, Slot, Variable};
+
+/// A condition that a character holds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Held {
+    pub condition: ConditionId,
+    pub holder: u32,
+    /// Whether the GM keeps it from the players, whatever its label.
+    pub secret: bool,
+    /// By [`Slot`].
+    pub slots: SmallVec<[i64; 7]>,
+}
+
+impl Held {
+    pub fn new(condition: ConditionId, holder: usize, remaining: i64, fields: impl IntoIterator<Item = i64>) -> Self {
+        Self {
+            condition,
+            holder: holder as u32,
+            secret: false,
+            slots: [remaining, Phase::Idle as i64, 0].into_iter().chain(fields).collect(),
+        }
+    }
+
+    pub fn get(&self, slot: Slot) -> i64 {
+        self.slots[slot.index()]
+    }
+
+    pub fn is_in(&self, phase: Phase) -> bool {
+        self.get(Slot::PHASE) == phase as i64
+    }
+}
+
+/// There is no clock here: timers count down, so that equal situations are equal whenever they arise.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct World {
+    /// Options and party stats, and then each character's stats.
+    pub values: Vec<i64>,
+    /// In the order gained.
+    pub held: Vec<Held>,
+    /// How many characters are in the party. Any after those are outside it.
+    pub party: u32,
+    /// What has been told so far, as an analysis that keeps that numbers it. Otherwise it is 0.
+    pub transcript: u32,
+    shared: u32,
+    stats: u32,
+}
+
+/// Written out so that `clone_from` reuses the vectors, which every trial of a simulation relies on.
+impl Clone for World {
+    fn clone(&self) -> Self {
+        Self { values: self.values.clone(), held: self.held.clone(), ..*self }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.values.clone_from(&source.values);
+        self.held.clone_from(&source.held);
+        self.transcript = source.transcript;
+        (self.party, self.shared, self.stats) = (source.party, source.shared, source.stats);
+    }
+}
+
+impl World {
+    /// A party of new characters.
+    pub fn new(program: &Program, party: usize) -> Self {
+        let values: Vec<i64> =
+            program.variables.values().filter(|each| each.scope != Scope::Character).map(|each| each.default).collect();
+        let (shared, stats) = (values.len() as u32, (program.variables.len() - values.len()) as u32);
+        let mut world = Self { values, held: Vec::new(), party: party as u32, transcript: 0, shared, stats };
+        (0..party).for_each(|_| world.add_character(program));
+        world
+    }
+
+    /// Adds a new character, outside the party.
+    pub fn add_character(&mut self, program: &Program) {
+        self.values
+            .extend(program.variables.values().filter(|each| each.scope == Scope::Character).map(|each| each.default));
+    }
+
+    /// Where in `values` a character finds a variable.
+    #[inline(always)]
+    pub fn place(&self, variable: &Variable, character: usize) -> usize {
+        let first =
+            if variable.scope == Scope::Character { self.shared as usize + character * self.stats as usize } else { 0 };
+        first + variable.slot as usize
+    }
+
+    /// Where in `values` a variable is, for every character.
+    pub fn places(&self, variable: &Variable) -> impl Iterator<Item = usize> + use<> {
+        let step = if variable.scope == Scope::Character { self.stats as usize } else { usize::MAX };
+        (self.place(variable, 0)..self.values.len()).step_by(step)
+    }
+
+    /// Visits each slot that refers to the heap.
+    pub fn for_each_on_heap(&mut self, program: &Program, mut visit: impl FnMut(&mut i64)) {
+        for variable in program.variables.values().filter(|variable| variable.ty.kind.is_on_heap()) {
+            self.places(variable).for_each(|place| visit(&mut self.values[place]));
+        }
+        for held in &mut self.held {
+            let fields = &program.condition(held.condition).fields;
+            let slots = held.slots[Slot::field(0).index()..].iter_mut().zip(fields);
+            slots.filter(|(_, field)| field.ty.kind.is_on_heap()).for_each(|(slot, _)| visit(slot));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Values that do not fit an integer slot.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::base::words::text_key;
+use crate::engine::dice::Formula;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Object {
+    Text(Box<str>),
+    Dice(Box<Formula>),
+    List(Box<[i64]>),
+}
+
+type Objects = IndexSet<Object, FxBuildHasher>;
+
+/// Each object is stored once and never changes, so states that hold equal values have equal slots.
+/// The rules' own objects are shared by every copy.
+#[derive(Clone, Debug, Default)]
+pub struct Heap {
+    shared: Arc<Objects>,
+    own: Objects,
+    bytes: usize,
+}
+
+impl Heap {
+    pub fn add(&mut self, object: Object) -> i64 {
+        let index = self.shared.get_index_of(&object);
+        index.unwrap_or_else(|| {
+            let bytes = 64 + if let Object::Text(text) = &object { text.len() } else { 64 };
+            let (index, is_new) = self.own.insert_full(object);
+            self.bytes += if is_new { bytes } else { 0 };
+            self.shared.len() + index
+        }) as i64
+    }
+
+    pub fn add_text(&mut self, text: impl Into<Box<str>>) -> i64 {
+        self.add(Object::Text(text.into()))
+    }
+
+    /// Makes the heap cheap to copy.
+    pub fn into_shared(mut self) -> Self {
+        if self.shared.is_empty() {
+            self.shared = Arc::new(std::mem::take(&mut self.own));
+        } else if !self.own.is_empty() {
+            Arc::make_mut(&mut self.shared).extend(self.own.drain(..));
+        }
+        Self { bytes: 0, ..self }
+    }
+
+    /// Roughly the memory of the objects added since it was shared.
+    #[inline(always)]
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// How many objects it has.
+    pub fn size(&self) -> usize {
+        self.shared.len() + self.own.len()
+    }
+
+    pub fn get(&self, slot: i64) -> Option<&Object> {
+        let index = usize::try_from(slot).ok()?;
+        self.shared.get_index(index).or_else(|| self.own.get_index(index - self.shared.len()))
+    }
+
+    pub fn text(&self, slot: i64) -> &str {
+        match self.get(slot) {
+            Some(Object::Text(text)) => text,
+            _ => "",
+        }
+    }
+
+    pub fn formula(&self, slot: i64) -> Formula {
+        match self.get(slot) {
+            Some(Object::Dice(formula)) => (**formula).clone(),
+            _ => Formula::default(),
+        }
+    }
+
+    pub fn list(&self, slot: i64) -> &[i64] {
+        match self.get(slot) {
+            Some(Object::List(list)) => list,
+            _ => &[],
+        }
+    }
+
+    /// Whether two texts are the same but for letter case and outer spaces.
+    pub fn same_text(&self, left: i64, right: i64) -> bool {
+        if left == right || left == super::NONE || right == super::NONE {
+            return left == right;
+        }
+        let (left, right) = (self.text(left).trim(), self.text(right).trim());
+        if left.is_ascii() && right.is_ascii() {
+            left.eq_ignore_ascii_case(right)
+        } else {
+            text_key(left) == text_key(right)
+        }
+    }
+}

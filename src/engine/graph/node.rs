@@ -1,0 +1,301 @@
+//! The nodes of the graph. What each one does is written once, in `eval`.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Change, ConditionId, FunctionId, Instance, Kind, Lookup, NodeId, Operand, Operator, Register, Slot, Type,
+    VariableId,
+};
+use crate::base::band::Band;
+use crate::base::source::Span;
+use crate::engine::dice::{Dice, Entry};
+
+/// With a plain tag, because the machine's speed is that of telling nodes apart.
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub enum Node {
+    Copy {
+        to: Register,
+        from: Operand,
+    },
+    Compute {
+        to: Register,
+        operator: Operator,
+        left: Operand,
+        right: Operand,
+    },
+    SameText {
+        to: Register,
+        left: Operand,
+        right: Operand,
+    },
+    /// The number that `places` has for a text's key, or -1.
+    TextPlace {
+        to: Register,
+        text: Operand,
+        places: Box<FxHashMap<String, i64>>,
+    },
+    Join {
+        to: Register,
+        pieces: Box<[Piece]>,
+    },
+    MakeDice {
+        to: Register,
+        terms: Box<[(i64, DiceSource)]>,
+        constant: Operand,
+    },
+    /// The highest or lowest total of a dice value.
+    Extreme {
+        to: Register,
+        dice: Operand,
+        highest: bool,
+    },
+    /// Fails unless the value is of the demanded type.
+    Require {
+        value: Operand,
+        demand: Box<Demand>,
+    },
+
+    Jump {
+        to: NodeId,
+    },
+    /// Goes on if the comparison holds.
+    Branch {
+        test: Operator,
+        left: Operand,
+        right: Operand,
+        otherwise: NodeId,
+    },
+    Switch(Box<Switch>),
+    /// A table of constants as one look-up. Only inlining writes it.
+    Fetch(Box<Fetch>),
+    /// Counts `left` down, and leaves when it is used up.
+    Repeat {
+        left: Register,
+        steps: u32,
+        exit: NodeId,
+    },
+    /// Acts as the character after `cursor`, or as `home` again when there is none.
+    Each {
+        cursor: Register,
+        home: Operand,
+        others: bool,
+        steps: u32,
+        exit: NodeId,
+    },
+    /// Who is acting.
+    Actor {
+        to: Register,
+    },
+    /// Results go to `to` and the registers after it.
+    Call {
+        function: FunctionId,
+        to: Register,
+        arguments: Box<[Operand]>,
+    },
+    Return {
+        values: Box<[Operand]>,
+    },
+
+    Roll(Box<Roll>),
+
+    Load {
+        to: Register,
+        variable: VariableId,
+    },
+    Store {
+        variable: VariableId,
+        value: Operand,
+    },
+    /// Adds to a variable that cannot leave its band by it.
+    Increase {
+        variable: VariableId,
+        amount: Operand,
+    },
+    Bonus(Box<Bonus>),
+
+    Has {
+        to: Register,
+        instance: Box<Instance>,
+    },
+    /// A `lenient` read gives `none` if the condition is not held.
+    Read {
+        to: Register,
+        instance: Box<Instance>,
+        slot: Slot,
+        lenient: bool,
+    },
+    /// It can fail unless the condition `is_held` for certain.
+    Write {
+        instance: Box<Instance>,
+        slot: Slot,
+        value: Operand,
+        is_held: bool,
+    },
+    /// Takes hold, in place of any that is held with the same keys.
+    Hold {
+        condition: ConditionId,
+        fields: Box<[Operand]>,
+        duration: Operand,
+    },
+    Release {
+        instance: Box<Instance>,
+    },
+    /// The keys of a matching instance that is not being lost already, if there is one.
+    Pick {
+        keys: Register,
+        instance: Box<Instance>,
+        exit: NodeId,
+    },
+    /// Spends `left` up to the next timer, acts as its holder, and puts its condition in `due` and
+    /// its keys after that. Leaves when no timer falls due in the time left.
+    Tick {
+        left: Register,
+        due: Register,
+        exit: NodeId,
+    },
+    /// Fails: the condition is being gained while its own handler runs.
+    Reentered {
+        condition: ConditionId,
+    },
+
+    /// Only explains. Nothing depends on it.
+    Note(Box<Note>),
+    /// A test's `dice` line.
+    Supply(Box<[Entry]>),
+    /// A test's `expect`, with the values worth showing if it fails.
+    Expect {
+        holds: Operand,
+        parts: Box<[(Span, Piece)]>,
+    },
+}
+
+/// An operand and how to put it in words.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub value: Operand,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub struct Demand {
+    pub ty: Type,
+    /// What the value is for, in a sentence.
+    pub subject: String,
+    /// What to do if it is `none`.
+    pub advice: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Switch {
+    pub keys: Box<[Operand]>,
+    pub lookup: Lookup,
+    /// Where each case starts.
+    pub targets: Box<[NodeId]>,
+    /// What each case's keys say; empty for a switch that the rules do not spell out.
+    pub labels: Box<[CaseLabel]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fetch {
+    pub axes: Box<[FetchAxis]>,
+    /// The row's `width` values go here and to the registers after it.
+    pub to: Register,
+    pub width: usize,
+    pub values: Box<[i64]>,
+}
+
+/// One key of a [`Fetch`]. Keys beyond `first` and `last` have the rows of those.
+#[derive(Clone, Debug)]
+pub struct FetchAxis {
+    pub key: Operand,
+    pub first: i64,
+    pub last: i64,
+    pub stride: usize,
+}
+
+impl FetchAxis {
+    #[inline(always)]
+    pub fn offset(&self, key: i64) -> usize {
+        (key.max(self.first).min(self.last) - self.first) as usize * self.stride
+    }
+}
+
+/// A row's key cells and, in a table with an `across` parameter, its column's heading.
+#[derive(Clone, Copy, Debug)]
+pub struct CaseLabel {
+    pub row: Span,
+    pub column: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub enum DiceSource {
+    Fixed(Dice),
+    Sized {
+        like: Dice,
+        count: Operand,
+        sides: Operand,
+    },
+    /// A value of the type `dice`.
+    Value(Operand),
+}
+
+#[derive(Clone, Debug)]
+pub struct Roll {
+    pub dice: DiceSource,
+    pub total: Register,
+    /// What the rules read of the faces. The faces themselves are never kept.
+    pub readings: Vec<(Reading, Register)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Reading {
+    Highest,
+    Lowest,
+    Count(Band),
+}
+
+impl Reading {
+    /// Takes one more kept face into account. A reading of no dice is 0.
+    pub fn with(&self, so_far: i64, face: i64) -> i64 {
+        self.with_several(so_far, face, 1)
+    }
+
+    /// The same for `number` dice that all show the face.
+    pub fn with_several(&self, so_far: i64, face: i64, number: i64) -> i64 {
+        match self {
+            _ if number == 0 => so_far,
+            Reading::Highest => so_far.max(face),
+            Reading::Lowest if so_far == 0 => face,
+            Reading::Lowest => so_far.min(face),
+            Reading::Count(band) => so_far + number * i64::from(band.contains(face)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Bonus {
+    pub to: Register,
+    pub targets: Box<[Operand]>,
+    /// Bonus types that do not count.
+    pub without: Box<[i64]>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Note {
+    Say(Operand),
+    /// A `let`, with the terms of its sum.
+    Let {
+        name: Span,
+        value: Piece,
+        formula: Span,
+        terms: Box<[(Span, Piece)]>,
+    },
+    /// The test at this node's span held, and decides the result.
+    Decided,
+    /// The row at this node's span matched, in a table with `every match`.
+    Matched,
+    Condition(Change, Instance),
+    /// What one call that a GM typed gave.
+    Outcome(Box<[Piece]>),
+}

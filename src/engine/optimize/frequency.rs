@@ -1,0 +1,207 @@
+//! At most how often each node runs, and from that, at most how many steps a run takes.
+
+use super::ranges::Ranges;
+use crate::base::limits;
+use crate::engine::eval::{Machine, World};
+use crate::engine::graph::*;
+
+pub struct Frequency<'a> {
+    program: &'a Program,
+    ranges: &'a Ranges,
+    /// For each function, for each node. Infinite where recursion leaves no bound.
+    runs: Vec<Vec<f64>>,
+    /// At most how many conditions are held at once.
+    held: f64,
+}
+
+/// How often each condition is gained, and how much time passes, in a whole run.
+#[derive(PartialEq)]
+struct Totals {
+    gains: Vec<f64>,
+    waited: f64,
+}
+
+/// Timers cause gains and gains cause timers. Counts that still grow after this many rounds have no bound.
+const ROUNDS: usize = 6;
+
+impl<'a> Frequency<'a> {
+    /// `reachable` starts with the entry, and has callers before their callees except round a cycle.
+    pub fn of(program: &'a Program, reachable: &[FunctionId], ranges: &'a Ranges, world: &World) -> Self {
+        let mut at_start = vec![0.0; program.conditions.len()];
+        for held in &world.held {
+            at_start[held.condition.index()] += 1.0;
+        }
+        let characters = f64::from(world.party) + 1.0;
+        let shortest = shortest_timers(program, reachable, ranges);
+        let mut frequency = Self { program, ranges, runs: Vec::new(), held: 0.0 };
+        let mut totals = Totals { gains: vec![0.0; at_start.len()], waited: 0.0 };
+        for round in 0.. {
+            let (mut expiries, mut held) = (Vec::new(), 0.0);
+            for (index, condition) in program.conditions.values().enumerate() {
+                let instances = at_start[index] + totals.gains[index];
+                let at_once = if condition.keys().next().is_some() { instances } else { instances.min(characters) };
+                let by_time = product(at_once, 1.0 + totals.waited / shortest[index]);
+                expiries.push(if renews(program, condition) { by_time } else { by_time.min(instances) });
+                held += at_once;
+            }
+            frequency.held = held;
+            let mut next = frequency.count(reachable, characters - 1.0, &expiries);
+            if round >= ROUNDS {
+                for (gains, before) in next.gains.iter_mut().zip(&totals.gains) {
+                    *gains = if *gains > *before { f64::INFINITY } else { *before };
+                }
+            }
+            if next == totals {
+                break;
+            }
+            totals = next;
+        }
+        frequency
+    }
+
+    /// Fills `runs`, given how often each condition's time can be up.
+    fn count(&mut self, reachable: &[FunctionId], party: f64, expiries: &[f64]) -> Totals {
+        let program = self.program;
+        let mut totals = Totals { gains: vec![0.0; expiries.len()], waited: 0.0 };
+        let mut calls = vec![0.0; program.functions.len()];
+        calls[reachable[0].index()] = 1.0;
+        self.runs = vec![Vec::new(); calls.len()];
+        for &id in reachable {
+            // The end of each loop that the node is in, with how often its body runs.
+            let mut loops = vec![(u32::MAX, calls[id.index()])];
+            let mut runs = Vec::new();
+            for (node, at) in program.function(id).nodes.iter().zip(0..) {
+                while loops.pop_if(|(exit, _)| *exit <= at).is_some() {}
+                let mut times = loops[loops.len() - 1].1;
+                let turns = match node {
+                    Node::Repeat { left, exit, .. } => Some((exit, self.ranges.get(id, *left).high.max(0.0))),
+                    Node::Each { exit, .. } => Some((exit, party + 1.0)),
+                    Node::Pick { exit, .. } => Some((exit, self.held)),
+                    _ => None,
+                };
+                if let Some((exit, turns)) = turns {
+                    times = product(times, turns);
+                    loops.push((exit.0, times));
+                }
+                match node {
+                    Node::Call { function, .. } if id == program.wait => {
+                        let due = program.conditions.values().position(|condition| condition.expire == *function);
+                        times = due.map_or(times, |index| expiries[index]);
+                    }
+                    Node::Call { function, arguments, .. } if *function == program.wait => {
+                        totals.waited += product(times, self.ranges.get(id, arguments[0]).high.max(0.0));
+                    }
+                    Node::Hold { condition, .. } => totals.gains[condition.index()] += times,
+                    _ => {}
+                }
+                let each = if matches!(node, Node::Bonus(_)) { product(times, self.held) } else { times };
+                for callee in program.callees(node) {
+                    // A callee that has been counted already is on a cycle.
+                    if callee == id || !self.runs[callee.index()].is_empty() {
+                        return self.without_bound(expiries.len());
+                    }
+                    calls[callee.index()] += each;
+                }
+                runs.push(times);
+            }
+            self.runs[id.index()] = runs;
+        }
+        totals
+    }
+
+    fn without_bound(&mut self, conditions: usize) -> Totals {
+        self.runs = self.program.functions.iter().map(|function| vec![f64::INFINITY; function.nodes.len()]).collect();
+        Totals { gains: vec![f64::INFINITY; conditions], waited: f64::INFINITY }
+    }
+
+    /// Each node that can run, with its function and how often.
+    fn nodes(&self) -> impl Iterator<Item = (FunctionId, &'a Node, f64)> + '_ {
+        self.program.functions.iter().zip(&self.runs).zip(0..).flat_map(|((function, runs), id)| {
+            function.nodes.iter().zip(runs).map(move |(node, &times)| (FunctionId(id), node, times))
+        })
+    }
+
+    /// Whether some run could pass the limit on steps.
+    pub fn may_pass_step_limit(&self) -> bool {
+        let steps = self.nodes().map(|(id, node, times)| product(times, self.steps_of(id, node)));
+        steps.sum::<f64>() > limits::STEPS as f64
+    }
+
+    /// The most that running a node once can cost.
+    fn steps_of(&self, id: FunctionId, node: &Node) -> f64 {
+        let text = |operand: Operand| self.ranges.get(id, operand).bytes / Machine::BYTES_PER_STEP as f64;
+        let search = (self.held / Machine::HELD_PER_STEP as f64).floor();
+        let calls = || self.program.callees(node).map(|callee| f64::from(self.program.function(callee).steps));
+        match node {
+            Node::Repeat { steps, .. } | Node::Each { steps, .. } => f64::from(*steps),
+            Node::Call { .. } => calls().sum(),
+            Node::Bonus(_) => search + product(self.held, calls().sum::<f64>() + self.held / 256.0),
+            Node::Roll(roll) => self.ranges.throw_steps(id, &roll.dice),
+            Node::MakeDice { terms, .. } => terms.iter().map(|(_, dice)| self.ranges.throw_steps(id, dice)).sum(),
+            Node::Join { to, .. } => 1.0 + text((*to).into()).floor(),
+            Node::SameText { left: only, .. } | Node::TextPlace { text: only, .. } => text(*only).floor(),
+            Node::Note(note) if let Note::Say(said) = **note => 1.0 + text(said).floor(),
+            Node::Hold { condition, fields, .. } => {
+                let declared = self.program.condition(*condition).fields.iter().zip(fields);
+                let texts = declared.filter(|(field, _)| field.ty.kind == Kind::Text);
+                search + texts.map(|(_, value)| text(*value).floor()).sum::<f64>()
+            }
+            Node::Has { .. }
+            | Node::Read { .. }
+            | Node::Write { .. }
+            | Node::Release { .. }
+            | Node::Pick { .. }
+            | Node::Tick { .. } => search,
+            _ => 0.0,
+        }
+    }
+
+    /// At most how far all the additions to running totals can move one, up or down.
+    pub fn accumulation(&self) -> f64 {
+        let mut total = 0.0;
+        for (id, node, times) in self.nodes() {
+            let terms = match node {
+                Node::Increase { variable, amount } => {
+                    [self.ranges.variables[variable.index()], self.ranges.get(id, *amount)]
+                }
+                Node::Compute { operator: Operator::Add | Operator::Subtract, left, right, .. } => {
+                    [left, right].map(|term| self.ranges.get(id, *term))
+                }
+                _ => continue,
+            };
+            let [first, second] = terms.map(|term| term.size());
+            if terms.iter().any(|term| term.accumulates()) {
+                total += product(times, first.min(second));
+            }
+        }
+        total
+    }
+}
+
+/// A product in which never times without bound is never.
+fn product(first: f64, second: f64) -> f64 {
+    if first == 0.0 || second == 0.0 { 0.0 } else { first * second }
+}
+
+/// Whether its time can be up more than once for one gain.
+fn renews(program: &Program, condition: &Condition) -> bool {
+    let restarts = |node: &Node| matches!(node, Node::Write { slot: Slot::REMAINING, .. });
+    program.function(condition.expire).nodes.iter().any(restarts)
+}
+
+/// For each condition, the fewest seconds that its timer is ever set to.
+fn shortest_timers(program: &Program, reachable: &[FunctionId], ranges: &Ranges) -> Vec<f64> {
+    let mut shortest = vec![f64::INFINITY; program.conditions.len()];
+    for &id in reachable {
+        for node in &program.function(id).nodes {
+            let (condition, time) = match node {
+                Node::Hold { condition, duration, .. } => (*condition, duration),
+                Node::Write { instance, slot: Slot::REMAINING, value, .. } => (instance.condition, value),
+                _ => continue,
+            };
+            let known = &mut shortest[condition.index()];
+            *known = known.min(ranges.get(id, *time).low.max(1.0));
+        }
+    }
+    shortest
+}

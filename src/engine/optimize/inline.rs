@@ -1,0 +1,197 @@
+//! Puts small functions in place of their calls, for code that the machine runs many times.
+
+use super::Trimmed;
+use crate::base::source::Span;
+use crate::engine::graph::*;
+
+/// A function is inlined if it has at most this many nodes, and its caller has not grown too large.
+const SMALL: usize = 200;
+const LARGE: usize = 2000;
+/// A table is laid out in full if that takes at most this many values.
+const FETCHED_VALUES: usize = 4096;
+
+pub fn inline(trimmed: &mut Trimmed, entry: FunctionId) {
+    // A call that is inlined takes no step.
+    if trimmed.keeps.steps {
+        return;
+    }
+    let (program, deep) = (&mut trimmed.program, &trimmed.may_go_too_deep);
+    let widths = Widths::of(program);
+    for id in program.reachable_from(entry).into_iter().rev() {
+        let mut function = std::mem::take(&mut program.functions[id.index()]);
+        make_fetch(&mut function);
+        let (nodes, spans) = (std::mem::take(&mut function.nodes), std::mem::take(&mut function.spans));
+        let mut caller = Caller { function, widths: &widths };
+        let (mut moved_to, mut own) = (Vec::with_capacity(nodes.len()), Vec::new());
+        for (at, (node, &span)) in nodes.iter().zip(&spans).enumerate() {
+            moved_to.push(caller.here());
+            match node {
+                Node::Call { function, to, arguments }
+                    if !deep[function.index()] && caller.has_room_for(program.function(*function)) =>
+                {
+                    caller.expand(program.function(*function).clone(), *to, arguments, &nodes[at + 1], span);
+                }
+                _ => {
+                    own.push(caller.here());
+                    caller.push(node.clone(), span);
+                }
+            }
+        }
+        for at in own {
+            caller.function.nodes[at.index()]
+                .targets_mut()
+                .iter_mut()
+                .for_each(|target| *target = moved_to[target.index()]);
+        }
+        program.functions[id.index()] = caller.function;
+    }
+}
+
+/// Makes a table whose cells are all constants a single look-up.
+fn make_fetch(function: &mut Function) {
+    let Some((at, Node::Switch(switch))) = function
+        .nodes
+        .iter()
+        .enumerate()
+        .find(|(at, node)| node.successors(NodeId(*at as u32)).ne([NodeId(*at as u32 + 1)]))
+    else {
+        return;
+    };
+    let (to, width) = (Register(function.registers), function.results.len());
+    let (mut axes, mut size) = (Vec::new(), width);
+    for (&key, (first, last)) in switch.keys.iter().zip(switch.lookup.extents(switch.keys.len())) {
+        axes.push(FetchAxis { key, first, last, stride: size });
+        size = size.saturating_mul((last.abs_diff(first) as usize).saturating_add(1));
+    }
+    if !(1..=FETCHED_VALUES).contains(&size) {
+        return;
+    }
+    let mut values = Vec::with_capacity(size);
+    for place in (0..size).step_by(width) {
+        let key = |axis: &FetchAxis| axis.first + (place / axis.stride) as i64 % (axis.last - axis.first + 1);
+        let Node::Return { values: row } =
+            &function.nodes[switch.targets[switch.lookup.find(|position| key(&axes[position]))].index()]
+        else {
+            return;
+        };
+        for value in row {
+            let Operand::Constant(value) = value else { return };
+            values.push(*value);
+        }
+    }
+    let fetch = Node::Fetch(Box::new(Fetch { axes: axes.into(), to, width, values: values.into() }));
+    function.registers += width as u32;
+    function
+        .nodes
+        .splice(at.., [fetch, Node::Return { values: (0..width).map(|index| to.offset(index).into()).collect() }]);
+    function.spans.truncate(at + 2);
+}
+
+struct Caller<'a> {
+    function: Function,
+    widths: &'a Widths,
+}
+
+impl Caller<'_> {
+    fn here(&self) -> NodeId {
+        NodeId(self.function.nodes.len() as u32)
+    }
+
+    fn push(&mut self, node: Node, span: Span) {
+        self.function.nodes.push(node);
+        self.function.spans.push(span);
+    }
+
+    fn has_room_for(&self, callee: &Function) -> bool {
+        // A return also restores who is acting, which these change.
+        let changes_actor = |node: &Node| matches!(node, Node::Each { .. } | Node::Tick { .. });
+        let size = |node: &Node| if let Node::Fetch(fetch) = node { 1 + fetch.values.len() / 64 } else { 1 };
+        self.function.nodes.len() < LARGE
+            && callee.nodes.len() <= SMALL
+            && callee.nodes.iter().map(size).sum::<usize>() <= SMALL
+            && !callee.nodes.iter().any(changes_actor)
+    }
+
+    /// Emits `callee` for a call whose results go to `to`, and which is followed by `after`.
+    fn expand(&mut self, mut callee: Function, to: Register, arguments: &[Operand], after: &Node, call: Span) {
+        let mut reached = vec![false; callee.nodes.len()];
+        reached[0] = true;
+        let mut written = vec![0_usize; callee.registers as usize];
+        for (at, node) in callee.nodes.iter_mut().enumerate() {
+            if reached[at] {
+                node.successors(NodeId(at as u32)).for_each(|next| reached[next.index()] = true);
+            }
+            node.counter_mut().into_iter().for_each(|counter| written[counter.index()] += 1);
+            node.for_each_output(self.widths, |first, count| {
+                written[first.index()..][..count].iter_mut().for_each(|times| *times += 1)
+            });
+        }
+        let base = Register(self.function.registers);
+        self.function.registers += callee.registers;
+        let mut renamed: Vec<Operand> = (0..written.len()).map(|index| base.offset(index).into()).collect();
+        for (index, &argument) in arguments.iter().enumerate() {
+            if written[index] > 0 {
+                self.push(Node::Copy { to: base.offset(index), from: argument }, call)
+            } else {
+                renamed[index] = argument
+            }
+        }
+        let last = reached.iter().rposition(|&reached| reached).unwrap_or(0);
+        // Results that the last step works out can go straight to where the caller wants them.
+        if let (Some(before), Node::Return { values }) = (last.checked_sub(1), callee.nodes[last].clone()) {
+            callee.nodes[before].for_each_output(self.widths, |first, count| {
+                let is_results = values.iter().copied().eq((0..count).map(|index| first.offset(index).into()));
+                if is_results
+                    && first.index() >= arguments.len()
+                    && written[first.index()..][..count].iter().all(|&times| times == 1)
+                    && reached[..last].iter().all(|&reached| reached)
+                {
+                    (0..count).for_each(|index| renamed[first.index() + index] = to.offset(index).into());
+                }
+            });
+        }
+        let passes_on = matches!(after, Node::Return { values } if values.iter().copied().eq((0..callee.results.len()).map(|index| to.offset(index).into())));
+        let (mut moved_to, mut own, mut exits) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, (mut node, span)) in callee.nodes.into_iter().zip(callee.spans).enumerate() {
+            moved_to.push(self.here());
+            let span = if callee.role == Role::Plumbing { call } else { span };
+            let rename =
+                |register: &mut Register| *register = renamed[register.index()].register().unwrap_or(*register);
+            node.for_each_operand(|operand| {
+                *operand = operand.register().map_or(*operand, |register| renamed[register.index()])
+            });
+            node.counter_mut().into_iter().for_each(rename);
+            node.for_each_output(self.widths, |first, count| {
+                if count > 0 {
+                    rename(first);
+                }
+            });
+            match node {
+                _ if !reached[at] => {}
+                Node::Return { values } if !passes_on => {
+                    for (index, from) in
+                        values.into_iter().enumerate().filter(|(index, from)| *from != to.offset(*index).into())
+                    {
+                        self.push(Node::Copy { to: to.offset(index), from }, span);
+                    }
+                    if at < last {
+                        exits.push(self.here());
+                        self.push(Node::Jump { to: NodeId(0) }, span);
+                    }
+                }
+                node => {
+                    own.push(self.here());
+                    self.push(node, span);
+                }
+            }
+        }
+        own.into_iter().for_each(|at| {
+            self.function.nodes[at.index()]
+                .targets_mut()
+                .iter_mut()
+                .for_each(|target| *target = moved_to[target.index()])
+        });
+        let end = self.here();
+        exits.into_iter().for_each(|at| self.function.nodes[at.index()] = Node::Jump { to: end });
+    }
+}

@@ -1,0 +1,354 @@
+//! Bounds on every value, from the starting world on, to tell which checks can never fail.
+
+use crate::base::limits;
+use crate::engine::dice::Dice;
+use crate::engine::eval::{Machine, World};
+use crate::engine::graph::*;
+
+/// Within this no sum or product has overflowed, with room for the rounding of the bounds.
+const SAFE: f64 = (1_u64 << 61) as f64;
+/// The step limit lets a run add something this small too seldom to get past [`CREPT`].
+const SMALL: f64 = (1_u64 << 30) as f64;
+const CREPT: f64 = (1_u64 << 56) as f64;
+/// After this many passes a bound that still moves is moved in leaps.
+const PATIENT_PASSES: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    pub low: f64,
+    pub high: f64,
+    pub none: bool,
+    /// If it is text, its greatest length; if it is dice, the most steps that throwing them takes.
+    pub bytes: f64,
+}
+
+impl Range {
+    const EMPTY: Range = Range::between(f64::INFINITY, f64::NEG_INFINITY);
+    const ANY: Range = Range::between(-4.0 * SAFE, 4.0 * SAFE);
+
+    const fn between(low: f64, high: f64) -> Self {
+        Self { low, high, none: false, bytes: 0.0 }
+    }
+
+    fn only(value: i64) -> Self {
+        if value == NONE { Self { none: true, ..Self::EMPTY } } else { Self::between(value as f64, value as f64) }
+    }
+
+    fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    /// The greatest distance from 0.
+    pub fn size(self) -> f64 {
+        if self.is_empty() { 0.0 } else { self.low.abs().max(self.high.abs()) }
+    }
+
+    /// Whether it is a running total, or has no bound at all.
+    pub fn accumulates(self) -> bool {
+        self.size() >= CREPT
+    }
+
+    /// `accumulation` says how far running totals can move.
+    pub fn bounds(self, accumulation: impl FnOnce() -> f64) -> super::Bounds {
+        let ends = [self.low, self.high].map(|end| (end.abs() < CREPT).then_some(end));
+        let reach = if self.size() == CREPT { 2.0 * accumulation() } else { f64::INFINITY };
+        super::Bounds { ends, reach }
+    }
+
+    pub fn is_safe(self) -> bool {
+        self.within(-SAFE, SAFE)
+    }
+
+    pub fn within(self, low: f64, high: f64) -> bool {
+        low <= self.low && self.high <= high
+    }
+
+    fn hull(self, other: Range) -> Self {
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            none: self.none || other.none,
+            bytes: self.bytes.max(other.bytes),
+        }
+    }
+
+    pub fn apply(operator: Operator, a: Range, b: Range) -> Self {
+        let sum = |a: f64, b: f64| if a.min(b) <= SMALL && a.max(b) <= CREPT { (a + b).min(CREPT) } else { a + b };
+        let size = a.low.abs().max(a.high.abs());
+        let (low, high) = match operator {
+            _ if a.is_empty() || b.is_empty() => return Self::EMPTY,
+            Operator::Add => (-sum(-a.low, -b.low), sum(a.high, b.high)),
+            Operator::Subtract => (-sum(-a.low, b.high), sum(a.high, -b.low)),
+            Operator::Multiply => {
+                let corners = [a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high];
+                (
+                    corners.into_iter().fold(f64::INFINITY, f64::min),
+                    corners.into_iter().fold(f64::NEG_INFINITY, f64::max),
+                )
+            }
+            Operator::Divide => (if a.low >= 0.0 && b.low >= 0.0 { 0.0 } else { -size }, size),
+            Operator::Min => (a.low.min(b.low), a.high.min(b.high)),
+            Operator::Max => (a.low.max(b.low), a.high.max(b.high)),
+            _ => (0.0, 1.0),
+        };
+        Self::between(low.clamp(Self::ANY.low, Self::ANY.high), high.clamp(Self::ANY.low, Self::ANY.high))
+    }
+
+    /// Whether it is certain to be of a type. Bounds this large have been rounded, so they prove nothing.
+    pub fn fits(self, ty: &Type) -> bool {
+        let exact = |bound: f64, open: i64| if bound.abs() < SMALL * SMALL / 1024.0 { bound as i64 } else { open };
+        let band = crate::base::band::Band::between(exact(self.low, -i64::MAX), exact(self.high, i64::MAX));
+        (ty.optional || !self.none) && (self.is_empty() || ty.band.covers(&band))
+    }
+}
+
+pub struct Ranges {
+    /// For each object on the heap: the bytes of a text, or the steps that throwing dice takes.
+    sizes: Vec<f64>,
+    registers: Vec<Vec<Range>>,
+    results: Vec<Vec<Range>>,
+    pub variables: Vec<Range>,
+    slots: Vec<Vec<Range>>,
+    pass: usize,
+    moved: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Register(FunctionId, Register),
+    Result(FunctionId, usize),
+    Variable(VariableId),
+    Slot(ConditionId, Slot),
+}
+
+impl Ranges {
+    /// The first of `reachable` is the entry, and may be given anything.
+    pub fn of(program: &Program, reachable: &[FunctionId], world: &World, heap: &Heap) -> Self {
+        let each_function = |count: fn(&Function) -> usize| {
+            program.functions.iter().map(|function| vec![Range::EMPTY; count(function)]).collect()
+        };
+        let size = |slot: usize| match heap.get(slot as i64) {
+            Some(Object::Text(text)) => text.len() as f64,
+            Some(Object::Dice(formula)) => {
+                formula.terms.iter().map(|(_, dice)| Machine::throw_steps(*dice) as f64).sum()
+            }
+            _ => 0.0,
+        };
+        let mut ranges = Self {
+            sizes: (0..heap.size()).map(size).collect(),
+            registers: each_function(|function| function.registers as usize),
+            results: each_function(|function| function.results.len()),
+            variables: vec![Range::EMPTY; program.variables.len()],
+            slots: program
+                .conditions
+                .values()
+                .map(|condition| vec![Range::EMPTY; Slot::field(condition.fields.len()).index()])
+                .collect(),
+            pass: 0,
+            moved: true,
+        };
+        ranges.registers[reachable[0].index()][..program.function(reachable[0]).parameters.len()]
+            .fill(Range { none: true, ..Range::ANY });
+        for (variable, id) in program.variables.values().zip(0..) {
+            for place in world.places(variable) {
+                ranges.widen(Place::Variable(VariableId(id)), ranges.constant(world.values[place]));
+            }
+        }
+        for held in &world.held {
+            for (&value, slot) in held.slots.iter().zip(0..) {
+                ranges.widen(Place::Slot(held.condition, Slot(slot)), ranges.constant(value));
+            }
+        }
+        while std::mem::take(&mut ranges.moved) {
+            // Arguments go down and results come up, so the passes take turns.
+            for step in 0..reachable.len() {
+                let id = reachable[if ranges.pass.is_multiple_of(2) { step } else { reachable.len() - 1 - step }];
+                program.function(id).nodes.iter().for_each(|node| ranges.follow(program, heap, id, node));
+            }
+            ranges.pass += 1;
+        }
+        ranges
+    }
+
+    pub fn get(&self, function: FunctionId, operand: impl Into<Operand>) -> Range {
+        match operand.into() {
+            Operand::Constant(value) => self.constant(value),
+            Operand::Register(register) => self.registers[function.index()][register.index()],
+        }
+    }
+
+    /// A constant does not say its kind, so it is also taken as the text that it may stand for.
+    fn constant(&self, value: i64) -> Range {
+        Range { bytes: self.sizes.get(value as usize).copied().unwrap_or(0.0), ..Range::only(value) }
+    }
+
+    /// The most steps that throwing these dice takes.
+    pub fn throw_steps(&self, id: FunctionId, source: &DiceSource) -> f64 {
+        let steps = |count: f64| Machine::throw_steps(Dice { count: count as u32, ..Dice::default() }) as f64;
+        match *source {
+            DiceSource::Fixed(dice) => steps(dice.count.into()),
+            DiceSource::Sized { count, .. } => steps(self.get(id, count).high.min(limits::DICE as f64)),
+            DiceSource::Value(value) => self.get(id, value).bytes,
+        }
+    }
+
+    /// The most bytes that a piece adds to a text.
+    fn piece_bytes(&self, id: FunctionId, piece: &Piece) -> f64 {
+        const LONGEST_VALUE: f64 = 48.0;
+        if piece.kind == Kind::Text { self.get(id, piece.value).bytes.max(4.0) } else { LONGEST_VALUE }
+    }
+
+    pub fn result(&self, function: FunctionId, index: usize) -> Range {
+        self.results[function.index()][index]
+    }
+
+    fn widen(&mut self, place: Place, range: Range) {
+        // A renewal is 0 only while nothing reads it.
+        if matches!(place, Place::Slot(_, Slot::RENEWAL)) && range.high == 0.0 {
+            return;
+        }
+        let known = match place {
+            Place::Register(function, register) => &mut self.registers[function.index()][register.index()],
+            Place::Result(function, index) => &mut self.results[function.index()][index],
+            Place::Variable(variable) => &mut self.variables[variable.index()],
+            Place::Slot(condition, slot) => &mut self.slots[condition.index()][slot.index()],
+        };
+        let mut wider = known.hull(range);
+        if wider == *known {
+            return;
+        }
+        if self.pass > PATIENT_PASSES && !known.is_empty() {
+            let leap = |bound: f64| {
+                [0.0, 1024.0, 1_048_576.0, SMALL / 16.0, CREPT]
+                    .into_iter()
+                    .find(|&stop| bound <= stop)
+                    .unwrap_or(if self.pass > 40 { Range::ANY.high } else { bound })
+            };
+            if wider.bytes > known.bytes {
+                wider.bytes = [1024.0, 16_384.0].into_iter().find(|&stop| wider.bytes <= stop).unwrap_or(f64::INFINITY);
+            }
+            wider.high = if wider.high > known.high { leap(wider.high) } else { wider.high };
+            wider.low = if wider.low < known.low { -leap(-wider.low) } else { wider.low };
+        }
+        *known = wider;
+        self.moved = true;
+    }
+
+    fn follow(&mut self, program: &Program, heap: &Heap, id: FunctionId, node: &Node) {
+        let at = |register: &Register| Place::Register(id, *register);
+        let (place, range) = match node {
+            Node::Copy { to, from } => (at(to), self.get(id, *from)),
+            Node::Compute { to, operator, left, right } => {
+                (at(to), Range::apply(*operator, self.get(id, *left), self.get(id, *right)))
+            }
+            Node::SameText { to, .. } | Node::Has { to, .. } => (at(to), Range::between(0.0, 1.0)),
+            Node::TextPlace { to, .. } | Node::Actor { to } => (at(to), Range::between(-1.0, CREPT)),
+            Node::Join { to, pieces } => {
+                let bytes = pieces.iter().map(|piece| self.piece_bytes(id, piece)).sum();
+                (at(to), Range { bytes, ..Range::between(-1.0, CREPT) })
+            }
+            Node::MakeDice { to, terms, .. } => {
+                let bytes = terms.iter().map(|(_, dice)| self.throw_steps(id, dice)).sum();
+                (at(to), Range { bytes, ..Range::between(-1.0, CREPT) })
+            }
+            Node::Extreme { to, .. } => (at(to), Range::ANY),
+            Node::Load { to, variable } => (at(to), self.variables[variable.index()]),
+            Node::Store { variable, value } => (Place::Variable(*variable), self.get(id, *value)),
+            Node::Increase { variable, amount } => (
+                Place::Variable(*variable),
+                Range::apply(Operator::Add, self.variables[variable.index()], self.get(id, *amount)),
+            ),
+            Node::Read { to, instance, slot, lenient } => {
+                let held = self.slots[instance.condition.index()][slot.index()];
+                // A timer counts down.
+                let held = if *slot == Slot::REMAINING && !held.is_empty() { Range { low: 0.0, ..held } } else { held };
+                (at(to), Range { none: held.none || *lenient, ..held })
+            }
+            Node::Write { instance, slot, value, .. } => (Place::Slot(instance.condition, *slot), self.get(id, *value)),
+            Node::Bonus(bonus) => (at(&bonus.to), self.bonus(program)),
+            Node::Roll(roll) => {
+                let total = self.total(heap, id, &roll.dice);
+                roll.readings
+                    .iter()
+                    .for_each(|(_, register)| self.widen(at(register), Range::between(0.0, SMALL / 16.0)));
+                (at(&roll.total), total)
+            }
+            _ => return self.follow_several(program, id, node),
+        };
+        self.widen(place, range);
+    }
+
+    fn follow_several(&mut self, program: &Program, id: FunctionId, node: &Node) {
+        let mut keys_to = |condition: usize, function: FunctionId, first: Register| {
+            for (index, (slot, _)) in program.conditions[condition].keys().enumerate() {
+                self.widen(Place::Register(function, first.offset(index)), self.slots[condition][slot.index()]);
+            }
+        };
+        match node {
+            Node::Pick { keys, instance, .. } => keys_to(instance.condition.index(), id, *keys),
+            Node::Tick { due, .. } => {
+                (0..program.conditions.len()).for_each(|condition| keys_to(condition, id, due.offset(1)));
+                self.widen(Place::Register(id, *due), Range::between(0.0, SMALL));
+            }
+            Node::Call { function, to, arguments } => {
+                arguments.iter().zip(0..).for_each(|(&argument, index)| {
+                    self.widen(Place::Register(*function, Register(index)), self.get(id, argument))
+                });
+                (0..self.results[function.index()].len())
+                    .for_each(|index| self.widen(Place::Register(id, to.offset(index)), self.result(*function, index)));
+            }
+            Node::Return { values } => values
+                .iter()
+                .enumerate()
+                .for_each(|(index, &value)| self.widen(Place::Result(id, index), self.get(id, value))),
+            Node::Hold { condition, fields, duration } => {
+                let slots = [*duration, 0.into(), 0.into()].into_iter().chain(fields.iter().copied());
+                slots
+                    .zip(0..)
+                    .for_each(|(value, slot)| self.widen(Place::Slot(*condition, Slot(slot)), self.get(id, value)));
+            }
+            _ => {}
+        }
+    }
+
+    fn bonus(&mut self, program: &Program) -> Range {
+        let mut total = Range::only(0);
+        for (index, condition) in program.conditions.values().enumerate() {
+            let own = (index == modifier::CONDITION.index()).then(|| self.slots[index][modifier::AMOUNT.index()]);
+            let copies =
+                Range::between(0.0, if condition.keys().next().is_some() { limits::STEPS as f64 } else { 1.0 });
+            let amounts: smallvec::SmallVec<[Range; 4]> = condition
+                .gives
+                .iter()
+                .map(|gives| self.result(gives.function, 0))
+                .chain(own)
+                .filter(|amount| !amount.is_empty())
+                .collect();
+            total = amounts.into_iter().fold(total, |total, amount| {
+                Range::apply(Operator::Add, total, Range::apply(Operator::Multiply, amount, copies))
+            });
+            for gives in &condition.gives {
+                for (key, (slot, _)) in condition.keys().enumerate() {
+                    self.widen(Place::Register(gives.function, Register(key as u32)), self.slots[index][slot.index()]);
+                }
+            }
+        }
+        total
+    }
+
+    fn total(&self, heap: &Heap, id: FunctionId, source: &DiceSource) -> Range {
+        let formula = match *source {
+            DiceSource::Fixed(dice) => crate::engine::dice::Formula::of(dice),
+            DiceSource::Value(value) => match self.get(id, value) {
+                range if range.is_empty() => return range,
+                range if range.low == range.high => heap.formula(range.low as i64),
+                _ => return Range::ANY,
+            },
+            DiceSource::Sized { count, sides, .. } => {
+                let most = |operand, limit: i64| self.get(id, operand).high.clamp(0.0, limit as f64);
+                return Range::between(0.0, most(count, limits::DICE) * most(sides, limits::SIDES) * 11.0);
+            }
+        };
+        Range::between(formula.extreme(false) as f64, formula.extreme(true) as f64)
+    }
+}

@@ -1,0 +1,250 @@
+//! Using conditions: gaining, losing, asking after them, and a handler's view of its own.
+
+use super::body::{Body, Typed};
+use crate::base::band::Band;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::engine::graph::*;
+use crate::language::check::record::Space;
+use crate::language::syntax::ast::{Expr, Modifier, Moment, Name, Reference};
+
+/// A field's slot and type, and whether it can be set.
+type Field = (Slot, Type, bool);
+
+fn slot_of(condition: &Condition, key: &str) -> Option<Field> {
+    let declared = condition.fields.iter().enumerate().find(|(_, field)| field.key == key);
+    let declared = declared.map(|(index, field)| (Slot::field(index), field.ty.clone(), !field.per));
+    declared.or_else(|| {
+        (key == "remaining").then(|| (Slot::REMAINING, Type::new(Kind::Time, Band::between(0, FOREVER)), false))
+    })
+}
+
+/// The instance of a condition whose keys are in `keys`.
+pub(super) fn keyed(id: ConditionId, condition: &Condition, keys: impl IntoIterator<Item = Operand>) -> Instance {
+    let keys = condition.keys().zip(keys).map(|((slot, kind), value)| (slot, Piece { value, kind }));
+    Instance { condition: id, holder: None, keys: keys.collect() }
+}
+
+impl<'a> Body<'a> {
+    fn condition(&mut self, name: &Name) -> Option<(ConditionId, &'a Condition)> {
+        self.report.mention(name, Space::Condition, "");
+        let program = self.program;
+        let found =
+            program.conditions.get_full(&name.key).map(|(index, _, condition)| (ConditionId(index as u32), condition));
+        if found.is_none() {
+            let message = format!("There is no condition called {}", self.quote(name.span));
+            let names = program.declared_conditions().map(|condition| condition.name.as_str());
+            self.report.unknown(&name.key, || {
+                Diagnostic::error(message).at(name.span).suggest(&name.key, "conditions", names)
+            });
+        }
+        found
+    }
+
+    /// The held conditions that `name` or `name(keys)` means.
+    fn instance(&mut self, reference: &Reference) -> Option<Instance> {
+        let (id, condition) = self.condition(&reference.name)?;
+        let keys: Vec<&Parameter> = condition.fields.iter().filter(|field| field.per).collect();
+        if keys.is_empty() && !reference.given().is_empty() {
+            let (name, example) = (&condition.name, condition.fields.first().map_or("FIELD", |field| &field.name));
+            self.error(
+                reference.span,
+                format!("`{name}` is held only once, so it needs no values here"),
+                format!("Write just `{name}`. To look at a field, write `{name}.{example}`."),
+            );
+            return None;
+        }
+        self.mention_labels(reference, Space::Field, &condition.name);
+        let given = self.given_arguments(&condition.name, &keys, reference.given(), false);
+        let keys =
+            condition.keys().zip(given).filter_map(|((slot, kind), value)| Some((slot, Piece { value: value?, kind })));
+        Some(Instance { condition: id, holder: None, keys: keys.collect() })
+    }
+
+    /// The instance that the handler being compiled belongs to.
+    fn own_instance(&self) -> Option<Instance> {
+        let id = self.own?.condition;
+        Some(Instance {
+            holder: self.home.map(Operand::from),
+            ..keyed(id, self.program.condition(id), (0..).map(|index| Register(index).into()))
+        })
+    }
+
+    pub(super) fn own_slot(&self, key: &str) -> Option<Field> {
+        slot_of(self.program.condition(self.own?.condition), key)
+    }
+
+    pub(super) fn own_field(&mut self, name: &Name) -> Option<Typed> {
+        let ((slot, ty, _), instance) = (self.own_slot(&name.key)?, self.own_instance()?);
+        self.report.mention(name, Space::Field, &self.program.condition(instance.condition).name);
+        let key = instance.keys.iter().find(|(own, _)| *own == slot).map(|(_, piece)| piece.value);
+        Some(Typed::new(key.unwrap_or_else(|| self.read(&instance, slot, true, name.span).into()), ty))
+    }
+
+    pub(super) fn read(&mut self, instance: &Instance, slot: Slot, lenient: bool, span: Span) -> Register {
+        self.produce(span, |to| Node::Read { to, instance: Box::new(instance.clone()), slot, lenient })
+    }
+
+    pub(super) fn write(&mut self, instance: &Instance, slot: Slot, value: impl Into<Operand>, span: Span) {
+        self.emit(Node::Write { instance: Box::new(instance.clone()), slot, value: value.into(), is_held: true }, span);
+    }
+
+    fn field_of(&mut self, instance: &Instance, field: &Name) -> Option<Field> {
+        let condition = self.program.condition(instance.condition);
+        self.report.mention(field, Space::Field, &condition.name);
+        let found = slot_of(condition, &field.key);
+        if found.is_none() {
+            let message = format!("`{}` has no field called {}", condition.name, self.quote(field.span));
+            let names = condition.fields.iter().map(|field| field.name.as_str()).chain(["remaining"]);
+            self.report.add(Diagnostic::error(message).at(field.span).suggest(&field.key, "fields", names));
+        }
+        found
+    }
+
+    pub(super) fn condition_field(&mut self, reference: &Reference, field: &Name, span: Span) -> Typed {
+        let Some(instance) = self.instance(reference) else { return Typed::unknown() };
+        let Some((slot, mut ty, _)) = self.field_of(&instance, field) else { return Typed::unknown() };
+        let lenient = self.absent.is_some();
+        ty.optional |= lenient;
+        Typed::new(self.read(&instance, slot, lenient, span), ty)
+    }
+
+    /// `set` on a field of the named condition, or of the handler's own.
+    pub(super) fn set_field(
+        &mut self,
+        owner: Option<&Reference>,
+        field: &Name,
+        target: &Expr,
+        change: Option<Operator>,
+        value: &Expr,
+    ) {
+        let Some(instance) = owner.map_or(self.own_instance(), |reference| self.instance(reference)) else { return };
+        match self.field_of(&instance, field) {
+            Some((slot, ty, true)) => {
+                let new = self.new_value(target, &ty, change, value);
+                self.emit(
+                    Node::Write { instance: Box::new(instance), slot, value: new.operand, is_held: owner.is_none() },
+                    target.span.to(value.span),
+                );
+            }
+            Some((Slot::REMAINING, ..)) => {
+                drop(self.error(field.span, "`remaining` cannot be set", "In a handler, write `renew for 2 hours`."))
+            }
+            Some(_) => drop(self.error(
+                field.span,
+                format!("{} is a `per` field, so it cannot be set", self.quote(field.span)),
+                "Lose the condition, and gain it with the new value.",
+            )),
+            None => {}
+        }
+    }
+
+    pub(super) fn has(&mut self, reference: &Reference) -> Typed {
+        let Some(instance) = self.instance(reference) else { return Typed::unknown() };
+        Typed::new(
+            self.produce(reference.span, |to| Node::Has { to, instance: Box::new(instance) }),
+            self.vocabulary().whole(Kind::Flag),
+        )
+    }
+
+    pub(super) fn gain(&mut self, reference: &Reference, duration: Option<&Expr>, span: Span) {
+        let Some((_, condition)) = self.condition(&reference.name) else { return };
+        self.mention_labels(reference, Space::Field, &condition.name);
+        let mut arguments = self.arguments(&condition.name, &condition.fields, reference, false);
+        arguments.push(duration.map_or(NONE.into(), |time| self.duration(time)));
+        self.invoke(condition.gain, arguments, span);
+    }
+
+    pub(super) fn duration(&mut self, time: &Expr) -> Operand {
+        if time.is_none() { FOREVER.into() } else { self.span_of_time(time, 1, "A condition's duration") }
+    }
+
+    pub(super) fn lose(&mut self, reference: &Reference, span: Span) {
+        if let Some(instance) = self.instance(reference) {
+            self.lose_instances(instance, span);
+        }
+    }
+
+    fn lose_instances(&mut self, instance: Instance, span: Span) {
+        let condition = self.program.condition(instance.condition);
+        let count = condition.keys().count();
+        if instance.keys.len() == count {
+            self.invoke(condition.lose, instance.keys.iter().map(|(_, piece)| piece.value).collect::<Vec<_>>(), span);
+            return;
+        }
+        let keys = self.registers(count);
+        self.looped(Node::Pick { keys, instance: Box::new(instance), exit: NodeId(0) }, span, |body| {
+            body.invoke(condition.lose, (0..count).map(|index| keys.offset(index).into()).collect::<Vec<_>>(), span);
+        });
+    }
+
+    pub(super) fn renew(&mut self, time: Option<&Expr>, span: Span) {
+        let Some(instance) =
+            self.own_instance().filter(|_| self.own.is_some_and(|own| own.moment != Some(Moment::Loss)))
+        else {
+            return drop(self.error(
+                span,
+                "There is no timer to renew here",
+                "`renew` works in `on gain`, `on repeat` and `on expiry`.",
+            ));
+        };
+        if let Some(time) = time {
+            let time = self.duration(time);
+            self.write(&instance, Slot::RENEWAL, time, span);
+        }
+        self.write(&instance, Slot::PHASE, if time.is_some() { Phase::RenewFor } else { Phase::Renew }, span);
+    }
+
+    pub(super) fn replace(&mut self, span: Span) {
+        match self.own_instance().filter(|_| self.own.is_some_and(|own| own.moment == Some(Moment::Repeat))) {
+            Some(instance) => self.write(&instance, Slot::PHASE, Phase::Replace, span),
+            None => drop(self.error(
+                span,
+                "There is nothing to replace here",
+                "`replace` works only in a condition's `on repeat`.",
+            )),
+        }
+    }
+
+    /// The body of a `gives`: its amount if it applies, and then its targets.
+    pub(super) fn gives(&mut self, modifier: &Modifier) {
+        if let Some(duration) = &modifier.duration {
+            self.error(
+                duration.span,
+                "A condition's modifier counts for as long as it is held",
+                "Remove `for`, and give the condition a `lasts`.",
+            );
+        }
+        let failed = modifier.guard.as_ref().map(|guard| self.test(guard)).unwrap_or_default();
+        let mut values = vec![self.of_kind(&modifier.amount, Kind::Number).operand];
+        values.extend(modifier.targets.iter().map(|name| self.target(name)));
+        self.give(values, modifier.span);
+        self.land(failed);
+    }
+
+    fn target(&mut self, name: &Name) -> Operand {
+        if self.own_slot(&name.key).is_some() {
+            let field = self.name(name, Some(Kind::TARGET));
+            let field = self.present(field, name.span);
+            return self.expect_kind(field, Kind::TARGET, name.span).operand;
+        }
+        self.resolver().named(name, Kind::TARGET).unwrap_or(0).into()
+    }
+
+    /// Gives the acting character a modifier of their own. `serial` tells unnamed ones apart.
+    pub(super) fn give_modifier(&mut self, name: &str, serial: i64, modifier: &Modifier) {
+        let failed = modifier.guard.as_ref().map(|guard| self.test(guard)).unwrap_or_default();
+        let amount = self.of_kind(&modifier.amount, Kind::Number).operand;
+        let kind = self.bonus_type(modifier.kind.as_ref());
+        let targets = modifier.targets.iter().filter_map(|name| self.resolver().named(name, Kind::TARGET)).collect();
+        let targets = self.heap.add(Object::List(targets));
+        let duration = modifier.duration.as_ref().map_or(NONE.into(), |time| self.duration(time));
+        let name = self.words(name, modifier.span).operand;
+        self.invoke(
+            self.program.condition(modifier::CONDITION).gain,
+            [name, serial.into(), amount, kind.into(), targets.into(), duration],
+            modifier.span,
+        );
+        self.land(failed);
+    }
+}

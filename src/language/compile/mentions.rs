@@ -1,0 +1,95 @@
+//! Telling the editor's record what a body's names stand for. Without a record, all of this does nothing.
+
+use super::body::Body;
+use super::locals::Local;
+use crate::base::source::Span;
+use crate::engine::graph::Kind;
+use crate::language::check::record::{Let, PROBE, Space, Symbol};
+use crate::language::syntax::ast::{Expr, ExprKind, Name, Reference};
+
+impl Body<'_> {
+    pub(super) fn mention_local(&mut self, name: &Name) {
+        self.report.record(|record| record.mentions.push((name.span, record.local(&name.key))));
+    }
+
+    /// Call it once the name is bound.
+    pub(super) fn mention_let(&mut self, name: &Name, value: Option<&Expr>, statement: Span) {
+        if self.report.record.is_none() {
+            return;
+        }
+        let ty = match self.locals.get(&name.key) {
+            Some(Local::Value { typed, .. }) if typed.kind() != Kind::Unknown => {
+                self.vocabulary().type_words(&self.vocabulary().whole(typed.kind()))
+            }
+            _ => String::new(),
+        };
+        let parts = value.and_then(|value| self.parts_of(value));
+        self.report.record(|record| {
+            record.open_lets.push(record.lets.len());
+            record.lets.push(Let { name: name.clone(), statement, ty, parts });
+        });
+    }
+
+    pub(super) fn close_lets(&mut self, block: Span) {
+        self.report.record(|record| {
+            while record.open_lets.pop_if(|index| record.lets[*index].name.span.start >= block.start).is_some() {}
+        });
+    }
+
+    /// Whose results or fields an expression with several parts holds.
+    fn parts_of(&self, value: &Expr) -> Option<(Space, String)> {
+        let record = self.report.record.as_ref()?;
+        match &value.kind {
+            ExprKind::Call(reference) => Some((Space::Result, self.callee(&reference.name.key)?.name.clone())),
+            ExprKind::Name(name) if let Some(found) = record.open_let(&name.key) => found.parts.clone(),
+            ExprKind::Name(_) => Some((Space::Field, self.program.condition(self.own?.condition).name.clone())),
+            _ => None,
+        }
+    }
+
+    pub(super) fn mention_part(&mut self, whole: &Expr, part: &Name) {
+        whole.word().into_iter().for_each(|name| self.mention_local(name));
+        if let Some((space, owner)) = self.parts_of(whole) {
+            self.report.mention(part, space, &owner);
+        }
+    }
+
+    pub(super) fn mention_labels(&mut self, reference: &Reference, space: Space, owner: &str) {
+        for argument in reference.given() {
+            if let Some(label) = argument.label.as_ref().or(argument.value.word().filter(|name| name.key == PROBE)) {
+                self.report.mention(label, space, owner);
+            }
+        }
+    }
+
+    /// A plural's `s` is no part of the name.
+    pub(super) fn mention_unit(&mut self, name: &Name) {
+        let units = &self.vocabulary().units;
+        self.report.record(|record| {
+            let singular =
+                name.key.strip_suffix('s').filter(|key| !units.contains_key(&name.key) && units.contains_key(*key));
+            let span = Span { end: name.span.end - u32::from(singular.is_some()), ..name.span };
+            record.mentions.push((span, Symbol::new(Space::Unit, "", singular.unwrap_or(&name.key))));
+        });
+    }
+
+    pub(super) fn mention_unknown(&mut self, name: &Name, wanted: Option<Kind>) {
+        let vocabulary = self.vocabulary();
+        let wanted = wanted.map(|kind| vocabulary.type_words(&vocabulary.whole(kind))).unwrap_or_default();
+        self.report.mention(name, Space::Bare, &wanted);
+        self.mention_reach(name);
+    }
+
+    pub(super) fn mention_reach(&mut self, name: &Name) {
+        let (locals, own) = (&self.locals, self.own.map(|own| self.program.condition(own.condition)));
+        self.report.record(|record| {
+            if name.key.ends_with(PROBE) {
+                let fields = own.into_iter().flat_map(|own| {
+                    let keys = own.fields.iter().map(|field| field.key.as_str()).chain(["remaining"]);
+                    keys.map(|key| Symbol::new(Space::Field, &own.name, key))
+                });
+                record.in_reach = locals.names().map(|key| record.local(key)).chain(fields).collect();
+            }
+        });
+    }
+}

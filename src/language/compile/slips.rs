@@ -1,0 +1,52 @@
+//! A word after a value parses as a unit of time. These are the cases in which it was plainly not meant as one.
+
+use super::body::Body;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::language::syntax::ast::{Expr, ExprKind, Name};
+
+impl Body<'_> {
+    pub(super) fn stray_word(&self, amount: &Expr, word: &Name, span: Span) -> Option<Diagnostic> {
+        if self.vocabulary().unit(&word.key).is_some() {
+            return None;
+        }
+        let is_known = |key: &str| {
+            self.locals.get(key).is_some() || self.own_slot(key).is_some() || self.program.variables.contains_key(key)
+        };
+        let (written, sides) = (self.quote(word.span), word.key.strip_prefix('d'));
+        let starts_as_dice = sides.is_some_and(|sides| sides.starts_with(|letter: char| letter.is_ascii_digit()));
+        let (place, message, help) = match &amount.kind {
+            ExprKind::Name(first) if starts_as_dice && !is_known(&first.key) => (
+                first.span,
+                format!("{} does not fit here", self.quote(first.span)),
+                format!("Dice are rolled wherever they are written: {written} is enough."),
+            ),
+            ExprKind::Name(first) if !is_known(&first.key) => (
+                span,
+                format!("Nothing is called {} here", self.quote(span)),
+                format!(
+                    "Text goes in double quotes. A name has no spaces: join its words, as in `{}_{}`.",
+                    first.key, word.key
+                ),
+            ),
+            _ if crate::language::syntax::instead_of_word(&word.key).is_some() && !is_known(&word.key) => return None,
+            ExprKind::Text(_) => (
+                word.span,
+                format!("{written} is outside the quotes"),
+                "To put a value in text, write it in braces: `\"{count} wolves\"`.".into(),
+            ),
+            _ if is_known(&word.key) => (
+                word.span,
+                format!("A sign is missing before {written}"),
+                "Put one between the two values, such as `+`, `*` or `==`.".into(),
+            ),
+            _ if starts_as_dice || sides == Some("") => (
+                span,
+                format!("{} cannot be read as dice", self.quote(span)),
+                "Dice are written like `2d6`, `4d6kh3` or `2d6 * 10`.".into(),
+            ),
+            _ => return None,
+        };
+        Some(Diagnostic::error(message).at(place).help(help))
+    }
+}

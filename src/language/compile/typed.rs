@@ -1,0 +1,285 @@
+//! What a GM types: values, modifiers, conditions, calls and questions. Each is compiled by the
+//! code that compiles the same thing in a file, into a function of its own.
+
+use super::body::{Body, Typed};
+use super::calls::takes;
+use super::locals::Local;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::base::words::{listed, name_key, nearest, typed_key};
+use crate::engine::graph::*;
+use crate::language::syntax;
+use crate::language::syntax::ast::{Argument, BandItem, Bound, Expr, ExprKind, Name, Reference, TextPart};
+
+/// A typed `name=value`.
+#[derive(Clone, Copy, Debug)]
+pub struct Assignment {
+    pub name: Span,
+    pub value: Given,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Given {
+    Typed(Span),
+    /// The function's parameter of this number: a slot that the caller passes each time.
+    Input(u32),
+}
+
+impl Body<'_> {
+    fn typed_name(&self, span: Span) -> Name {
+        Name { key: typed_key(self.sources.text(span)), span }
+    }
+
+    /// Text is taken as typed; anything else is an expression.
+    fn typed_value(&mut self, assignment: &Assignment, kind: Kind) -> Expr {
+        let span = match assignment.value {
+            Given::Typed(span) => span,
+            Given::Input(index) => return self.input(index, kind, assignment.name),
+        };
+        let text = self.sources.text(span);
+        let word = |key: &str| ExprKind::Name(Name { key: key.into(), span });
+        let kind = match (kind, text.to_lowercase().as_str()) {
+            (Kind::Text, _) => ExprKind::Text(vec![TextPart::Words(text.into())]),
+            (Kind::Flag, "true" | "on") => word("yes"),
+            (Kind::Flag, "false" | "off") => word("no"),
+            (Kind::Number, _) if is_range(text, span) => {
+                self.error(
+                    span,
+                    format!("`{text}` is a range, but this needs one number"),
+                    "A range works with `odds`. To subtract, put it in parentheses.",
+                );
+                ExprKind::Broken
+            }
+            _ => return self.cell_expression(span, kind),
+        };
+        Expr { span, kind }
+    }
+
+    fn input(&mut self, index: u32, kind: Kind, span: Span) -> Expr {
+        let typed = match kind.is_on_heap() {
+            true => self.error(
+                span,
+                format!("{} is not given as a number", self.quote(span)),
+                "Give it a fixed value in the call.",
+            ),
+            // The caller may pass any slot at all, `none` included.
+            false => Typed::new(Register(index), Type::new(kind, crate::base::band::Band::between(NONE, i64::MAX))),
+        };
+        let key = format!("#{index}");
+        self.locals.bind(&key, Local::Value { typed, pool: None });
+        Expr { span, kind: ExprKind::Name(Name { key, span }) }
+    }
+
+    /// Whether `name=value` is for a parameter of `callable`, and not for a stat or option.
+    pub fn is_argument(&self, callable: Option<&Callable>, assignment: &Assignment) -> bool {
+        let key = self.typed_name(assignment.name).key;
+        callable.is_some_and(|callable| callable.parameters.iter().any(|parameter| parameter.key == key))
+    }
+
+    /// Gives a stat or option its value. An unknown name's error tells of `callable` too.
+    pub fn typed_assignment(&mut self, assignment: &Assignment, callable: Option<&Callable>) {
+        let (name, program) = (self.typed_name(assignment.name), self.program);
+        let Some((index, _, variable)) = program.variables.get_full(&name.key) else {
+            let parameters: Vec<&Parameter> = callable.iter().flat_map(|callable| &callable.parameters).collect();
+            let variables = || program.variables.values().map(|variable| variable.name.as_str());
+            let what = if callable.is_some() { "parameter, stat or option" } else { "stat or option" };
+            let mut problem =
+                Diagnostic::error(format!("There is no {what} called {}", self.quote(name.span))).at(name.span);
+            if let Some(near) =
+                nearest(&name.key, parameters.iter().map(|parameter| parameter.name.as_str()).chain(variables()))
+            {
+                problem = problem.help(format!("Did you mean `{near}`?"));
+            }
+            if let Some(callable) = callable {
+                problem = problem.help(takes(&callable.name, &parameters, self.vocabulary(), self.sources));
+            }
+            if !program.variables.is_empty() {
+                problem = problem.help(format!("The stats and options are {}.", listed(variables(), "and")));
+            }
+            return self.report.add(problem);
+        };
+        let expr = self.typed_value(assignment, variable.ty.kind);
+        let value = self.of_type(&expr, &variable.ty, &|| format!("`{}`", variable.name)).operand;
+        self.emit(Node::Store { variable: VariableId(index as u32), value }, expr.span);
+    }
+
+    /// Gives the character a modifier. Those with no name are told apart by `serial`.
+    pub fn typed_modifier(&mut self, name: &str, serial: i64, span: Span) {
+        if let Some(modifier) = self.parsed(span, syntax::modifier) {
+            self.give_modifier(name, serial, &modifier);
+        }
+    }
+
+    pub fn typed_gain(&mut self, span: Span) {
+        if let Some((reference, duration)) = self.parsed(span, syntax::gain) {
+            let reference = self.by_value(reference);
+            self.gain(&reference, duration.as_ref(), span);
+        }
+    }
+
+    /// The one condition that has this value in a field, and that field, unless the name is a condition's own.
+    fn field_taking(&self, reference: &Reference) -> Option<(&Condition, &Parameter)> {
+        let (program, key) = (self.program, &reference.name.key);
+        let mut taking = program.fields_taking(key);
+        let is_value = reference.arguments.is_none() && !program.conditions.contains_key(key);
+        taking.next().filter(|_| is_value && taking.next().is_none())
+    }
+
+    /// `shaken` as `afraid(level: shaken)`.
+    fn by_value(&mut self, mut reference: Reference) -> Reference {
+        for Argument { value, .. } in reference.arguments.iter_mut().flatten() {
+            // Two words read as a time: `mental shock`.
+            let (key, span) = (name_key(self.sources.text(value.span)), value.span);
+            if matches!(value.kind, ExprKind::Time(..)) && !self.resolver().kinds_with(&key).is_empty() {
+                value.kind = ExprKind::Name(Name { key, span });
+            }
+        }
+        let Some((condition, field)) = self.field_taking(&reference) else { return reference };
+        let span = reference.span;
+        let value = Expr { span, kind: ExprKind::Name(reference.name) };
+        let argument = Argument { label: Some(Name { key: field.key.clone(), span }), value };
+        Reference { name: Name { key: name_key(&condition.name), span }, arguments: Some(vec![argument]), ..reference }
+    }
+
+    /// Ends the held condition that has these `per` fields.
+    pub fn typed_loss_of(&mut self, condition: &Condition, keys: impl Iterator<Item = i64>, span: Span) {
+        self.invoke(condition.lose, Vec::from_iter(keys.map(Operand::from)), span);
+    }
+
+    pub fn typed_loss(&mut self, span: Span) {
+        match self.parsed(span, syntax::gain) {
+            // A value that nobody has, so there is nothing to end.
+            Some((reference, None)) if self.field_taking(&reference).is_some() => {}
+            Some((reference, None)) => self.lose(&reference, span),
+            Some((_, Some(time))) => {
+                drop(self.error(time.span, "A condition is lost for good", "Remove `for` and the time."))
+            }
+            None => {}
+        }
+    }
+
+    pub fn typed_wait(&mut self, span: Span) {
+        if let Some(time) = self.parsed(span, syntax::expression) {
+            self.wait(&time, span);
+        }
+    }
+
+    pub fn typed_constant(&mut self, span: Span, kind: Kind) -> Option<i64> {
+        let expr = self.parsed(span, syntax::expression)?;
+        match self.of_kind(&expr, kind).operand {
+            Operand::Constant(slot) => Some(slot),
+            Operand::Register(_) => None,
+        }
+    }
+
+    /// Calls `callable` some times, working its arguments out afresh each time, and gives the last result.
+    pub fn typed_call(&mut self, callable: &Callable, name: Span, assignments: &[Assignment], times: u32) {
+        let arguments = assignments.iter().map(|assignment| {
+            let label = self.typed_name(assignment.name);
+            let kind = callable
+                .parameters
+                .iter()
+                .find(|parameter| parameter.key == label.key)
+                .map_or(Kind::Unknown, |parameter| parameter.ty.kind);
+            Argument { value: self.typed_value(assignment, kind), label: Some(label) }
+        });
+        let arguments = Some(arguments.collect());
+        let reference = Reference { span: name, name: self.typed_name(name), arguments, without: Vec::new() };
+        let errors = self.report.errors();
+        self.give_last(times, name, |body| {
+            let first = body.call_callable(callable, &reference);
+            let kinds = &body.program.function(callable.function).results;
+            kinds.iter().enumerate().map(|(index, &kind)| Piece { value: first.offset(index).into(), kind }).collect()
+        });
+        let takes =
+            takes(&callable.name, &callable.parameters.iter().collect::<Vec<_>>(), self.vocabulary(), self.sources);
+        if self.report.errors() > errors
+            && let Some(last) = self.report.problems.pop()
+        {
+            self.report.problems.push(if last.help.as_ref().is_some_and(|help| help.contains(&takes)) {
+                last
+            } else {
+                last.help(takes)
+            });
+        }
+    }
+
+    /// Works an expression out some times, and gives the last value.
+    pub fn typed_expression(&mut self, span: Span, times: u32) {
+        let parsed = self.parsed(span, syntax::expression);
+        let expr = parsed.unwrap_or(Expr { span, kind: ExprKind::Broken });
+        self.give_last(times, span, |body| vec![body.optional(&expr, None).piece()]);
+    }
+
+    /// Gives the value of each expression, or with none the results, which are the parameters and have these `names`.
+    pub fn typed_questions(&mut self, names: &[String], expressions: &[Span], as_written: bool) {
+        let kinds = self.function.parameters.clone();
+        let result = |index: usize| {
+            Typed::new(
+                Register(index as u32),
+                Type { optional: names.len() == 1, ..self.vocabulary().whole(kinds[index]) },
+            )
+        };
+        // A text table gives its results a second time, as its rows spell them.
+        let first = if as_written { kinds.len() - names.len() } else { 0 };
+        let mut answers: Vec<Piece> = (first..first + names.len()).map(|index| result(index).piece()).collect();
+        match names {
+            [] => {}
+            [only] if only.is_empty() => self.locals.bind("result", Local::Value { typed: result(0), pool: None }),
+            _ => {
+                let fields: Vec<(String, Typed)> =
+                    names.iter().enumerate().map(|(index, name)| (name.clone(), result(index))).collect();
+                for (name, typed) in
+                    fields.iter().filter(|(name, _)| !self.program.variables.contains_key(&name_key(name)))
+                {
+                    self.locals.bind(&name_key(name), Local::Value { typed: typed.clone(), pool: None });
+                }
+                self.locals.bind("result", Local::Record(fields));
+            }
+        }
+        if !expressions.is_empty() {
+            answers = expressions.iter().map(|&span| self.typed_question(span)).collect();
+        }
+        if let Some(problem) = super::purity::check_pure(&self.function, "What is counted", self.program) {
+            self.report.add(problem.help("Roll in the check or rule, and count its result or what it leaves behind."));
+        }
+        self.function.results = answers.iter().map(|answer| answer.kind).collect();
+        self.give(answers.iter().map(|answer| answer.value).collect::<Vec<_>>(), Span::default());
+    }
+
+    /// An expression that is `none` wherever it needs something absent.
+    fn typed_question(&mut self, span: Span) -> Piece {
+        let to = self.copy(NONE, span);
+        self.absent = Some(Vec::new());
+        let answer =
+            self.parsed(span, syntax::expression).map_or_else(Typed::unknown, |expr| self.unrolled(&expr, None));
+        self.emit(Node::Copy { to, from: answer.operand }, span);
+        let absent = self.absent.take().unwrap_or_default();
+        self.land(absent);
+        Piece { value: to.into(), kind: answer.kind() }
+    }
+
+    fn give_last(&mut self, times: u32, span: Span, once: impl FnOnce(&mut Self) -> Vec<Piece>) {
+        let mut results = Vec::new();
+        let noted = |body: &mut Self| {
+            results = once(body);
+            body.note(Note::Outcome(results.as_slice().into()), span);
+        };
+        if times == 1 {
+            noted(self)
+        } else {
+            self.repeated(i64::from(times).into(), span, noted)
+        }
+        self.function.results = results.iter().map(|piece| piece.kind).collect();
+        self.give(results.iter().map(|piece| piece.value).collect::<Vec<_>>(), span);
+    }
+}
+
+fn is_range(text: &str, span: Span) -> bool {
+    let is_rising =
+        |item: &BandItem| matches!(item, BandItem::Between(Bound::Number(low), Bound::Number(high)) if low < high);
+    !text.starts_with('(')
+        && !text.contains(" - ")
+        && !text.bytes().all(|byte| byte.is_ascii_digit())
+        && syntax::band(text, span).is_ok_and(|bands| bands.items.iter().any(is_rising))
+}
