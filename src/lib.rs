@@ -31,7 +31,9 @@ mod engine;
 mod game;
 mod language;
 
-pub use analysis::odds::{Axis, Chance, Difference, Odds, OddsError, Outcome, Question, Shift, Sweep, Witness};
+pub use analysis::odds::{
+    Axis, Chance, Difference, Odds, OddsError, Outcome, Question, Shift, Sweep, Witness,
+};
 pub use analysis::simulate::{Count, Simulation, Trials};
 pub use analysis::{chart, diagram as picture};
 #[cfg(feature = "cli")]
@@ -51,7 +53,8 @@ pub use engine::dice::{Dice, Entry, Faces, Generator, Keep, Roller, Throw};
 pub use engine::graph::Value;
 pub use game::outline;
 pub use game::{
-    Account, Call, Decision, Explained, Game, Holding, Line, Roll, Rolled, Rules, Sheet, TestResult, lint, test,
+    Account, Call, Decision, Explained, Game, Holding, Line, Roll, Rolled, Rules, Sheet,
+    TestResult, lint, test,
 };
 pub use language::check::load::Selection;
 pub use language::format;

@@ -24,11 +24,14 @@ impl Bot {
         let call = words
             .map(|word| word.split_once('=').unwrap_or((word, "")))
             .fold(call, |call, (name, value)| call.value(name, value));
-        let character = self.characters.entry(user.into()).or_insert_with(|| Game::new(&self.rules));
+        let character =
+            self.characters.entry(user.into()).or_insert_with(|| Game::new(&self.rules));
         match character.roll(&call, &mut self.dice) {
             Ok(roll) => {
                 let effects = roll.calls.iter().flat_map(|call| &call.effects);
-                effects.fold(format!("{user}: {}.", roll.result), |answer, effect| format!("{answer} {}", effect.text))
+                effects.fold(format!("{user}: {}.", roll.result), |answer, effect| {
+                    format!("{answer} {}", effect.text)
+                })
             }
             Err(problems) => format!("{user}: {problems}"),
         }
@@ -49,7 +52,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 #[test]
 fn each_user_keeps_their_own_character() -> Result<(), Box<dyn Error>> {
-    let mut bot = Bot { rules: Rules::bundled("ravenloft")?, characters: HashMap::new(), dice: Generator::new(1) };
+    let mut bot = Bot {
+        rules: Rules::bundled("ravenloft")?,
+        characters: HashMap::new(),
+        dice: Generator::new(1),
+    };
     assert!(bot.answer("anya", "horror dc=99 naturals=no").starts_with("anya: major. Gains"));
     assert!(bot.answer("anya", "horror dc=99").contains("An outburst"));
     assert!(bot.answer("boris", "horror dc=99 naturals=no").starts_with("boris: major. Gains"));

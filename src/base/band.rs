@@ -63,7 +63,9 @@ impl Band {
 
     #[inline(never)]
     fn searched_for(&self, value: i64) -> bool {
-        self.0.get(self.0.partition_point(|interval| interval.1 < value)).is_some_and(|interval| interval.0 <= value)
+        self.0
+            .get(self.0.partition_point(|interval| interval.1 < value))
+            .is_some_and(|interval| interval.0 <= value)
     }
 
     pub fn covers(&self, other: &Band) -> bool {
@@ -85,7 +87,8 @@ impl Band {
     }
 
     pub fn without(&self, other: &Band) -> Band {
-        let starts = std::iter::once(Some(LEAST)).chain(other.0.iter().map(|interval| interval.1.checked_add(1)));
+        let starts = std::iter::once(Some(LEAST))
+            .chain(other.0.iter().map(|interval| interval.1.checked_add(1)));
         let ends = other.0.iter().map(|interval| interval.0.saturating_sub(1)).chain([GREATEST]);
         self.intersect(&starts.zip(ends).filter_map(|(start, end)| Some((start?, end))).collect())
     }
@@ -94,7 +97,8 @@ impl Band {
     pub fn plus(&self, other: &Band) -> Band {
         self.pairwise(other, |a, b| {
             let low = if a.0 <= LEAST || b.0 <= LEAST { LEAST } else { a.0.saturating_add(b.0) };
-            let high = if a.1 == GREATEST || b.1 == GREATEST { GREATEST } else { a.1.saturating_add(b.1) };
+            let high =
+                if a.1 == GREATEST || b.1 == GREATEST { GREATEST } else { a.1.saturating_add(b.1) };
             (low.max(LEAST), high.max(LEAST))
         })
     }
@@ -107,26 +111,44 @@ impl Band {
     pub fn times(&self, other: &Band) -> Band {
         let product = |a: i64, b: i64| a.saturating_mul(b).max(LEAST);
         if self.size().saturating_mul(other.size()) <= EXACT_INTERVALS {
-            return self.values().flat_map(|a| other.values().map(move |b| product(a, b))).map(|p| (p, p)).collect();
+            return self
+                .values()
+                .flat_map(|a| other.values().map(move |b| product(a, b)))
+                .map(|p| (p, p))
+                .collect();
         }
         self.pairwise(other, |a, b| {
-            let corners = [product(a.0, b.0), product(a.0, b.1), product(a.1, b.0), product(a.1, b.1)];
-            corners.iter().fold((GREATEST, LEAST), |(low, high), &corner| (low.min(corner), high.max(corner)))
+            let corners =
+                [product(a.0, b.0), product(a.0, b.1), product(a.1, b.0), product(a.1, b.1)];
+            corners
+                .iter()
+                .fold((GREATEST, LEAST), |(low, high), &corner| (low.min(corner), high.max(corner)))
         })
     }
 
     /// The union of `combine` over each pair of intervals, or over the outer ends if there are many.
-    pub fn pairwise(&self, other: &Band, combine: impl Fn((i64, i64), (i64, i64)) -> (i64, i64)) -> Band {
+    pub fn pairwise(
+        &self,
+        other: &Band,
+        combine: impl Fn((i64, i64), (i64, i64)) -> (i64, i64),
+    ) -> Band {
         if self.0.len() as u128 * other.0.len() as u128 > EXACT_INTERVALS {
-            return [combine((self.low(), self.high()), (other.low(), other.high()))].into_iter().collect();
+            return [combine((self.low(), self.high()), (other.low(), other.high()))]
+                .into_iter()
+                .collect();
         }
-        self.0.iter().flat_map(|&a| other.0.iter().map(move |&b| (a, b))).map(|(a, b)| combine(a, b)).collect()
+        self.0
+            .iter()
+            .flat_map(|&a| other.0.iter().map(move |&b| (a, b)))
+            .map(|(a, b)| combine(a, b))
+            .collect()
     }
 }
 
 impl FromIterator<(i64, i64)> for Band {
     fn from_iter<I: IntoIterator<Item = (i64, i64)>>(intervals: I) -> Self {
-        let mut sorted: SmallVec<[(i64, i64); 1]> = intervals.into_iter().filter(|(low, high)| low <= high).collect();
+        let mut sorted: SmallVec<[(i64, i64); 1]> =
+            intervals.into_iter().filter(|(low, high)| low <= high).collect();
         sorted.sort_unstable();
         sorted.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1.saturating_add(1);

@@ -63,7 +63,13 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// An error with no place yet.
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), help: None, labels: Vec::new(), fix: None }
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            help: None,
+            labels: Vec::new(),
+            fix: None,
+        }
     }
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
@@ -103,7 +109,12 @@ impl Diagnostic {
     }
 
     /// Advises the candidate nearest to `typed`, or else lists them all as "the `plural` are".
-    pub(crate) fn suggest<'a>(self, typed: &str, plural: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggest<'a>(
+        self,
+        typed: &str,
+        plural: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         let candidates: Vec<&str> = candidates.into_iter().collect();
         match nearest(typed, candidates.iter().copied()) {
             Some(name) => self.did_you_mean(name),
@@ -156,8 +167,11 @@ impl Serialize for Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let in_file =
-            self.labels.first().and_then(|label| label.source.as_ref()).is_some_and(|source| source.is_file());
+        let in_file = self
+            .labels
+            .first()
+            .and_then(|label| label.source.as_ref())
+            .is_some_and(|source| source.is_file());
         if let Some((file, line, column)) = self.position().filter(|_| in_file) {
             write!(out, "{file}:{line}:{column}: ")?;
         }

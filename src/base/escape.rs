@@ -1,13 +1,16 @@
 //! Keeping a user's text as text in a spreadsheet, in Markdown and in XML.
 
 /// The months, as a spreadsheet shortens them.
-pub const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+pub const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// Text that a spreadsheet would take for a formula, a number, a date or a truth value gets an apostrophe.
 pub fn kept_as_text(text: &str) -> String {
     let lower = text.to_lowercase();
-    let is_date = MONTHS.iter().any(|month| lower.starts_with(month)) && text.contains(char::is_numeric);
-    let is_safe = text.starts_with(char::is_alphabetic) && !is_date && lower != "true" && lower != "false";
+    let is_date =
+        MONTHS.iter().any(|month| lower.starts_with(month)) && text.contains(char::is_numeric);
+    let is_safe =
+        text.starts_with(char::is_alphabetic) && !is_date && lower != "true" && lower != "false";
     if is_safe || text.is_empty() { text.into() } else { format!("'{text}") }
 }
 
@@ -34,7 +37,11 @@ pub fn with_inner_guards(cell: &str) -> String {
 pub fn without_inner_guards(cell: &str) -> String {
     let mut plain = String::with_capacity(cell.len());
     for (index, piece) in cell.split_inclusive(OTHER_SEPARATORS).enumerate() {
-        plain += if index > 0 && starts_formula(piece) { piece.strip_prefix('\'').unwrap_or(piece) } else { piece };
+        plain += if index > 0 && starts_formula(piece) {
+            piece.strip_prefix('\'').unwrap_or(piece)
+        } else {
+            piece
+        };
     }
     plain
 }
@@ -46,9 +53,11 @@ pub fn markdown_text(text: &str) -> String {
     let digits = letters.iter().take_while(|letter| letter.is_ascii_digit()).count();
     for (index, &letter) in letters.iter().enumerate() {
         let inside_word = index > 0
-            && [index - 1, index + 1].iter().all(|&side| letters.get(side).is_some_and(|side| side.is_alphanumeric()));
-        let starts_block =
-            index == 0 && "#-+".contains(letter) || index > 0 && index == digits && ".)".contains(letter);
+            && [index - 1, index + 1]
+                .iter()
+                .all(|&side| letters.get(side).is_some_and(|side| side.is_alphanumeric()));
+        let starts_block = index == 0 && "#-+".contains(letter)
+            || index > 0 && index == digits && ".)".contains(letter);
         if "\\`*[]<>&|~$".contains(letter) || letter == '_' && !inside_word || starts_block {
             escaped.push('\\');
         }
@@ -60,7 +69,11 @@ pub fn markdown_text(text: &str) -> String {
 /// Text that stays text between the tags of SVG or HTML. A character that XML cannot hold gets a stand-in.
 pub fn xml_text(text: &str) -> String {
     let is_barred = |letter: char| {
-        letter.is_control() && !matches!(letter, '\t' | '\n' | '\r') || matches!(letter, '\u{fffe}' | '\u{ffff}')
+        letter.is_control() && !matches!(letter, '\t' | '\n' | '\r')
+            || matches!(letter, '\u{fffe}' | '\u{ffff}')
     };
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_barred, "\u{fffd}")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(is_barred, "\u{fffd}")
 }

@@ -51,7 +51,8 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let scored = candidates.into_iter().filter_map(|candidate| {
         let key = name_key(&clipped(candidate));
         let distance = strsim::osa_distance(&typed, &key);
-        let shortened = length.min(key.len()) >= 3 && (key.starts_with(&typed) || typed.starts_with(&key));
+        let shortened =
+            length.min(key.len()) >= 3 && (key.starts_with(&typed) || typed.starts_with(&key));
         ((distance <= allowed && distance < length) || shortened).then_some((distance, candidate))
     });
     scored.min().map(|(_, candidate)| candidate)
@@ -67,7 +68,9 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str)
         words.push(format!("{more} more"));
     }
     match words.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
         _ => words.concat(),
     }
 }

@@ -32,16 +32,25 @@ impl Action {
                 plain.push(word.clone());
                 continue;
             }
-            let (name, attached) =
-                word.split_once('=').map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
-            let known = || usage.flags.iter().map(|flag| flag.split_once(' ').unwrap_or((flag, "")));
+            let (name, attached) = word
+                .split_once('=')
+                .map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
+            let known =
+                || usage.flags.iter().map(|flag| flag.split_once(' ').unwrap_or((flag, "")));
             let Some((flag, example)) = known().find(|(flag, _)| *flag == name) else {
                 let all = known().map(|(flag, _)| flag).chain(["--json", "--players"]);
-                return Err(Diagnostic::error(format!("`{}` has no flag `{}`", usage.name, clipped(name)))
-                    .suggest(name, "flags", all));
+                return Err(Diagnostic::error(format!(
+                    "`{}` has no flag `{}`",
+                    usage.name,
+                    clipped(name)
+                ))
+                .suggest(name, "flags", all));
             };
-            let value =
-                if example.is_empty() { Some("") } else { attached.or_else(|| typed.next().map(String::as_str)) };
+            let value = if example.is_empty() {
+                Some("")
+            } else {
+                attached.or_else(|| typed.next().map(String::as_str))
+            };
             flags.push((
                 flag,
                 value
@@ -52,8 +61,11 @@ impl Action {
                     .into(),
             ));
         }
-        let (rest, values) =
-            if matches!(usage.name, "note" | "bonus") { (plain, Vec::new()) } else { split_values(&plain) };
+        let (rest, values) = if matches!(usage.name, "note" | "bonus") {
+            (plain, Vec::new())
+        } else {
+            split_values(&plain)
+        };
         Ok(Self { words, usage, rest, values, flags })
     }
 
@@ -62,17 +74,20 @@ impl Action {
         let program = &rules.program;
         let is_condition = |words: &str| {
             let key = name_key(words.split('(').next().unwrap_or(words));
-            let ends_with_values =
-                words.split_once('(').is_none_or(|(name, values)| !name.ends_with(' ') && !values.contains(") "));
-            ends_with_values && (program.conditions.contains_key(&key) || program.fields_taking(&key).next().is_some())
+            let ends_with_values = words
+                .split_once('(')
+                .is_none_or(|(name, values)| !name.ends_with(' ') && !values.contains(") "));
+            ends_with_values
+                && (program.conditions.contains_key(&key)
+                    || program.fields_taking(&key).next().is_some())
         };
         let rest = cast::rejoined(&self.rest, names);
         let rest = match self.usage.name {
             "rename" if self.rest.len() > 2 => rest,
             "note" | "add" | "rename" => self.rest.clone(),
-            "roll" | "odds" | "simulate" => {
-                typing::rejoined(&rest, "_", |words| program.callables.contains_key(&name_key(words)))
-            }
+            "roll" | "odds" | "simulate" => typing::rejoined(&rest, "_", |words| {
+                program.callables.contains_key(&name_key(words))
+            }),
             "gain" | "lose" => typing::rejoined(&rest, "_", is_condition),
             _ => rest,
         };
@@ -82,29 +97,36 @@ impl Action {
     /// This action with the values of `correction` in place of its own.
     pub(crate) fn corrected(&self, correction: &Action) -> Result<Self, Diagnostic> {
         let mut values = self.values.clone();
-        values.retain(|(name, _)| correction.values.iter().all(|(other, _)| typed_key(other) != typed_key(name)));
-        let values = values.iter().chain(&correction.values).map(|(name, value)| format!("{name}={value}"));
+        values.retain(|(name, _)| {
+            correction.values.iter().all(|(other, _)| typed_key(other) != typed_key(name))
+        });
+        let values =
+            values.iter().chain(&correction.values).map(|(name, value)| format!("{name}={value}"));
         let flags = self.flags.iter().filter(|(flag, _)| !matches!(*flag, "--ask" | "--seed"));
-        let flags = flags.flat_map(|(flag, value)| [flag.to_string(), value.clone()]).filter(|word| !word.is_empty());
-        let words = [self.words[0].clone()].into_iter().chain(self.rest.clone()).chain(values).chain(flags);
+        let flags = flags
+            .flat_map(|(flag, value)| [flag.to_string(), value.clone()])
+            .filter(|word| !word.is_empty());
+        let words =
+            [self.words[0].clone()].into_iter().chain(self.rest.clone()).chain(values).chain(flags);
         match self.usage.name {
             "add" | "set" | "option" | "roll" => Self::parse(self.usage, words.collect()),
-            name => {
-                Err(correction.usage.misused(&format!("needs the whole command here, since `{name}` has no values")))
-            }
+            name => Err(correction
+                .usage
+                .misused(&format!("needs the whole command here, since `{name}` has no values"))),
         }
     }
 
     /// Adds advice if a word that names nobody may be part of a `name=value`.
     pub(super) fn doubting_values(&self, problem: Diagnostic, names: &[String]) -> Diagnostic {
-        let is_stray =
-            |word: &String| self.rest.iter().skip(1).any(|plain| plain == word) && !cast::is_name(word, names);
+        let is_stray = |word: &String| {
+            self.rest.iter().skip(1).any(|plain| plain == word) && !cast::is_name(word, names)
+        };
         let advice = self.words.windows(2).filter(|pair| is_stray(&pair[1])).find_map(|pair| {
             let (before, stray) = (clipped(&pair[0]), clipped(&pair[1]));
             match before.split_once('=') {
-                Some((name, value)) => {
-                    Some(format!("A value with spaces needs quotes, as in `{name}=\"{value} {stray}\"`."))
-                }
+                Some((name, value)) => Some(format!(
+                    "A value with spaces needs quotes, as in `{name}=\"{value} {stray}\"`."
+                )),
                 None if is_stray(&pair[0]) && stray.parse::<i64>().is_ok() => {
                     Some(format!("A value needs `=`, as in `{before}={stray}`."))
                 }
@@ -120,26 +142,37 @@ impl Action {
 
     pub(crate) fn number<T: std::str::FromStr>(&self, flag: &str) -> Result<Option<T>, Diagnostic> {
         let parse = |value: &str| {
-            value.parse().map_err(|_| Diagnostic::error(format!("`{flag}` needs a count, not `{}`", clipped(value))))
+            value.parse().map_err(|_| {
+                Diagnostic::error(format!("`{flag}` needs a count, not `{}`", clipped(value)))
+            })
         };
         self.flag(flag).last().map(parse).transpose()
     }
 
     /// What a `roll` calls, and the words that say who for.
-    pub(super) fn call(&self, rules: &Rules, names: &[String]) -> Result<(Call, &[String]), Diagnostic> {
+    pub(super) fn call(
+        &self,
+        rules: &Rules,
+        names: &[String],
+    ) -> Result<(Call, &[String]), Diagnostic> {
         let rest = &self.rest[..];
-        let Some(first) = rest.first() else { return Err(Diagnostic::error("Say what to roll").help(rules.offer())) };
+        let Some(first) = rest.first() else {
+            return Err(Diagnostic::error("Say what to roll").help(rules.offer()));
+        };
         let is_callable = |word: &String| rules.callable(word).is_ok();
         let (what, who) = match rest.split_last() {
             _ if is_callable(first) => rest.split_at(1),
-            Some((last, who)) if is_callable(last) && cast::is_name(first, names) => (std::slice::from_ref(last), who),
+            Some((last, who)) if is_callable(last) && cast::is_name(first, names) => {
+                (std::slice::from_ref(last), who)
+            }
             // Dice with spaces in them: `2d6 + 3`.
             _ => rest.split_at(
                 1 + rest
                     .windows(2)
                     .take_while(|pair| {
                         !cast::is_name(&pair[1], names)
-                            && (pair[0].ends_with(['+', '-', '*', '/']) || !pair[1].starts_with(char::is_alphabetic))
+                            && (pair[0].ends_with(['+', '-', '*', '/'])
+                                || !pair[1].starts_with(char::is_alphabetic))
                     })
                     .count(),
             ),
@@ -167,7 +200,10 @@ impl Action {
 
     /// The word that names what is rolled.
     pub(crate) fn called(&self) -> Option<&str> {
-        self.rest.first().map(String::as_str).filter(|_| matches!(self.usage.name, "roll" | "odds" | "simulate"))
+        self.rest
+            .first()
+            .map(String::as_str)
+            .filter(|_| matches!(self.usage.name, "roll" | "odds" | "simulate"))
     }
 
     /// Whether every step is wanted.
@@ -178,7 +214,9 @@ impl Action {
     /// The line that would be typed for it.
     pub fn line(&self) -> String {
         joined(
-            self.words.iter().map(|word| if self.usage.name == "note" { word.clone() } else { typing::quoted(word) }),
+            self.words.iter().map(|word| {
+                if self.usage.name == "note" { word.clone() } else { typing::quoted(word) }
+            }),
             " ",
         )
     }

@@ -36,11 +36,14 @@ pub fn is_name(word: &str, names: &[String]) -> bool {
 
 /// The words, with each run of them that spells one of `names` as one.
 pub fn rejoined(words: &[String], names: &[String]) -> Vec<String> {
-    let ends_with_dice = |words: &str| words.split_once(':').is_none_or(|(_, dice)| !dice.contains(' '));
+    let ends_with_dice =
+        |words: &str| words.split_once(':').is_none_or(|(_, dice)| !dice.contains(' '));
     let spaced: Vec<String> = names.iter().filter(|name| name.contains(' ')).cloned().collect();
     // With Mary, Ann and Mary Ann in the party, only quotes make one name of two.
     let are_several = |words: &str| words.split(' ').all(|word| is_name(word, names));
-    let is_one = |words: &str| ends_with_dice(words) && place(name_in(words), &spaced).is_some() && !are_several(words);
+    let is_one = |words: &str| {
+        ends_with_dice(words) && place(name_in(words), &spaced).is_some() && !are_several(words)
+    };
     super::typing::rejoined(words, " ", is_one)
 }
 
@@ -64,19 +67,23 @@ impl Cast {
                     return Err(Diagnostic::error("Dice go with one name")
                         .help("Write `Anya:18 Boris:3`, or `party --dice 18,3` to hand them out in order."));
                 }
-                None if name.eq_ignore_ascii_case(PARTY) && !names.is_empty() => (0..names.len()).collect(),
+                None if name.eq_ignore_ascii_case(PARTY) && !names.is_empty() => {
+                    (0..names.len()).collect()
+                }
                 None => return Err(unknown(name, names)),
             };
             if let Some((_, dice)) = word.split_once(':') {
                 cast.dice.push((named[0], Entry::parse(dice)?));
             }
-            let list = if word.starts_with(['-', '–']) { &mut left_out } else { &mut cast.characters };
+            let list =
+                if word.starts_with(['-', '–']) { &mut left_out } else { &mut cast.characters };
             let new: Vec<usize> = named.into_iter().filter(|place| !list.contains(place)).collect();
             list.extend(new);
         }
         cast.characters.retain(|place| !left_out.contains(place));
         if cast.characters.is_empty() && !words.is_empty() {
-            return Err(Diagnostic::error("That leaves nobody").help("To leave someone out, write `party -NAME`."));
+            return Err(Diagnostic::error("That leaves nobody")
+                .help("To leave someone out, write `party -NAME`."));
         }
         Ok(cast)
     }

@@ -63,8 +63,16 @@ impl Request {
             return Ok(None);
         }
         // A note is taken as typed, also as the correction of an entry.
-        let lead = if line.get(..5).is_some_and(|first| first.eq_ignore_ascii_case("amend")) { 2 } else { 0 };
-        let words = match line.split_whitespace().nth(lead).filter(|word| word.eq_ignore_ascii_case("note")) {
+        let lead = if line.get(..5).is_some_and(|first| first.eq_ignore_ascii_case("amend")) {
+            2
+        } else {
+            0
+        };
+        let words = match line
+            .split_whitespace()
+            .nth(lead)
+            .filter(|word| word.eq_ignore_ascii_case("note"))
+        {
             Some(word) => {
                 let (command, text) = line.split_at(line.find(word).unwrap_or(0) + word.len());
                 let unquoted = typing::split(text).ok().filter(|words| words.len() == 1);
@@ -80,7 +88,10 @@ impl Request {
         if let Command::Act(action) | Command::Amend(_, Some(action)) = &mut self.command
             && action.changes_rules()
         {
-            action.words[1..].iter_mut().chain(&mut action.rest).for_each(|part| *part = rename(part));
+            action.words[1..]
+                .iter_mut()
+                .chain(&mut action.rest)
+                .for_each(|part| *part = rename(part));
         }
     }
 
@@ -91,11 +102,15 @@ impl Request {
 
     /// Reads words that a shell has already split.
     pub fn from_words(words: &[String]) -> Result<Self, Diagnostic> {
-        let words =
-            Vec::from_iter(words.iter().map(|word| dashed_option(word, is_flag).unwrap_or_else(|| word.clone())));
+        let words = Vec::from_iter(
+            words.iter().map(|word| dashed_option(word, is_flag).unwrap_or_else(|| word.clone())),
+        );
         let has = |flag: &str| words.iter().any(|word| word == flag);
-        let own: Vec<String> =
-            words.iter().filter(|word| !matches!(word.as_str(), "--json" | "--players")).cloned().collect();
+        let own: Vec<String> = words
+            .iter()
+            .filter(|word| !matches!(word.as_str(), "--json" | "--players"))
+            .cloned()
+            .collect();
         Ok(Self { command: Command::parse(own)?, players: has("--players"), json: has("--json") })
     }
 }
@@ -108,30 +123,40 @@ fn is_flag(name: &str) -> bool {
 impl Command {
     fn parse(words: Vec<String>) -> Result<Self, Diagnostic> {
         let first = words.first().map_or("help", String::as_str);
-        let may_be_check = || words.len() > 1 && nearest(first, USAGES.iter().map(|usage| usage.name)).is_none();
+        let may_be_check =
+            || words.len() > 1 && nearest(first, USAGES.iter().map(|usage| usage.name)).is_none();
         let usage = Usage::find(first).map_err(|problem| match may_be_check() {
             true => problem.help("To roll a check or a table, put `roll` before its name."),
             false => problem,
         })?;
         if usage.name == "amend" {
-            let number = words.get(1).and_then(|number| number.trim_matches(['#', '.']).parse().ok());
-            let number = number.ok_or_else(|| usage.misused("needs the number of an entry, as `log` shows it"))?;
+            let number =
+                words.get(1).and_then(|number| number.trim_matches(['#', '.']).parse().ok());
+            let number = number
+                .ok_or_else(|| usage.misused("needs the number of an entry, as `log` shows it"))?;
             return match &words[2..] {
                 [] => Ok(Command::Amend(number, None)),
-                values if split_values(values).0.is_empty() => {
-                    Ok(Command::Amend(number, Some(Action::parse(usage, [&words[..1], values].concat())?)))
+                values if split_values(values).0.is_empty() => Ok(Command::Amend(
+                    number,
+                    Some(Action::parse(usage, [&words[..1], values].concat())?),
+                )),
+                [first, ..] if first.contains('=') => {
+                    Err(usage.misused("takes only values, or else a whole command"))
                 }
-                [first, ..] if first.contains('=') => Err(usage.misused("takes only values, or else a whole command")),
                 correction
                     if !correction[0].eq_ignore_ascii_case("amend")
                         && let Command::Act(action) = Self::parse(correction.to_vec())? =>
                 {
                     if !action.asks().is_empty() {
-                        return Err(usage.misused("cannot ask for dice; type them after the name, as in `Anya:18`"));
+                        return Err(usage.misused(
+                            "cannot ask for dice; type them after the name, as in `Anya:18`",
+                        ));
                     }
                     Ok(Command::Amend(number, Some(action)))
                 }
-                correction => Err(usage.misused(&format!("cannot put `{}` in the log", correction[0]))),
+                correction => {
+                    Err(usage.misused(&format!("cannot put `{}` in the log", correction[0])))
+                }
             };
         }
         if usage.name != "note" && words.iter().skip(1).any(|word| word == "--help") {
@@ -139,7 +164,11 @@ impl Command {
         }
         let action = Action::parse(usage, words)?;
         let bare = |command: Command| {
-            if action.words.len() > 1 { Err(usage.misused("takes nothing after it")) } else { Ok(command) }
+            if action.words.len() > 1 {
+                Err(usage.misused("takes nothing after it"))
+            } else {
+                Ok(command)
+            }
         };
         match usage.name {
             "status" | "log" if !action.values.is_empty() => Err(usage.misused("takes only names")),
@@ -153,7 +182,9 @@ impl Command {
                 };
                 Ok(Command::Log { last: action.number("--last")?, markdown, names: action.rest })
             }
-            "help" => Ok(Command::Help(action.rest.first().map(|name| Usage::find(name)).transpose()?)),
+            "help" => {
+                Ok(Command::Help(action.rest.first().map(|name| Usage::find(name)).transpose()?))
+            }
             "undo" => bare(Command::Undo),
             "redo" => bare(Command::Redo),
             "quit" => bare(Command::Quit),

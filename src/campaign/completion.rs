@@ -22,7 +22,9 @@ pub fn complete(
     let mut tries = starts
         .filter_map(|start| Some((start, typing::split(&line[..start]).ok()?)))
         .take(3)
-        .map(|(start, words)| (start, offers.fitting(words, &line[start..].replace(['"', '\''], ""))));
+        .map(|(start, words)| {
+            (start, offers.fitting(words, &line[start..].replace(['"', '\''], "")))
+        });
     let last_word = tries.next().unwrap_or_default();
     if !last_word.1.is_empty() || last_word.0 == line.len() {
         return last_word;
@@ -65,13 +67,18 @@ impl Offers<'_> {
                 callable.kind == CallableKind::Check
                     || callable.parameters.iter().all(|parameter| parameter.default.is_some())
             });
-        if ready.is_empty() { look_ups } else { ready }.iter().map(|callable| callable.name.clone()).collect()
+        if ready.is_empty() { look_ups } else { ready }
+            .iter()
+            .map(|callable| callable.name.clone())
+            .collect()
     }
 
     fn after(&self, words: &[String], typed: &str) -> Vec<String> {
         let (program, names) = (&self.rules.program, self.ledger.names());
         let Some(usage) = words.first().and_then(|first| {
-            USAGES.iter().find(|usage| first.eq_ignore_ascii_case(usage.name) && usage.name != "help")
+            USAGES
+                .iter()
+                .find(|usage| first.eq_ignore_ascii_case(usage.name) && usage.name != "help")
         }) else {
             return USAGES.iter().map(|usage| usage.name.into()).collect();
         };
@@ -91,7 +98,10 @@ impl Offers<'_> {
                 .chain([PARTY.into()])
         };
         let variables = |options: bool| {
-            let chosen = program.variables.values().filter(move |variable| (variable.scope == Scope::Game) == options);
+            let chosen = program
+                .variables
+                .values()
+                .filter(move |variable| (variable.scope == Scope::Game) == options);
             chosen.flat_map(|variable| self.assignments(&variable.name, &variable.ty, typed))
         };
         let held = || {
@@ -99,7 +109,9 @@ impl Offers<'_> {
                 .characters
                 .values()
                 .filter(|character| {
-                    words.iter().any(|word| word == PARTY || is_name(word, std::slice::from_ref(&character.name)))
+                    words.iter().any(|word| {
+                        word == PARTY || is_name(word, std::slice::from_ref(&character.name))
+                    })
                 })
                 .flat_map(|character| &character.held)
         };
@@ -107,38 +119,54 @@ impl Offers<'_> {
             ("roll", 1) => self.rollable(typed),
             ("odds" | "simulate", 1) => {
                 let scenarios = program.callables.values().filter(|callable| {
-                    callable.kind == CallableKind::Rule && !typed.is_empty() && begins(&callable.name, typed)
+                    callable.kind == CallableKind::Rule
+                        && !typed.is_empty()
+                        && begins(&callable.name, typed)
                 });
-                self.rollable(typed).into_iter().chain(scenarios.map(|callable| callable.name.clone())).collect()
+                self.rollable(typed)
+                    .into_iter()
+                    .chain(scenarios.map(|callable| callable.name.clone()))
+                    .collect()
             }
             ("odds" | "simulate", _) if words.last().is_some_and(|last| last == "--of") => {
                 let fields = program.declared_conditions().flat_map(|condition| {
-                    condition.fields.iter().map(move |field| format!("{}.{}", condition.name, field.name))
+                    condition
+                        .fields
+                        .iter()
+                        .map(move |field| format!("{}.{}", condition.name, field.name))
                 });
-                let stats = program.variables.values().filter(|variable| variable.scope != Scope::Game);
+                let stats =
+                    program.variables.values().filter(|variable| variable.scope != Scope::Game);
                 stats.map(|stat| stat.name.clone()).chain(fields).collect()
             }
             ("roll" | "odds" | "simulate", _) => {
-                let parameters =
-                    program.callables.get(&name_key(&words[1])).into_iter().flat_map(|callable| &callable.parameters);
+                let parameters = program
+                    .callables
+                    .get(&name_key(&words[1]))
+                    .into_iter()
+                    .flat_map(|callable| &callable.parameters);
                 cast()
-                    .chain(parameters.flat_map(|parameter| self.assignments(&parameter.name, &parameter.ty, typed)))
+                    .chain(parameters.flat_map(|parameter| {
+                        self.assignments(&parameter.name, &parameter.ty, typed)
+                    }))
                     .collect()
             }
-            ("status" | "log" | "remove", _) | ("set" | "rename" | "gain" | "lose" | "bonus" | "drop", 1) => {
-                cast().collect()
-            }
+            ("status" | "log" | "remove", _)
+            | ("set" | "rename" | "gain" | "lose" | "bonus" | "drop", 1) => cast().collect(),
             ("add" | "set", 2..) => variables(false).collect(),
             ("option", _) => variables(true).collect(),
             ("gain", _) => {
-                let firsts = program.declared_conditions().filter_map(|condition| condition.fields.first());
+                let firsts =
+                    program.declared_conditions().filter_map(|condition| condition.fields.first());
                 let sets = firsts
                     .filter(|field| !field.per && !typed.is_empty())
                     .filter_map(|field| program.vocabulary.set(field.ty.kind));
                 let names = program.declared_conditions().map(|condition| condition.name.clone());
                 names.chain(sets.flat_map(|set| set.values.clone())).collect()
             }
-            ("drop", _) => held().filter(|kept| kept.condition.is_empty()).map(|kept| kept.name()).collect(),
+            ("drop", _) => {
+                held().filter(|kept| kept.condition.is_empty()).map(|kept| kept.name()).collect()
+            }
             ("lose", _) => {
                 let conditions = || held().filter(|kept| !kept.condition.is_empty());
                 let values = conditions().filter(|_| !typed.is_empty()).filter_map(|kept| {
@@ -148,11 +176,18 @@ impl Offers<'_> {
                 });
                 conditions().map(|kept| kept.name()).chain(values).collect()
             }
-            ("bonus", 4) => program.vocabulary.bonus_types.keys().cloned().chain(["to".into()]).collect(),
-            ("bonus", 5..) => {
-                program.vocabulary.sets[0].values.iter().cloned().chain(["to".into(), "for".into()]).collect()
+            ("bonus", 4) => {
+                program.vocabulary.bonus_types.keys().cloned().chain(["to".into()]).collect()
             }
-            ("wait", 1) => program.vocabulary.units.keys().cloned().chain(["next".into()]).collect(),
+            ("bonus", 5..) => program.vocabulary.sets[0]
+                .values
+                .iter()
+                .cloned()
+                .chain(["to".into(), "for".into()])
+                .collect(),
+            ("wait", 1) => {
+                program.vocabulary.units.keys().cloned().chain(["next".into()]).collect()
+            }
             ("wait", _) => program.vocabulary.units.keys().map(|unit| format!("{unit}s")).collect(),
             ("with" | "without", _) => self.parts.to_vec(),
             _ => Vec::new(),
@@ -163,7 +198,9 @@ impl Offers<'_> {
     fn assignments(&self, name: &str, ty: &Type, typed: &str) -> Vec<String> {
         let values: Vec<String> = match (ty.kind, self.rules.program.vocabulary.set(ty.kind)) {
             _ if !typed.contains('=') => vec![String::new()],
-            (_, Some(set)) => ty.band.values().map(|place| set.values[place as usize].clone()).collect(),
+            (_, Some(set)) => {
+                ty.band.values().map(|place| set.values[place as usize].clone()).collect()
+            }
             (Kind::Flag, _) => vec!["yes".into(), "no".into()],
             (Kind::Text, _) => self
                 .earlier

@@ -13,7 +13,8 @@ pub type DiceRecord = BTreeMap<String, String>;
 const ANYONE: &str = ":";
 
 /// Asks a player for a throw; `None` leaves it to the generator. The name is who rolls.
-pub type Players<'a> = &'a mut dyn FnMut(&str, &Throw, &mut Vec<i64>) -> Result<Option<i64>, Diagnostic>;
+pub type Players<'a> =
+    &'a mut dyn FnMut(&str, &Throw, &mut Vec<i64>) -> Result<Option<i64>, Diagnostic>;
 
 /// Each throw comes from the thrower's own dice, else the shared ones, else those that they had before
 /// a correction, else the players, else the generator.
@@ -32,7 +33,12 @@ pub struct TableDice<'a, 'p> {
 }
 
 impl<'a, 'p> TableDice<'a, 'p> {
-    pub fn new(names: &'a [String], identities: Vec<String>, generator: Generator, players: Players<'p>) -> Self {
+    pub fn new(
+        names: &'a [String],
+        identities: Vec<String>,
+        generator: Generator,
+        players: Players<'p>,
+    ) -> Self {
         let count = names.len() + 1;
         Self {
             names,
@@ -58,7 +64,8 @@ impl<'a, 'p> TableDice<'a, 'p> {
 
     /// Hands the recorded dice back. Dice that have just been given go before them.
     pub fn give_again(&mut self, record: &DiceRecord) -> Result<(), Diagnostic> {
-        let recorded = |key: &str| record.get(key).map_or(Ok(Vec::new()), |dice| Entry::parse(dice));
+        let recorded =
+            |key: &str| record.get(key).map_or(Ok(Vec::new()), |dice| Entry::parse(dice));
         let has_shared = !self.shared.unused().is_empty();
         for character in 0..self.own.len() {
             let entries = recorded(&self.key(character))?;
@@ -74,24 +81,22 @@ impl<'a, 'p> TableDice<'a, 'p> {
 
     /// What no roll took, as `Anya:2` or `d4=2`.
     pub fn unused(&self) -> Vec<String> {
-        let own = self
-            .names
-            .iter()
-            .zip(&self.own)
-            .flat_map(|(name, queue)| queue.unused().into_iter().map(move |entry| format!("{name}:{entry}")));
+        let own = self.names.iter().zip(&self.own).flat_map(|(name, queue)| {
+            queue.unused().into_iter().map(move |entry| format!("{name}:{entry}"))
+        });
         own.chain(self.shared.unused().iter().map(Entry::to_string)).collect()
     }
 
     /// Every die thrown, and those given but not needed, which a later correction may need.
     pub fn record(&self) -> DiceRecord {
-        let own = self
-            .thrown
-            .iter()
-            .zip(&self.own)
-            .enumerate()
-            .map(|(character, (thrown, left))| (self.key(character), [thrown.clone(), left.unused()].concat()));
+        let own =
+            self.thrown.iter().zip(&self.own).enumerate().map(|(character, (thrown, left))| {
+                (self.key(character), [thrown.clone(), left.unused()].concat())
+            });
         let all = own.chain([(ANYONE.into(), self.shared.unused())]);
-        all.filter(|(_, entries)| !entries.is_empty()).map(|(key, entries)| (key, joined(entries, ","))).collect()
+        all.filter(|(_, entries)| !entries.is_empty())
+            .map(|(key, entries)| (key, joined(entries, ",")))
+            .collect()
     }
 }
 
@@ -114,8 +119,11 @@ impl Roller for TableDice<'_, '_> {
             .throw(throw, faces)
             .map_err(|mut problem| {
                 self.refused = true;
-                problem.message =
-                    if name.is_empty() { problem.message } else { format!("{name}: {}", problem.message) };
+                problem.message = if name.is_empty() {
+                    problem.message
+                } else {
+                    format!("{name}: {}", problem.message)
+                };
                 problem
             })?;
         if throw.dice.count > 0 {
@@ -140,6 +148,7 @@ impl Roller for Rest<'_, '_> {
     }
 
     fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
-        (self.players)(self.name, throw, faces)?.map_or_else(|| self.generator.throw(throw, faces), Ok)
+        (self.players)(self.name, throw, faces)?
+            .map_or_else(|| self.generator.throw(throw, faces), Ok)
     }
 }

@@ -58,7 +58,12 @@ pub struct Happening {
 }
 
 impl Happening {
-    pub(super) fn plain(clock_seconds: i64, character: Option<&String>, text: String, public: bool) -> Self {
+    pub(super) fn plain(
+        clock_seconds: i64,
+        character: Option<&String>,
+        text: String,
+        public: bool,
+    ) -> Self {
         Self {
             clock_seconds,
             character: character.cloned(),
@@ -106,13 +111,21 @@ impl Entry {
     /// With only what players may see.
     pub fn for_players(self) -> Self {
         let command = self.command.split(' ').next().unwrap_or_default().into();
-        Self { command, events: self.events.into_iter().filter_map(Happening::for_players).collect(), ..self }
+        Self {
+            command,
+            events: self.events.into_iter().filter_map(Happening::for_players).collect(),
+            ..self
+        }
     }
 
     /// For a `rename`, the new name and the one that earlier entries have.
     pub(crate) fn renaming(&self) -> Option<(&str, &str)> {
-        let event = self.events.first().filter(|_| text_key(&self.command).starts_with("rename "))?;
-        Some((event.character.as_ref()?, event.effects.first()?.text.strip_prefix(WAS_CALLED)?.strip_suffix('.')?))
+        let event =
+            self.events.first().filter(|_| text_key(&self.command).starts_with("rename "))?;
+        Some((
+            event.character.as_ref()?,
+            event.effects.first()?.text.strip_prefix(WAS_CALLED)?.strip_suffix('.')?,
+        ))
     }
 
     /// Keeps only what concerns these characters, and gives whether anything does.
@@ -129,6 +142,11 @@ impl Entry {
 
 /// "day 15, 08:00". A campaign starts on day 1 at 00:00.
 pub fn clock_words(seconds: i64) -> String {
-    let words = format!("day {}, {:02}:{:02}", seconds / 86_400 + 1, seconds / 3600 % 24, seconds / 60 % 60);
+    let words = format!(
+        "day {}, {:02}:{:02}",
+        seconds / 86_400 + 1,
+        seconds / 3600 % 24,
+        seconds / 60 % 60
+    );
     if seconds % 60 == 0 { words } else { format!("{words}:{:02}", seconds % 60) }
 }

@@ -99,7 +99,10 @@ impl Ledger {
 
     /// In the order of the party.
     pub fn identities(&self) -> Vec<String> {
-        self.party().into_iter().map(|(key, character)| character.identity.as_ref().unwrap_or(key).clone()).collect()
+        self.party()
+            .into_iter()
+            .map(|(key, character)| character.identity.as_ref().unwrap_or(key).clone())
+            .collect()
     }
 
     /// Typed names, of which one with spaces may lack its quotes.

@@ -29,11 +29,16 @@ fn differences<K: Ord + Clone, V: PartialEq + Clone>(
     to: &BTreeMap<K, V>,
 ) -> Vec<(K, Option<V>)> {
     let keys = from.keys().chain(to.keys().filter(|key| !from.contains_key(key)));
-    keys.filter(|key| from.get(key) != to.get(key)).map(|key| (key.clone(), to.get(key).cloned())).collect()
+    keys.filter(|key| from.get(key) != to.get(key))
+        .map(|key| (key.clone(), to.get(key).cloned()))
+        .collect()
 }
 
 /// Makes the changes, and gives those that take them back.
-fn exchange<K: Ord + Clone, V>(map: &mut BTreeMap<K, V>, changes: BTreeMap<K, Option<V>>) -> BTreeMap<K, Option<V>> {
+fn exchange<K: Ord + Clone, V>(
+    map: &mut BTreeMap<K, V>,
+    changes: BTreeMap<K, Option<V>>,
+) -> BTreeMap<K, Option<V>> {
     let exchanged = changes.into_iter().map(|(key, value)| match value {
         Some(value) => (key.clone(), map.insert(key, value)),
         None => (key.clone(), map.remove(&key)),
@@ -63,15 +68,22 @@ impl Ledger {
             shared: (self.shared != other.shared).then(|| other.shared.clone()),
             ..Patch::default()
         };
-        for (key, now) in differences(&self.characters.iter().collect(), &other.characters.iter().collect()) {
+        for (key, now) in
+            differences(&self.characters.iter().collect(), &other.characters.iter().collect())
+        {
             let sides = [self.characters.get(key), now];
             let [bare_before, bare_now] = sides.map(|side| side.map(Character::bare));
             patch.characters.extend((bare_before != bare_now).then(|| (key.clone(), bare_now)));
             let [before, now] = sides.map(|side| {
-                side.iter().flat_map(|character| &character.held).map(|kept| (kept.gained, kept)).collect()
+                side.iter()
+                    .flat_map(|character| &character.held)
+                    .map(|kept| (kept.gained, kept))
+                    .collect()
             });
-            let held: BTreeMap<_, _> =
-                differences(&before, &now).into_iter().map(|(gained, kept)| (gained, kept.cloned())).collect();
+            let held: BTreeMap<_, _> = differences(&before, &now)
+                .into_iter()
+                .map(|(gained, kept)| (gained, kept.cloned()))
+                .collect();
             patch.held.extend((!held.is_empty()).then(|| (key.clone(), held)));
         }
         patch
@@ -79,11 +91,15 @@ impl Ledger {
 
     /// Applies a patch, and gives the one that takes it back.
     pub fn apply(&mut self, mut patch: Patch) -> Patch {
-        let touched: BTreeSet<String> = patch.characters.keys().chain(patch.held.keys()).cloned().collect();
+        let touched: BTreeSet<String> =
+            patch.characters.keys().chain(patch.held.keys()).cloned().collect();
         let taken: Vec<Vec<Kept>> = touched
             .iter()
             .map(|key| {
-                self.characters.get_mut(key).map(|character| std::mem::take(&mut character.held)).unwrap_or_default()
+                self.characters
+                    .get_mut(key)
+                    .map(|character| std::mem::take(&mut character.held))
+                    .unwrap_or_default()
             })
             .collect();
         patch.characters = exchange(&mut self.characters, patch.characters);

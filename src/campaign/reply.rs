@@ -107,7 +107,8 @@ impl Reply {
     pub(crate) fn size(&self) -> usize {
         let Reply::Done { entry, rolls, .. } = self else { return 1 };
         let rolls = rolls.iter().filter_map(|it| Some(&it.details.as_ref()?.roll));
-        entry.events.len() + rolls.map(|roll| roll.trace.len() + roll.sheet.conditions.len()).sum::<usize>()
+        entry.events.len()
+            + rolls.map(|roll| roll.trace.len() + roll.sheet.conditions.len()).sum::<usize>()
     }
 
     /// With only results and labels: no DC, die, margin, stat, note or hidden condition.
@@ -129,19 +130,30 @@ impl Reply {
                 }
             }
             Reply::Status(status) => Reply::Status(status.for_players()),
-            Reply::Log { entries } => Reply::Log { entries: entries.into_iter().map(LogEntry::for_players).collect() },
-            Reply::Undone { undone, clock_seconds } => Reply::Undone { undone: first_word(undone), clock_seconds },
-            Reply::Redone { redone, clock_seconds } => Reply::Redone { redone: first_word(redone), clock_seconds },
+            Reply::Log { entries } => {
+                Reply::Log { entries: entries.into_iter().map(LogEntry::for_players).collect() }
+            }
+            Reply::Undone { undone, clock_seconds } => {
+                Reply::Undone { undone: first_word(undone), clock_seconds }
+            }
+            Reply::Redone { redone, clock_seconds } => {
+                Reply::Redone { redone: first_word(redone), clock_seconds }
+            }
             Reply::Amended { changed, replayed } => {
-                let seen = changed
-                    .into_iter()
-                    .map(|change| Amended { before: change.before.for_players(), after: change.after.for_players() });
+                let seen = changed.into_iter().map(|change| Amended {
+                    before: change.before.for_players(),
+                    after: change.after.for_players(),
+                });
                 Reply::Amended {
-                    changed: seen.filter(|change| change.before.events != change.after.events).collect(),
+                    changed: seen
+                        .filter(|change| change.before.events != change.after.events)
+                        .collect(),
                     replayed,
                 }
             }
-            Reply::Forecast(forecast) => Reply::Forecast(Forecast { charts: Vec::new(), ..forecast }),
+            Reply::Forecast(forecast) => {
+                Reply::Forecast(Forecast { charts: Vec::new(), ..forecast })
+            }
             Reply::Help { .. } | Reply::Quit {} => self,
         }
     }

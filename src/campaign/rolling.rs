@@ -22,14 +22,18 @@ impl Scene<'_, '_> {
                 "`{}` lets time pass, so it is only for tests, odds and simulation",
                 call.what
             ));
-            return Err(problem.help("In a campaign, roll its checks and `wait` between them.").into());
+            return Err(problem
+                .help("In a campaign, roll its checks and `wait` between them.")
+                .into());
         }
         let (wording, names) = (Wording { rules, sources: &sources }, self.names);
         let public = prepared.callable.is_none_or(is_for_players);
         for character in characters {
             // The same dice for the same entry, however often it runs again.
-            let mut for_setup =
-                Generator::new(Generator::derive(self.stage.seed, [self.stage.entry as u64, character as u64, 0]));
+            let mut for_setup = Generator::new(Generator::derive(
+                self.stage.seed,
+                [self.stage.entry as u64, character as u64, 0],
+            ));
             let roll = self.as_character(character, |machine, dice| {
                 let usual = machine.state.world.values.clone();
                 prepared.set_up(machine, &sources, &mut for_setup)?;
@@ -37,23 +41,35 @@ impl Scene<'_, '_> {
                 let roll = prepared.roll(&call, wording, names, machine, dice)?;
                 // A stat typed with the roll is for this roll alone, so the rules must not build on it.
                 let world = &machine.state.world;
-                let is_built_on = |place: usize| given[place] != usual[place] && world.values[place] != given[place];
+                let is_built_on = |place: usize| {
+                    given[place] != usual[place] && world.values[place] != given[place]
+                };
                 let mut stats = rules.program.variables.values();
-                let is_kept = |stat: &&Variable| character < names.len() || stat.scope == Scope::Party;
-                if let Some(stat) = stats.find(|stat| is_kept(stat) && is_built_on(world.place(stat, character))) {
+                let is_kept =
+                    |stat: &&Variable| character < names.len() || stat.scope == Scope::Party;
+                if let Some(stat) =
+                    stats.find(|stat| is_kept(stat) && is_built_on(world.place(stat, character)))
+                {
                     return Err(typed_and_changed(&stat.name));
                 }
-                let values = machine.state.world.values.iter_mut().zip(given.into_iter().zip(usual));
-                values.filter(|(now, (given, _))| **now == *given).for_each(|(now, (_, usual))| *now = usual);
+                let values =
+                    machine.state.world.values.iter_mut().zip(given.into_iter().zip(usual));
+                values
+                    .filter(|(now, (given, _))| **now == *given)
+                    .for_each(|(now, (_, usual))| *now = usual);
                 Ok(roll)
             })?;
             self.explain(&roll.trace, &sources);
             for account in roll.calls.iter().cloned() {
-                let result =
-                    Some(Line { text: format!("{}: {}", account.name, account.outcome()), said: false, public });
-                self.performed
-                    .events
-                    .push(Happening { result, ..Happening::told(self.clock, names.get(character), account) });
+                let result = Some(Line {
+                    text: format!("{}: {}", account.name, account.outcome()),
+                    said: false,
+                    public,
+                });
+                self.performed.events.push(Happening {
+                    result,
+                    ..Happening::told(self.clock, names.get(character), account)
+                });
             }
             if character == names.len() && !roll.sheet.conditions.is_empty() {
                 self.performed.events.push(Happening::plain(
@@ -63,7 +79,8 @@ impl Scene<'_, '_> {
                     false,
                 ));
             }
-            let (result, details) = (roll.result.clone(), Some(Details { roll: Box::new(roll), seed: self.seed }));
+            let (result, details) =
+                (roll.result.clone(), Some(Details { roll: Box::new(roll), seed: self.seed }));
             self.performed.rolls.push(CharacterRoll {
                 character: names.get(character).cloned(),
                 result,

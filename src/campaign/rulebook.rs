@@ -58,7 +58,8 @@ impl Files for Supplemented<'_> {
 impl Rulebook {
     /// Adds the files that `rules` were loaded from.
     pub fn with_files_of(mut self, rules: &Rules) -> Self {
-        for (address, text) in rules.sources.iter().filter_map(|source| Some((source.address.as_ref()?, &source.text)))
+        for (address, text) in
+            rules.sources.iter().filter_map(|source| Some((source.address.as_ref()?, &source.text)))
         {
             let files = if address.bundled { &mut self.bundled } else { &mut self.own };
             files.insert(portable(&address.path), text.clone());
@@ -75,11 +76,15 @@ impl Rulebook {
             }
         }
         self.own.iter_mut().for_each(|(path, text)| {
-            *text = files.read(path).ok().flatten().map_or(std::mem::take(text), Source::with_plain_line_ends)
+            *text = files
+                .read(path)
+                .ok()
+                .flatten()
+                .map_or(std::mem::take(text), Source::with_plain_line_ends)
         });
-        self.bundled
-            .iter_mut()
-            .for_each(|(path, text)| *text = files.read_bundled(path).unwrap_or(std::mem::take(text)));
+        self.bundled.iter_mut().for_each(|(path, text)| {
+            *text = files.read_bundled(path).unwrap_or(std::mem::take(text))
+        });
         self
     }
 }
@@ -151,20 +156,28 @@ fn change(
     };
     let mut events = vec![Happening::plain(ledger.clock, None, told, false)];
     let (before, after) = (Table::wake(ledger, old)?, Table::wake(ledger, &rules)?);
-    for (from, to, change) in
-        [(&before, &after, "sleeps, with its timer stopped, until its part is back"), (&after, &before, "wakes")]
-    {
-        for &(holder, kept) in
-            to.asleep.iter().filter(|(_, kept)| !from.asleep.iter().any(|(_, other)| std::ptr::eq(*other, *kept)))
+    for (from, to, change) in [
+        (&before, &after, "sleeps, with its timer stopped, until its part is back"),
+        (&after, &before, "wakes"),
+    ] {
+        for &(holder, kept) in to
+            .asleep
+            .iter()
+            .filter(|(_, kept)| !from.asleep.iter().any(|(_, other)| std::ptr::eq(*other, *kept)))
         {
-            let declared_in =
-                old.program.conditions.get(&kept.condition).and_then(|condition| old.sources.get(condition.span.file));
+            let declared_in = old
+                .program
+                .conditions
+                .get(&kept.condition)
+                .and_then(|condition| old.sources.get(condition.span.file));
             if let Some(file) = declared_in.filter(|file| {
                 !rules.program.conditions.contains_key(&kept.condition)
                     && rules.sources.iter().any(|source| source.address == file.address)
             }) {
-                let message =
-                    format!("{} holds `{}`, which {} no longer declares", to.names[holder], kept.condition, file.name);
+                let message = format!(
+                    "{} holds `{}`, which {} no longer declares",
+                    to.names[holder], kept.condition, file.name
+                );
                 return Err(Diagnostic::error(message)
                     .help("Nothing has changed. First `lose` it, or put it back in the file.")
                     .into());

@@ -43,7 +43,9 @@ impl<'a, 'p> Scene<'a, 'p> {
         // Nobody stands after the party, and is never written back.
         table.state.world.add_character(&stage.rules.program);
         let given = action.number("--seed")?.filter(|_| !stage.is_replay);
-        let seed = given.unwrap_or_else(|| Generator::derive(stage.seed, [stage.turn as u64, stage.entry as u64]));
+        let seed = given.unwrap_or_else(|| {
+            Generator::derive(stage.seed, [stage.turn as u64, stage.entry as u64])
+        });
         let dice = TableDice::new(names, stage.ledger.identities(), Generator::new(seed), players);
         Ok(Self {
             stage,
@@ -60,17 +62,22 @@ impl<'a, 'p> Scene<'a, 'p> {
 
     /// Reads who the command is for, and hands out the dice.
     pub(super) fn cast(&mut self, words: &[String]) -> Result<Vec<usize>, Diagnostic> {
-        let cast =
-            Cast::parse(words, self.names).map_err(|problem| self.action.doubting_values(problem, self.names))?;
+        let cast = Cast::parse(words, self.names)
+            .map_err(|problem| self.action.doubting_values(problem, self.names))?;
         if !self.stage.is_replay {
-            cast.dice.iter().for_each(|(character, entries)| self.dice.give(Some(*character), entries));
+            cast.dice
+                .iter()
+                .for_each(|(character, entries)| self.dice.give(Some(*character), entries));
             for dice in self.action.flag("--dice") {
                 self.dice.give(None, &Entry::parse(dice)?);
             }
         }
         // A correction with a seed asks for that seed's dice.
         let keeps_dice = self.stage.is_replay || self.action.flag("--seed").next().is_none();
-        self.stage.earlier_dice.filter(|_| keeps_dice).map_or(Ok(()), |record| self.dice.give_again(record))?;
+        self.stage
+            .earlier_dice
+            .filter(|_| keeps_dice)
+            .map_or(Ok(()), |record| self.dice.give_again(record))?;
         Ok(if cast.characters.is_empty() { vec![self.names.len()] } else { cast.characters })
     }
 
@@ -97,7 +104,8 @@ impl<'a, 'p> Scene<'a, 'p> {
         };
         let outcome = run(&mut machine, &mut self.dice);
         // The mistake is in the die that was typed, not in the rule that called for it.
-        let outcome = outcome.map_err(|problem| if self.dice.refused { problem.unplaced() } else { problem });
+        let outcome =
+            outcome.map_err(|problem| if self.dice.refused { problem.unplaced() } else { problem });
         self.steps_left = machine.steps_left;
         outcome.map_err(|problem| match self.names.get(machine.actor) {
             Some(name) if !problem.message.starts_with(&format!("{name}: ")) => {
@@ -115,7 +123,10 @@ impl<'a, 'p> Scene<'a, 'p> {
     ) -> Result<Vec<Step>, Diagnostic> {
         let mut trace = Trace::default();
         self.as_character(character, |machine, dice| {
-            machine.start(function, &[], dice, &mut trace).map(drop).map_err(|fault| fault.located(sources))
+            machine
+                .start(function, &[], dice, &mut trace)
+                .map(drop)
+                .map_err(|fault| fault.located(sources))
         })?;
         self.explain(&trace.steps, sources);
         Ok(trace.steps)
@@ -123,22 +134,44 @@ impl<'a, 'p> Scene<'a, 'p> {
 
     pub(super) fn explain(&mut self, steps: &[Step], sources: &Sources) {
         if self.action.explains() {
-            self.performed.explanation.extend(Wording { rules: self.stage.rules, sources }.explain(steps));
+            self.performed
+                .explanation
+                .extend(Wording { rules: self.stage.rules, sources }.explain(steps));
         }
     }
 
-    pub(super) fn happening(&self, steps: &[Step], sources: &Sources, character: usize) -> Happening {
-        let teller = Teller::new(Wording { rules: self.stage.rules, sources }, self.names, character);
-        Happening::told(self.clock, self.names.get(character), teller.account(String::new(), Value::None, steps))
+    pub(super) fn happening(
+        &self,
+        steps: &[Step],
+        sources: &Sources,
+        character: usize,
+    ) -> Happening {
+        let teller =
+            Teller::new(Wording { rules: self.stage.rules, sources }, self.names, character);
+        Happening::told(
+            self.clock,
+            self.names.get(character),
+            teller.account(String::new(), Value::None, steps),
+        )
     }
 
-    fn tell_each(&mut self, function: &Function, sources: &Sources, characters: &[usize]) -> Result<(), Diagnostic> {
+    fn tell_each(
+        &mut self,
+        function: &Function,
+        sources: &Sources,
+        characters: &[usize],
+    ) -> Result<(), Diagnostic> {
         for &character in characters {
             let steps = self.run(function, sources, character)?;
-            let happening =
-                Some(self.happening(&steps, sources, character)).filter(|happening| !happening.effects.is_empty());
+            let happening = Some(self.happening(&steps, sources, character))
+                .filter(|happening| !happening.effects.is_empty());
             self.performed.events.push(happening.unwrap_or_else(|| {
-                Happening::plain(self.clock, self.names.get(character), "Nothing changes.".into(), false)
+                Happening::plain(
+                    self.clock,
+                    self.names.get(character),
+                    "Nothing changes.".into(),
+                    false,
+                )
             }));
         }
         Ok(())
@@ -148,7 +181,12 @@ impl<'a, 'p> Scene<'a, 'p> {
     fn keep_secret(&mut self) -> Result<(), Diagnostic> {
         let before = Table::wake(self.stage.ledger, self.stage.rules)?.state.world.held;
         let before = FxHashSet::from_iter(before);
-        self.table.state.world.held.iter_mut().for_each(|held| held.secret |= !before.contains(held));
+        self.table
+            .state
+            .world
+            .held
+            .iter_mut()
+            .for_each(|held| held.secret |= !before.contains(held));
         for event in &mut self.performed.events {
             event.result.iter_mut().chain(&mut event.effects).for_each(|line| line.public = false);
         }
@@ -160,7 +198,8 @@ impl<'a, 'p> Scene<'a, 'p> {
         if self.table.state.secretly {
             self.keep_secret()?;
         }
-        let unused_dice = if self.stage.earlier_dice.is_some() { Vec::new() } else { self.dice.unused() };
+        let unused_dice =
+            if self.stage.earlier_dice.is_some() { Vec::new() } else { self.dice.unused() };
         Ok(Performed {
             ledger: self.table.write_back(self.clock, options_set),
             dice: self.dice.record(),
@@ -208,16 +247,23 @@ impl<'a, 'p> Scene<'a, 'p> {
         if labelled.is_empty() {
             return self.for_each(who, typed, |body, span| body.typed_loss(span));
         }
-        let named = IndexSet::<_>::from_iter(labelled.iter().map(|held| &program.condition(held.condition).name));
+        let named = IndexSet::<_>::from_iter(
+            labelled.iter().map(|held| &program.condition(held.condition).name),
+        );
         if named.len() > 1 {
-            let problem = Diagnostic::error(format!("`{}` could mean {}", clipped(typed), listed(&named, "or")));
+            let problem = Diagnostic::error(format!(
+                "`{}` could mean {}",
+                clipped(typed),
+                listed(&named, "or")
+            ));
             return Err(problem.help("Give the condition's own name.").into());
         }
         self.cast(who)?;
         for held in labelled {
             let condition = program.condition(held.condition);
             let keys = condition.keys().map(|(slot, _)| held.get(slot));
-            let (function, sources) = self.compile(typed, |body, span| body.typed_loss_of(condition, keys, span))?;
+            let (function, sources) =
+                self.compile(typed, |body, span| body.typed_loss_of(condition, keys, span))?;
             self.tell_each(&function, &sources, &[held.holder as usize])?;
         }
         self.finish(&[])
@@ -231,8 +277,9 @@ impl<'a, 'p> Scene<'a, 'p> {
         shared: &[(String, String)],
     ) -> Result<Performed, Problems> {
         let characters = self.cast(who)?;
-        for (values, characters) in
-            [(shared, &[self.names.len()][..]), (own, &characters)].into_iter().filter(|(values, _)| !values.is_empty())
+        for (values, characters) in [(shared, &[self.names.len()][..]), (own, &characters)]
+            .into_iter()
+            .filter(|(values, _)| !values.is_empty())
         {
             let mut scripts = Scripts::new(self.stage.rules, &mut self.table.state.heap);
             let assignments = scripts.assignments(values);

@@ -67,7 +67,12 @@ impl Status {
         let characters = chosen.iter().map(|&index| CharacterStatus {
             name: table.names[index].clone(),
             sheet: Sheet::of(index, program, &mut table.state),
-            asleep: table.asleep.iter().filter(|(holder, _)| *holder == index).map(|(_, kept)| kept.name()).collect(),
+            asleep: table
+                .asleep
+                .iter()
+                .filter(|(holder, _)| *holder == index)
+                .map(|(_, kept)| kept.name())
+                .collect(),
         });
         let characters = characters.collect();
         let mut machine = Machine::new(program, &mut table.state, 0);
@@ -77,8 +82,10 @@ impl Status {
             let holder = held.holder as usize;
             if held.get(Slot::REMAINING) != FOREVER && chosen.contains(&holder) {
                 let seen = machine.sighting(place, 0);
-                let in_seconds =
-                    Value::Time { seconds: seen.remaining, words: program.vocabulary.time_left(seen.remaining) };
+                let in_seconds = Value::Time {
+                    seconds: seen.remaining,
+                    words: program.vocabulary.time_left(seen.remaining),
+                };
                 due.push(Due {
                     character: table.names[holder].clone(),
                     what: seen.words(),
@@ -88,9 +95,16 @@ impl Status {
             }
         }
         due.sort_by(|a, b| a.in_seconds.cmp(&b.in_seconds));
-        let [options, party] =
-            [Scope::Game, Scope::Party].map(|scope| machine.variables(|variable| variable.scope == scope));
-        Ok(Self { clock_seconds: ledger.clock, rules: ledger.rules.selection.clone(), options, party, characters, due })
+        let [options, party] = [Scope::Game, Scope::Party]
+            .map(|scope| machine.variables(|variable| variable.scope == scope));
+        Ok(Self {
+            clock_seconds: ledger.clock,
+            rules: ledger.rules.selection.clone(),
+            options,
+            party,
+            characters,
+            due,
+        })
     }
 
     pub(super) fn for_players(mut self) -> Self {
@@ -103,6 +117,11 @@ impl Status {
             character.sheet.conditions.iter_mut().for_each(|condition| condition.fields.clear());
         }
         self.due.retain(|due| !due.hidden);
-        Self { rules: Selection::default(), options: IndexMap::new(), party: IndexMap::new(), ..self }
+        Self {
+            rules: Selection::default(),
+            options: IndexMap::new(),
+            party: IndexMap::new(),
+            ..self
+        }
     }
 }

@@ -19,10 +19,15 @@ pub fn split(line: &str) -> Result<Vec<String>, Diagnostic> {
     let mut rest = line.trim_start();
     while !rest.is_empty() {
         let (mut word, mut depth) = (String::new(), 0_usize);
-        while let Some(letter) = rest.chars().next().filter(|letter| depth > 0 || !letter.is_whitespace()) {
+        while let Some(letter) =
+            rest.chars().next().filter(|letter| depth > 0 || !letter.is_whitespace())
+        {
             rest = &rest[letter.len_utf8()..];
             let closers = closing_quotes(letter);
-            if depth == 0 && !closers.is_empty() && (matches!(word.as_str(), "" | "-" | "–") || word.ends_with('=')) {
+            if depth == 0
+                && !closers.is_empty()
+                && (matches!(word.as_str(), "" | "-" | "–") || word.ends_with('='))
+            {
                 let ends_word = |&(at, quote): &(usize, &str)| {
                     rest[at + quote.len()..]
                         .chars()
@@ -37,8 +42,8 @@ pub fn split(line: &str) -> Result<Vec<String>, Diagnostic> {
                 rest = &rest[end + quote.len()..];
                 continue;
             }
-            depth =
-                (depth + usize::from(letter == '(' && rest.contains(')'))).saturating_sub(usize::from(letter == ')'));
+            depth = (depth + usize::from(letter == '(' && rest.contains(')')))
+                .saturating_sub(usize::from(letter == ')'));
             word.push(letter);
         }
         words.push(word);
@@ -52,7 +57,8 @@ pub fn quoted(word: &str) -> String {
     if split(word).is_ok_and(|words| words == [word]) {
         return word.into();
     }
-    let (name, value) = word.split_at(word.find('=').filter(|&at| !word[..at].contains(' ')).map_or(0, |at| at + 1));
+    let (name, value) = word
+        .split_at(word.find('=').filter(|&at| !word[..at].contains(' ')).map_or(0, |at| at + 1));
     if value.contains('"') { format!("{name}'{value}'") } else { format!("{name}\"{value}\"") }
 }
 
@@ -61,8 +67,10 @@ pub fn rejoined(mut words: &[String], glue: &str, is_known: impl Fn(&str) -> boo
     const LONGEST: usize = 8;
     let mut joined = Vec::new();
     while !words.is_empty() {
-        let count =
-            (2..=LONGEST.min(words.len())).rev().find(|&count| is_known(&words[..count].join(" "))).unwrap_or(1);
+        let count = (2..=LONGEST.min(words.len()))
+            .rev()
+            .find(|&count| is_known(&words[..count].join(" ")))
+            .unwrap_or(1);
         joined.push(words[..count].join(glue));
         words = &words[count..];
     }
@@ -73,8 +81,10 @@ pub fn rejoined(mut words: &[String], glue: &str, is_known: impl Fn(&str) -> boo
 pub fn sum_of_times(words: &[String]) -> String {
     let mut time = String::new();
     for word in words.iter().filter(|word| !matches!(word.as_str(), "and" | "for")) {
-        let word = if matches!(word.as_str(), "a" | "an") { "1" } else { word.trim_end_matches(',') };
-        let starts_term = word.starts_with(|first: char| first.is_ascii_digit()) && time.ends_with(char::is_alphabetic);
+        let word =
+            if matches!(word.as_str(), "a" | "an") { "1" } else { word.trim_end_matches(',') };
+        let starts_term = word.starts_with(|first: char| first.is_ascii_digit())
+            && time.ends_with(char::is_alphabetic);
         time += if starts_term {
             " + "
         } else if time.is_empty() {
@@ -93,7 +103,19 @@ fn words_survive_quoting() {
         split(r#"roll  horror O'Brien "Van Richten":18,2 -'Old Tom' source="ghoul's #1" f(a, "b c") x="""#).unwrap();
     assert_eq!(
         words,
-        ["roll", "horror", "O'Brien", "Van Richten:18,2", "-Old Tom", "source=ghoul's #1", "f(a, \"b c\")", "x="]
+        [
+            "roll",
+            "horror",
+            "O'Brien",
+            "Van Richten:18,2",
+            "-Old Tom",
+            "source=ghoul's #1",
+            "f(a, \"b c\")",
+            "x="
+        ]
     );
-    assert_eq!(split(&crate::base::words::joined(words.iter().map(|word| quoted(word)), " ")).unwrap(), words);
+    assert_eq!(
+        split(&crate::base::words::joined(words.iter().map(|word| quoted(word)), " ")).unwrap(),
+        words
+    );
 }

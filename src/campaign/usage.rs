@@ -38,7 +38,8 @@ impl Usage {
     /// "`name` `complaint`", with the examples.
     pub(crate) fn misused(&self, complaint: &str) -> Diagnostic {
         let examples = listed(self.examples.iter().map(|example| format!("`{example}`")), "or");
-        Diagnostic::error(format!("`{}` {complaint}", self.name)).help(format!("It is typed like {examples}."))
+        Diagnostic::error(format!("`{}` {complaint}", self.name))
+            .help(format!("It is typed like {examples}."))
     }
 }
 
@@ -66,12 +67,24 @@ pub const USAGES: &[Usage] = &[
             "roll horror Anya:18,2 Boris:3,4 dc=20",
             "roll 2d6+1",
         ],
-        &["--dice d20=3", "--ask d20", "--bonus '+2 luck'", "--times 2", "--seed 7", "--explain", "--secret"],
+        &[
+            "--dice d20=3",
+            "--ask d20",
+            "--bonus '+2 luck'",
+            "--times 2",
+            "--seed 7",
+            "--explain",
+            "--secret",
+        ],
     ),
     usage(
         "odds",
         "Exact odds from someone's present state",
-        &["odds horror Anya dc=20", "odds fear party dc=10..20", "odds fear Anya dc=15 --times 3 --of afraid.level"],
+        &[
+            "odds horror Anya dc=20",
+            "odds fear party dc=10..20",
+            "odds fear Anya dc=15 --times 3 --of afraid.level",
+        ],
         &["--of afraid.level", "--bonus '+2 luck'", "--times 2", "--format csv"],
     ),
     usage(
@@ -91,7 +104,10 @@ pub const USAGES: &[Usage] = &[
     usage(
         "bonus",
         "Give a named modifier",
-        &["bonus Anya cloak +2 resistance to save", "bonus party bless +1 morale to fear for 10 minutes"],
+        &[
+            "bonus Anya cloak +2 resistance to save",
+            "bonus party bless +1 morale to fear for 10 minutes",
+        ],
         &["--secret"],
     ),
     usage("drop", "Take a named modifier away", &["drop Anya cloak"], &[]),

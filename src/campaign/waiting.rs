@@ -19,7 +19,8 @@ impl Scene<'_, '_> {
             "" => return Err(self.action.usage.misused("needs a time").into()),
             "next" => {
                 let none_due = || {
-                    Diagnostic::error("Nothing is due").help("No timer is running. Give a time, as in `wait 1 day`.")
+                    Diagnostic::error("Nothing is due")
+                        .help("No timer is running. Give a time, as in `wait 1 day`.")
                 };
                 let time = format!("{} seconds", self.table.next_due().ok_or_else(none_due)?);
                 self.performed.again = Some(vec!["wait".into(), time.clone()]);
@@ -31,17 +32,33 @@ impl Scene<'_, '_> {
         let steps = self.run(&function, &sources, self.names.len())?;
         for moment in steps.chunk_by(|_, next| !matches!(next.event, Event::Passed(_))) {
             if let Event::Passed(seconds) = moment[0].event {
-                let too_late = || Diagnostic::error("The clock cannot go that far").help("Wait for less.");
-                self.clock = self.clock.checked_add(seconds).filter(|&clock| clock < LATEST).ok_or_else(too_late)?;
+                let too_late =
+                    || Diagnostic::error("The clock cannot go that far").help("Wait for less.");
+                self.clock = self
+                    .clock
+                    .checked_add(seconds)
+                    .filter(|&clock| clock < LATEST)
+                    .ok_or_else(too_late)?;
             }
-            let happening =
-                self.happening(moment, &sources, moment.get(1).map_or(self.names.len(), |step| step.character));
+            let happening = self.happening(
+                moment,
+                &sources,
+                moment.get(1).map_or(self.names.len(), |step| step.character),
+            );
             self.performed
                 .events
-                .extend(Some(happening).filter(|happening| !happening.effects.is_empty() || !happening.why.is_empty()));
+                .extend(Some(happening).filter(|happening| {
+                    !happening.effects.is_empty() || !happening.why.is_empty()
+                }));
         }
-        let passed = self.stage.rules.program.vocabulary.duration(self.clock - self.stage.ledger.clock);
-        self.performed.events.push(Happening::plain(self.clock, None, format!("Time passed: {passed}."), true));
+        let passed =
+            self.stage.rules.program.vocabulary.duration(self.clock - self.stage.ledger.clock);
+        self.performed.events.push(Happening::plain(
+            self.clock,
+            None,
+            format!("Time passed: {passed}."),
+            true,
+        ));
         self.finish(&[])
     }
 }

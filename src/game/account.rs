@@ -84,7 +84,19 @@ struct Running<'a> {
 impl<'a> Teller<'a> {
     pub fn new(wording: Wording<'a>, names: &'a [String], character: usize) -> Self {
         let (effects, why, line, modifiers, calls, policies, replaced, due) = Default::default();
-        Self { wording, names, character, effects, why, line, modifiers, calls, policies, replaced, due }
+        Self {
+            wording,
+            names,
+            character,
+            effects,
+            why,
+            line,
+            modifiers,
+            calls,
+            policies,
+            replaced,
+            due,
+        }
     }
 
     pub fn account(mut self, name: String, result: Value, steps: &'a [Step]) -> Account {
@@ -101,7 +113,13 @@ impl<'a> Teller<'a> {
             Event::Rolled { dice, total, .. } => Some(format!("{dice}={total}")),
             _ => None,
         });
-        Account { name, result, effects: self.effects, why: self.why, dice: clipped(&joined(thrown.take(24), ", ")) }
+        Account {
+            name,
+            result,
+            effects: self.effects,
+            why: self.why,
+            dice: clipped(&joined(thrown.take(24), ", ")),
+        }
     }
 
     fn end_line(&mut self) {
@@ -147,30 +165,47 @@ impl<'a> Teller<'a> {
             }
             Event::Returned(values) => self.returned(values),
             Event::Rolled { dice, .. } if dice.count == 0 => {}
-            Event::Rolled { .. } => {
-                self.reason(&self.other(step).map_or(words.clone(), |other| format!("{other}'s {words}")))
-            }
+            Event::Rolled { .. } => self.reason(
+                &self.other(step).map_or(words.clone(), |other| format!("{other}'s {words}")),
+            ),
             Event::Let { value, formula, terms, .. } => {
                 let told = after_roll.is_some_and(|roll| roll.span == *formula)
-                    || before.is_some_and(|before| before.role == Role::Callable(CallableKind::Table));
-                if (!told || !terms.is_empty()) && matches!(value, Value::Number(_) | Value::Time { .. }) {
+                    || before
+                        .is_some_and(|before| before.role == Role::Callable(CallableKind::Table));
+                if (!told || !terms.is_empty())
+                    && matches!(value, Value::Number(_) | Value::Time { .. })
+                {
                     self.reason(&words);
                 }
             }
             Event::Decided => self.reason(&words),
             Event::Matched(label) if step.role == Role::Callable(CallableKind::Table) => {
                 let row = Some(self.wording.row(label)).filter(|row| !row.is_empty());
-                self.calls.last_mut().into_iter().for_each(|running| running.rows.extend(row.clone()));
+                self.calls
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|running| running.rows.extend(row.clone()));
             }
             Event::Matched(_) if after_roll.is_some() => self.reason(&words),
             Event::Modifier { .. } => self.modifiers.push(words),
-            Event::Said(text) => self.effect(None, step, Line { text: text.clone(), said: true, public: false }),
+            Event::Said(text) => {
+                self.effect(None, step, Line { text: text.clone(), said: true, public: false })
+            }
             Event::Changed { condition, .. } => match condition {
                 // A change that shows in the label is told when the policy ends.
-                Some(seen) if self.policies.last().is_some_and(|(held, _)| *held != seen.quoted()) => {}
-                Some(seen) if step.role == Role::Handler && seen.keys.is_empty() => self.reason(&words),
-                Some(seen) if step.role == Role::Handler => self.reason(&format!("{}: {words}", seen.keyed_name())),
-                Some(seen) => self.effect(None, step, sentence(&format!("{}: {words}", seen.keyed_name()), false)),
+                Some(seen)
+                    if self.policies.last().is_some_and(|(held, _)| *held != seen.quoted()) => {}
+                Some(seen) if step.role == Role::Handler && seen.keys.is_empty() => {
+                    self.reason(&words)
+                }
+                Some(seen) if step.role == Role::Handler => {
+                    self.reason(&format!("{}: {words}", seen.keyed_name()))
+                }
+                Some(seen) => self.effect(
+                    None,
+                    step,
+                    sentence(&format!("{}: {words}", seen.keyed_name()), false),
+                ),
                 None => self.effect(None, step, sentence(&words, false)),
             },
             Event::Condition(change, seen) => self.condition(step, *change, seen, words),
@@ -202,8 +237,11 @@ impl<'a> Teller<'a> {
         let is_verdict = self.calls.last().is_some_and(
             |running| matches!(&running.call.event, Event::Called { function, .. } if *function == seen.gain),
         );
-        let policy =
-            if is_verdict && !matches!(change, Change::Repeated | Change::Gained) { self.policies.pop() } else { None };
+        let policy = if is_verdict && !matches!(change, Change::Repeated | Change::Gained) {
+            self.policies.pop()
+        } else {
+            None
+        };
         let mut is_public = seen.is_public();
         self.calls.last_mut().into_iter().for_each(|running| running.is_hidden = !is_public);
         let text = match (change, &policy) {
@@ -214,7 +252,8 @@ impl<'a> Teller<'a> {
                 return self.end_line();
             }
             (Change::Renewed, None)
-                if let Some(old) = self.due.filter(|old| old.name == seen.name && old.label != seen.label) =>
+                if let Some(old) =
+                    self.due.filter(|old| old.name == seen.name && old.label != seen.label) =>
             {
                 format!("goes from {} to {label}{time}", old.quoted())
             }
@@ -226,17 +265,25 @@ impl<'a> Teller<'a> {
                 format!("goes from {old} to {label}{time}")
             }
             // The handler has said what gaining it again comes to.
-            (Change::Kept, Some((_, place))) if self.effects[*place..].iter().any(|line| line.said) => return,
+            (Change::Kept, Some((_, place)))
+                if self.effects[*place..].iter().any(|line| line.said) =>
+            {
+                return;
+            }
             _ => words,
         };
         self.effect(policy.map(|(_, place)| place), step, sentence(&text, is_public));
     }
 
     fn returned(&mut self, values: &[Value]) {
-        let Some(Running { call, rows, by_dice, first_effect, .. }) = self.calls.pop() else { return };
+        let Some(Running { call, rows, by_dice, first_effect, .. }) = self.calls.pop() else {
+            return;
+        };
         let Event::Called { function, name, role, .. } = &call.event else { return };
-        let in_formula =
-            self.calls.iter().any(|running| matches!(running.call.event, Event::Called { role: Role::Formula, .. }));
+        let in_formula = self
+            .calls
+            .iter()
+            .any(|running| matches!(running.call.event, Event::Called { role: Role::Formula, .. }));
         let result = self.wording.result(*function, values);
         let is_text = matches!(result, Value::Text(_));
         match role {
@@ -244,13 +291,21 @@ impl<'a> Teller<'a> {
             Role::Callable(CallableKind::Table)
                 if !in_formula && !rows.is_empty() && (by_dice || !is_text || call.depth == 0) =>
             {
-                let shown = if call.depth == 0 || is_text { String::new() } else { format!(" → {result}") };
+                let shown = if call.depth == 0 || is_text {
+                    String::new()
+                } else {
+                    format!(" → {result}")
+                };
                 self.reason(&format!("row {} of {name}{shown}", listed(rows, "and")));
             }
             Role::Callable(CallableKind::Check) if call.depth > 0 && result != Value::None => {
                 self.end_line();
                 let is_public = self.calls.iter().all(|running| !running.is_hidden);
-                self.effect(Some(first_effect), call, sentence(&format!("{}: {result}", spoken(name)), is_public));
+                self.effect(
+                    Some(first_effect),
+                    call,
+                    sentence(&format!("{}: {result}", spoken(name)), is_public),
+                );
             }
             _ => {}
         }
@@ -265,7 +320,9 @@ fn dropped_look_ups(steps: &[Step]) -> Vec<bool> {
     for (index, step) in steps.iter().enumerate() {
         match &step.event {
             Event::Called { .. } => calls.push((index, false)),
-            Event::Changed { condition: Some(_), .. } => calls.last_mut().into_iter().for_each(|call| call.1 = true),
+            Event::Changed { condition: Some(_), .. } => {
+                calls.last_mut().into_iter().for_each(|call| call.1 = true)
+            }
             Event::Returned(_) => {
                 if let (Some((_, true)), Some(outer)) = (calls.pop(), calls.last_mut()) {
                     outer.1 = true;
@@ -274,9 +331,12 @@ fn dropped_look_ups(steps: &[Step]) -> Vec<bool> {
             Event::Condition(Change::Kept, _) if let Some(&(start, false)) = calls.last() => {
                 let gain = &steps[start];
                 let is_inside = |step: &Step| {
-                    step.span.file == gain.span.file && gain.span.range().contains(&step.span.range().start)
+                    step.span.file == gain.span.file
+                        && gain.span.range().contains(&step.span.range().start)
                 };
-                let is_argument = |step: &&Step| step.role == Role::Callable(CallableKind::Table) || is_inside(step);
+                let is_argument = |step: &&Step| {
+                    step.role == Role::Callable(CallableKind::Table) || is_inside(step)
+                };
                 let earliest = start - steps[..start].iter().rev().take_while(is_argument).count();
                 let first = (earliest..start).find(|&at| is_inside(&steps[at])).unwrap_or(start);
                 let arguments = &steps[first..start];
@@ -285,7 +345,8 @@ fn dropped_look_ups(steps: &[Step]) -> Vec<bool> {
                 let called = arguments.iter().filter(is_call).count();
                 if called > 0 && called == arguments.iter().filter(is_return).count() {
                     // A table's own die is rolled just before it is called.
-                    let has_die = first > 0 && matches!(steps[first - 1].event, Event::Rolled { .. });
+                    let has_die =
+                        first > 0 && matches!(steps[first - 1].event, Event::Rolled { .. });
                     dropped[first - usize::from(has_die)..start].fill(true);
                 }
             }
@@ -297,6 +358,10 @@ fn dropped_look_ups(steps: &[Step]) -> Vec<bool> {
 
 fn sentence(words: &str, public: bool) -> Line {
     let mut letters = words.chars();
-    let text = format!("{}{}.", letters.next().unwrap_or(' ').to_uppercase(), letters.as_str().trim_end_matches('.'));
+    let text = format!(
+        "{}{}.",
+        letters.next().unwrap_or(' ').to_uppercase(),
+        letters.as_str().trim_end_matches('.')
+    );
     Line { text, said: false, public }
 }

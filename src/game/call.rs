@@ -26,7 +26,13 @@ pub struct Call {
 impl Call {
     /// One call with no values.
     pub fn new(what: impl Into<String>) -> Self {
-        Self { what: what.into(), values: Vec::new(), bonuses: Vec::new(), holding: Vec::new(), times: 1 }
+        Self {
+            what: what.into(),
+            values: Vec::new(),
+            bonuses: Vec::new(),
+            holding: Vec::new(),
+            times: 1,
+        }
     }
 
     /// Adds `name=value`.
@@ -55,7 +61,10 @@ impl Call {
 
 impl Call {
     /// Splits typed words into what is called and its `name=value` pairs.
-    pub(crate) fn split(words: &[String], rules: &Rules) -> Result<(String, Vec<(String, String)>), Diagnostic> {
+    pub(crate) fn split(
+        words: &[String],
+        rules: &Rules,
+    ) -> Result<(String, Vec<(String, String)>), Diagnostic> {
         let (rest, values) = split_values(words);
         match (&rest[..], rest.first().and_then(|first| rules.callable(first).ok())) {
             ([], _) => Err(Diagnostic::error("Say what to roll").help(rules.offer())),
@@ -76,15 +85,20 @@ pub(crate) fn split_values(words: &[String]) -> (Vec<String>, Vec<(String, Strin
     let (mut rest, mut values) = (Vec::<String>::new(), Vec::new());
     let mut words = words.iter().peekable();
     while let Some(word) = words.next() {
-        let (name, value) = match word.split_once('=').filter(|(_, value)| !value.starts_with('=')) {
-            Some(("", value)) if let Some(name) = rest.pop_if(|name| is_name(name)) => (name, value),
+        let (name, value) = match word.split_once('=').filter(|(_, value)| !value.starts_with('='))
+        {
+            Some(("", value)) if let Some(name) = rest.pop_if(|name| is_name(name)) => {
+                (name, value)
+            }
             Some((name, value)) if is_name(name) => (name.trim_end().into(), value),
             _ => {
                 rest.push(word.clone());
                 continue;
             }
         };
-        let value = words.next_if(|next| value.is_empty() && !next.contains('=')).map_or(value, String::as_str);
+        let value = words
+            .next_if(|next| value.is_empty() && !next.contains('='))
+            .map_or(value, String::as_str);
         values.push((name, value.to_owned()));
     }
     (rest, values)

@@ -53,7 +53,8 @@ impl Decision {
         let entry = program.add(prepared.main);
         let mut trimmed = trim(program, entry, start.world, &start.heap, Keeps::ROLLS);
         inline(&mut trimmed, entry);
-        let (main, start) = (trimmed.program.function(entry).clone(), State::new(trimmed.world, start.heap));
+        let (main, start) =
+            (trimmed.program.function(entry).clone(), State::new(trimmed.world, start.heap));
         Ok(Self {
             program: trimmed.program,
             callable: prepared.callable.cloned(),
@@ -69,7 +70,11 @@ impl Decision {
 
     /// Makes the call, and gives its results.
     #[inline]
-    pub fn run(&mut self, inputs: &[i64], dice: &mut impl Roller) -> Result<&[i64], Box<Diagnostic>> {
+    pub fn run(
+        &mut self,
+        inputs: &[i64],
+        dice: &mut impl Roller,
+    ) -> Result<&[i64], Box<Diagnostic>> {
         if inputs.len() != self.main.parameters.len() {
             return Err(self.miscounted(inputs.len()));
         }
@@ -82,7 +87,11 @@ impl Decision {
 
     #[cold]
     fn miscounted(&self, given: usize) -> Box<Diagnostic> {
-        Diagnostic::error(format!("This decision takes {} inputs, not {given}", self.main.parameters.len())).into()
+        Diagnostic::error(format!(
+            "This decision takes {} inputs, not {given}",
+            self.main.parameters.len()
+        ))
+        .into()
     }
 
     #[inline(never)]
@@ -95,11 +104,15 @@ impl Decision {
         }
         let mut dice = self.memory.resume(dice);
         let mut machine = Machine::new(&self.program, &mut self.state, 0);
-        let results =
-            machine.start(&self.main, inputs, &mut dice, &mut Silent).map_err(|fault| fault.located(&self.sources))?;
+        let results = machine
+            .start(&self.main, inputs, &mut dice, &mut Silent)
+            .map_err(|fault| fault.located(&self.sources))?;
         // Text that a run has put together may be gone from the heap by the next.
-        let lasts = |(kind, &slot): (&Kind, &i64)| !kind.is_on_heap() || slot < self.start.heap.size() as i64;
-        if dice.is_worth_keeping && self.main.results.iter().zip(&results[..self.width]).all(lasts) {
+        let lasts = |(kind, &slot): (&Kind, &i64)| {
+            !kind.is_on_heap() || slot < self.start.heap.size() as i64
+        };
+        if dice.is_worth_keeping && self.main.results.iter().zip(&results[..self.width]).all(lasts)
+        {
             self.memory.keep(inputs, &results[..self.width]);
         }
         Ok(())
@@ -116,8 +129,9 @@ impl Decision {
     /// The result of the last run, if it succeeded, by name.
     pub fn result(&self) -> Value {
         let slots = self.main.results.iter().zip(self.results());
-        let values: Vec<Value> =
-            slots.map(|(&kind, &slot)| self.program.vocabulary.value(kind, slot, &self.state.heap)).collect();
+        let values: Vec<Value> = slots
+            .map(|(&kind, &slot)| self.program.vocabulary.value(kind, slot, &self.state.heap))
+            .collect();
         Callable::result(self.callable.as_ref(), &values)
     }
 }

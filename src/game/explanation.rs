@@ -69,10 +69,16 @@ impl Wording<'_> {
             | Event::Outcome(_)
             | Event::Passed(0)
             | Event::Unexpected(_) => return None,
-            Event::Tested(_) if step.role == Role::Plumbing || step.span == Span::default() => return None,
+            Event::Tested(_) if step.role == Role::Plumbing || step.span == Span::default() => {
+                return None;
+            }
             Event::Called { name, role: Role::Callable(kind), arguments, .. } => {
                 let arguments = arguments.iter().map(|value| {
-                    if let Value::Text(text) = value { format!("\"{}\"", clipped(text)) } else { value.to_string() }
+                    if let Value::Text(text) = value {
+                        format!("\"{}\"", clipped(text))
+                    } else {
+                        value.to_string()
+                    }
                 });
                 format!("{} {name}({})", kind.keyword(), joined(arguments, ", "))
             }
@@ -87,22 +93,38 @@ impl Wording<'_> {
             },
             Event::Tested(holds) => format!("{}? {}", self.source(step.span), Value::Flag(*holds)),
             Event::Decided => format!("because {}", self.source(step.span)),
-            Event::Matched(label) => format!("matches {}", Some(self.row(label)).filter(|row| !row.is_empty())?),
+            Event::Matched(label) => {
+                format!("matches {}", Some(self.row(label)).filter(|row| !row.is_empty())?)
+            }
             Event::Let { name, value, terms, .. } => {
-                format!("{} {}{}", spoken(self.sources.text(*name)), clipped(&value.to_string()), self.working(terms))
+                format!(
+                    "{} {}{}",
+                    spoken(self.sources.text(*name)),
+                    clipped(&value.to_string()),
+                    self.working(terms)
+                )
             }
             Event::Modifier { words, kind, source, left_out, .. } => {
                 let source = if source.is_empty() { String::new() } else { format!(" ({source})") };
                 match left_out {
                     None => format!("{words}{source} counts"),
-                    Some(LeftOut::Excluded) => format!("{words}{source} is left out: {kind} does not count here"),
+                    Some(LeftOut::Excluded) => {
+                        format!("{words}{source} is left out: {kind} does not count here")
+                    }
                     Some(LeftOut::Outdone(best)) => {
-                        format!("{words}{source} is left out: it does not stack with {best:+} {kind}")
+                        format!(
+                            "{words}{source} is left out: it does not stack with {best:+} {kind}"
+                        )
                     }
                 }
             }
             Event::Changed { name, old, new, .. } => {
-                format!("{} goes from {} to {}", spoken(name), clipped(&old.to_string()), clipped(&new.to_string()))
+                format!(
+                    "{} goes from {} to {}",
+                    spoken(name),
+                    clipped(&old.to_string()),
+                    clipped(&new.to_string())
+                )
             }
             Event::Condition(change, seen) => {
                 let (label, time) = (seen.quoted(), self.for_how_long(seen.remaining));
@@ -122,7 +144,9 @@ impl Wording<'_> {
                 }
             }
             Event::Said(text) => format!("says \"{}\"", clipped(text)),
-            Event::Passed(seconds) => format!("{} later", self.rules.program.vocabulary.duration(*seconds)),
+            Event::Passed(seconds) => {
+                format!("{} later", self.rules.program.vocabulary.duration(*seconds))
+            }
         })
     }
 
@@ -135,7 +159,9 @@ impl Wording<'_> {
     }
 
     pub fn row(&self, label: &CaseLabel) -> String {
-        let cells = std::iter::once(label.row).chain(label.column).map(|span| self.source(span).replace(" | ", ", "));
+        let cells = std::iter::once(label.row)
+            .chain(label.column)
+            .map(|span| self.source(span).replace(" | ", ", "));
         joined(cells.filter(|cell| !cell.is_empty()), ", ")
     }
 
@@ -152,16 +178,20 @@ impl Wording<'_> {
         let mut working = String::from(" =");
         for (index, (span, value)) in terms.iter().enumerate() {
             if let Some((before, _)) = index.checked_sub(1).map(|before| &terms[before]) {
-                let operator =
-                    self.sources.text(Span { start: before.end, end: span.start, ..*span }).trim_start().chars().next();
+                let operator = self
+                    .sources
+                    .text(Span { start: before.end, end: span.start, ..*span })
+                    .trim_start()
+                    .chars()
+                    .next();
                 working += &format!(" {}", operator.unwrap_or(' '));
             }
             let written = self.sources.text(*span);
-            let name = written
-                .split(['(', ' '])
-                .next()
-                .filter(|name| name.contains(char::is_alphabetic) && !matches!(*name, "if" | "when"));
-            working += &name.map_or(format!(" {value}"), |name| format!(" {} {value}", spoken(name)));
+            let name = written.split(['(', ' ']).next().filter(|name| {
+                name.contains(char::is_alphabetic) && !matches!(*name, "if" | "when")
+            });
+            working +=
+                &name.map_or(format!(" {value}"), |name| format!(" {} {value}", spoken(name)));
         }
         working
     }

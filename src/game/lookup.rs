@@ -45,7 +45,12 @@ impl Part {
 }
 
 pub(super) fn opening_comment(text: &str) -> String {
-    joined(text.trim_start().lines().map_while(|line| line.trim().strip_prefix('#')).map(str::trim), " ").trim().into()
+    joined(
+        text.trim_start().lines().map_while(|line| line.trim().strip_prefix('#')).map(str::trim),
+        " ",
+    )
+    .trim()
+    .into()
 }
 
 impl Rules {
@@ -67,7 +72,8 @@ impl Rules {
             }
         }
         if found.is_empty() {
-            let problem = Diagnostic::error(format!("These rules have nothing called `{}`", clipped(name)));
+            let problem =
+                Diagnostic::error(format!("These rules have nothing called `{}`", clipped(name)));
             return Err(problem.suggest(name, "names", known));
         }
         found.sort_by_key(|(is_value, declaration)| (*is_value, declaration.overrides));
@@ -76,8 +82,9 @@ impl Rules {
 
     /// Every declaration in force that an `override` can replace.
     pub fn overridable(&self) -> Vec<Declaration> {
-        let has_name =
-            |it: &ast::Declaration| !matches!(it.item, Item::Test(_) | Item::Targets(_) | Item::BonusTypes { .. });
+        let has_name = |it: &ast::Declaration| {
+            !matches!(it.item, Item::Test(_) | Item::Targets(_) | Item::BonusTypes { .. })
+        };
         let all = self.written(&Vec::from_iter(self.parsed().filter(has_name)));
         all.into_iter().filter(|declaration| !declaration.replaced).collect()
     }
@@ -92,7 +99,8 @@ impl Rules {
     fn written(&self, found: &[ast::Declaration]) -> Vec<Declaration> {
         let program = &self.program;
         let written = found.iter().map(|declaration| {
-            let (key, kind, span) = (&declaration.name.key, keyword(&declaration.item), declaration.span);
+            let (key, kind, span) =
+                (&declaration.name.key, keyword(&declaration.item), declaration.span);
             let in_force = match declaration.item {
                 Item::Callable(_) => program.callables.get(key).map(|it| it.declaration),
                 Item::Condition(_) => program.conditions.get(key).map(|it| it.declaration),
@@ -100,7 +108,9 @@ impl Rules {
                 _ if declaration.overrides => None,
                 _ => found
                     .iter()
-                    .find(|other| other.overrides && other.name.key == *key && keyword(&other.item) == kind)
+                    .find(|other| {
+                        other.overrides && other.name.key == *key && keyword(&other.item) == kind
+                    })
                     .map(|other| other.span),
             };
             Declaration {
@@ -124,13 +134,21 @@ impl Rules {
         let loaded: Vec<&Address> = self.sources.addresses().collect();
         let near: IndexSet<Address> = loaded.iter().flat_map(|it| it.parts(files)).collect();
         let unloaded = near.iter().filter(|address| !loaded.contains(address));
-        unloaded.filter_map(|address| Some(Part::new(address, &address.read(files).ok()??))).collect()
+        unloaded
+            .filter_map(|address| Some(Part::new(address, &address.read(files).ok()??)))
+            .collect()
     }
 
     /// The loaded files that `files` no longer has as they were, and whether each is still there.
     pub(crate) fn outdated(&self, files: &dyn Files) -> Vec<(&str, bool)> {
         let compared = self.sources.iter().filter_map(|source| {
-            let now = source.address.as_ref()?.read(files).ok().flatten().map(Source::with_plain_line_ends);
+            let now = source
+                .address
+                .as_ref()?
+                .read(files)
+                .ok()
+                .flatten()
+                .map(Source::with_plain_line_ends);
             (now.as_ref() != Some(&source.text)).then_some((source.name.as_str(), now.is_some()))
         });
         compared.collect()
@@ -138,7 +156,11 @@ impl Rules {
 
     /// What `with` and `without` can name.
     pub(crate) fn part_names(&self, files: &dyn Files) -> Vec<String> {
-        let loaded = self.sources.iter().skip(1).filter_map(|source| Some(source.address.as_ref()?.stem().to_owned()));
+        let loaded = self
+            .sources
+            .iter()
+            .skip(1)
+            .filter_map(|source| Some(source.address.as_ref()?.stem().to_owned()));
         self.unloaded_parts(files).into_iter().map(|part| part.name).chain(loaded).collect()
     }
 

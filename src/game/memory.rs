@@ -58,13 +58,19 @@ fn impossible(dice: Dice, total: i64) -> Fault {
 impl Memory {
     #[inline(always)]
     fn root(&self, inputs: &[i64]) -> Option<usize> {
-        let is_same = |&(start, _): &(u32, u32)| inputs.iter().zip(&self.slots[start as usize..]).all(|(a, b)| a == b);
+        let is_same = |&(start, _): &(u32, u32)| {
+            inputs.iter().zip(&self.slots[start as usize..]).all(|(a, b)| a == b)
+        };
         self.roots.find(hash(inputs), is_same).map(|&(_, fork)| fork as usize)
     }
 
     /// Throws dice for as far as the way is known, and gives where the results are if it is known to the end.
     #[inline(always)]
-    pub fn recall(&mut self, inputs: &[i64], roller: &mut impl Roller) -> Result<Option<usize>, Fault> {
+    pub fn recall(
+        &mut self,
+        inputs: &[i64],
+        roller: &mut impl Roller,
+    ) -> Result<Option<usize>, Fault> {
         let (mut taken, mut count) = ([(0, 0); THROWS], 0);
         let mut fork = self.root(inputs).map_or(Fork::Unknown, |root| self.forks[root]);
         loop {
@@ -72,7 +78,8 @@ impl Memory {
                 Fork::Done(results) => return Ok(Some(results as usize)),
                 Fork::Throw { dice, children } => {
                     let (thrown, (least, greatest)) = self.dice[dice as usize];
-                    let throw = Throw { dice: thrown, reads_faces: false, character: 0, purpose: "" };
+                    let throw =
+                        Throw { dice: thrown, reads_faces: false, character: 0, purpose: "" };
                     let total = roller.total(&throw, &mut self.faces)?;
                     (taken[count % THROWS], count) = ((dice, total), count + 1);
                     if total < least || total > greatest {
@@ -81,8 +88,10 @@ impl Memory {
                     fork = self.forks[(i64::from(children) + total) as usize];
                 }
                 Fork::Unknown => {
-                    self.path =
-                        taken[..count].iter().map(|&(dice, total)| (self.dice[dice as usize].0, total)).collect();
+                    self.path = taken[..count]
+                        .iter()
+                        .map(|&(dice, total)| (self.dice[dice as usize].0, total))
+                        .collect();
                     return Ok(None);
                 }
             }
@@ -105,9 +114,12 @@ impl Memory {
             return;
         }
         let mut at = self.root(inputs).unwrap_or_else(|| {
-            let (root, slots) = ((self.slots.len() as u32, self.forks.len() as u32), &mut self.slots);
+            let (root, slots) =
+                ((self.slots.len() as u32, self.forks.len() as u32), &mut self.slots);
             slots.extend(inputs);
-            self.roots.insert_unique(hash(inputs), root, |&(start, _)| hash(&slots[start as usize..][..inputs.len()]));
+            self.roots.insert_unique(hash(inputs), root, |&(start, _)| {
+                hash(&slots[start as usize..][..inputs.len()])
+            });
             self.forks.push(Fork::Unknown);
             root.1 as usize
         });
@@ -117,18 +129,25 @@ impl Memory {
                 _ => {
                     let (least, greatest) = dice.ends();
                     let children = (self.forks.len() as i64 - least) as i32;
-                    self.forks.resize(self.forks.len() + (greatest - least + 1) as usize, Fork::Unknown);
+                    self.forks
+                        .resize(self.forks.len() + (greatest - least + 1) as usize, Fork::Unknown);
                     let known = self.dice.iter().take(16).position(|known| known.0 == dice);
                     self.dice.extend(known.is_none().then_some((dice, (least, greatest))));
-                    self.forks[at] = Fork::Throw { dice: known.unwrap_or(self.dice.len() - 1) as u32, children };
+                    self.forks[at] =
+                        Fork::Throw { dice: known.unwrap_or(self.dice.len() - 1) as u32, children };
                     children
                 }
             };
             at = (i64::from(children) + total) as usize;
         }
-        let (end, kept) = (self.slots.len() as u32, |&start: &u32| &self.slots[start as usize..][..results.len()]);
-        let start =
-            *self.answers.entry(hash(results), |it| kept(it) == results, |it| hash(kept(it))).or_insert(end).get();
+        let (end, kept) = (self.slots.len() as u32, |&start: &u32| {
+            &self.slots[start as usize..][..results.len()]
+        });
+        let start = *self
+            .answers
+            .entry(hash(results), |it| kept(it) == results, |it| hash(kept(it)))
+            .or_insert(end)
+            .get();
         self.slots.extend(if start == end { results } else { &[] });
         self.forks[at] = Fork::Done(start);
     }
@@ -162,8 +181,9 @@ impl<R: Roller> Roller for Resumed<'_, R> {
         }
         let total = self.others.total(throw, faces)?;
         let (least, greatest) = throw.dice.ends();
-        self.is_worth_keeping &=
-            self.path.len() < THROWS && greatest - least < TOTALS && (least..=greatest).contains(&total);
+        self.is_worth_keeping &= self.path.len() < THROWS
+            && greatest - least < TOTALS
+            && (least..=greatest).contains(&total);
         if self.is_worth_keeping {
             self.path.push((throw.dice, total));
         }

@@ -148,10 +148,16 @@ impl Rules {
     pub fn outline(&self) -> Outline {
         let program = &self.program;
         let callables = |kind| {
-            program.callables.values().filter(|it| it.kind == kind).map(|it| self.outline_callable(it)).collect()
+            program
+                .callables
+                .values()
+                .filter(|it| it.kind == kind)
+                .map(|it| self.outline_callable(it))
+                .collect()
         };
         let variables = |options: bool| {
-            let chosen = program.variables.values().filter(|it| (it.scope == Scope::Game) == options);
+            let chosen =
+                program.variables.values().filter(|it| (it.scope == Scope::Game) == options);
             chosen.map(|it| self.outline_variable(it)).collect()
         };
         let conditions = program.declared_conditions().map(|condition| Condition {
@@ -160,7 +166,11 @@ impl Rules {
             hidden: condition.shown.is_none(),
         });
         Outline {
-            description: self.sources.get(0).map(|root| super::lookup::opening_comment(&root.text)).unwrap_or_default(),
+            description: self
+                .sources
+                .get(0)
+                .map(|root| super::lookup::opening_comment(&root.text))
+                .unwrap_or_default(),
             checks: callables(CallableKind::Check),
             tables: callables(CallableKind::Table),
             rules: callables(CallableKind::Rule),
@@ -175,11 +185,16 @@ impl Rules {
     pub fn example(&self) -> Option<super::Call> {
         let program = &self.program;
         let kinds = [CallableKind::Check, CallableKind::Table, CallableKind::Rule];
-        let own = program.reaching(|function| function.span.file == 0 && !function.span.range().is_empty());
-        let place = |it: &&graph::Callable| (!own[it.function.index()], kinds.iter().position(|&kind| kind == it.kind));
+        let own = program
+            .reaching(|function| function.span.file == 0 && !function.span.range().is_empty());
+        let place = |it: &&graph::Callable| {
+            (!own[it.function.index()], kinds.iter().position(|&kind| kind == it.kind))
+        };
         let callable = program.callables.values().min_by_key(place)?;
         let needed = self.inputs_of(callable).into_iter().filter(|input| input.required);
-        Some(needed.fold(super::Call::new(&callable.name), |call, input| call.value(&input.name, input.usual)))
+        Some(needed.fold(super::Call::new(&callable.name), |call, input| {
+            call.value(&input.name, input.usual)
+        }))
     }
 
     /// The parameters of a check, table or rule, and then the stats and options that it may read.
@@ -189,7 +204,10 @@ impl Rules {
 
     fn inputs_of(&self, callable: &graph::Callable) -> Vec<Input> {
         let program = &self.program;
-        let nodes = program.reachable_from(callable.function).into_iter().flat_map(|id| &program.function(id).nodes);
+        let nodes = program
+            .reachable_from(callable.function)
+            .into_iter()
+            .flat_map(|id| &program.function(id).nodes);
         let read = FxHashSet::from_iter(nodes.filter_map(|node| match node {
             Node::Load { variable, .. } => Some(variable.index()),
             _ => None,
@@ -201,13 +219,22 @@ impl Rules {
             usual: default.unwrap_or_else(|| self.sample(ty)),
         };
         let parameters = callable.parameters.iter().map(|it| {
-            input(&it.name, &it.ty, it.default.as_ref().map(|default| self.sources.text(default.span).into()))
+            input(
+                &it.name,
+                &it.ty,
+                it.default.as_ref().map(|default| self.sources.text(default.span).into()),
+            )
         });
-        let is_hidden = |key: &String| callable.parameters.iter().any(|parameter| parameter.key == *key);
-        let variables =
-            program.variables.iter().enumerate().filter(|(index, (key, _))| read.contains(index) && !is_hidden(key));
+        let is_hidden =
+            |key: &String| callable.parameters.iter().any(|parameter| parameter.key == *key);
+        let variables = program
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|(index, (key, _))| read.contains(index) && !is_hidden(key));
         let variables = variables.map(|(_, (_, it))| {
-            let default = || program.vocabulary.value(it.ty.kind, it.default, &self.heap).to_string();
+            let default =
+                || program.vocabulary.value(it.ty.kind, it.default, &self.heap).to_string();
             input(&it.name, &it.ty, (!is_required(it)).then(default))
         });
         parameters.chain(variables).collect()
@@ -227,7 +254,8 @@ impl Rules {
     }
 
     pub(super) fn heading(&self, name: &str, declaration: Span) -> Heading {
-        let (description, place) = (self.sources.description(declaration), self.sources.place(declaration));
+        let (description, place) =
+            (self.sources.description(declaration), self.sources.place(declaration));
         Heading { name: name.into(), description, place }
     }
 
@@ -259,7 +287,10 @@ impl Rules {
         let field = |parameter: &graph::Parameter| Field {
             name: parameter.name.clone(),
             allowed: self.allowed(&parameter.ty),
-            default: parameter.default.as_ref().map(|default| self.sources.text(default.span).into()),
+            default: parameter
+                .default
+                .as_ref()
+                .map(|default| self.sources.text(default.span).into()),
             per: parameter.per,
         };
         parameters.iter().map(field).collect()
@@ -270,7 +301,10 @@ impl Rules {
         let (kind, names): (_, Vec<&str>) = match vocabulary.set(ty.kind) {
             Some(set) => (if set.ordered { "scale" } else { "choice" }, set.names().collect()),
             None if ty.kind == Kind::Flag => ("flag", vec!["no", "yes"]),
-            None => (Kind::BUILT_IN.iter().find(|(_, kind)| *kind == ty.kind).map_or("none", |it| it.0), Vec::new()),
+            None => (
+                Kind::BUILT_IN.iter().find(|(_, kind)| *kind == ty.kind).map_or("none", |it| it.0),
+                Vec::new(),
+            ),
         };
         let values = names.into_iter().zip(0..).filter(|(_, place)| ty.band.contains(*place));
         let any = crate::base::band::Band::any();

@@ -74,23 +74,32 @@ impl Game {
     }
 
     /// Rolls with the player's own dice where they fit, and `roller`'s for the rest.
-    pub fn roll_with(&mut self, call: &Call, given: &[Entry], roller: &mut impl Roller) -> Result<Roll, Problems> {
+    pub fn roll_with(
+        &mut self,
+        call: &Call,
+        given: &[Entry],
+        roller: &mut impl Roller,
+    ) -> Result<Roll, Problems> {
         let mut queue = [Queue::of(given)];
-        let (mut roll, state) = self.on_copy(call, roller, |prepared, sources, machine, roller| {
-            let rehearse = |queue: &mut [Queue]| {
-                let (mut state, mut dice) = (machine.state.clone(), queue[0].before(Generator::new(0)));
-                _ = Machine::new(machine.program, &mut state, machine.actor).start(
-                    &prepared.main,
-                    &[],
-                    &mut dice,
-                    &mut Silent,
-                );
-            };
-            Queue::choose_readings(&mut queue, rehearse).map_err(|(_, problem)| problem)?;
-            let wording = Wording { rules: &self.rules, sources };
-            let rolled = prepared.roll(call, wording, &[], machine, &mut queue[0].before(roller));
-            rolled.map_err(|problem| if queue[0].refused { problem.unplaced() } else { problem })
-        })?;
+        let (mut roll, state) =
+            self.on_copy(call, roller, |prepared, sources, machine, roller| {
+                let rehearse = |queue: &mut [Queue]| {
+                    let (mut state, mut dice) =
+                        (machine.state.clone(), queue[0].before(Generator::new(0)));
+                    _ = Machine::new(machine.program, &mut state, machine.actor).start(
+                        &prepared.main,
+                        &[],
+                        &mut dice,
+                        &mut Silent,
+                    );
+                };
+                Queue::choose_readings(&mut queue, rehearse).map_err(|(_, problem)| problem)?;
+                let wording = Wording { rules: &self.rules, sources };
+                let rolled =
+                    prepared.roll(call, wording, &[], machine, &mut queue[0].before(roller));
+                rolled
+                    .map_err(|problem| if queue[0].refused { problem.unplaced() } else { problem })
+            })?;
         roll.unused_dice = queue[0].unused().iter().map(Entry::to_string).collect();
         self.state = state;
         Ok(roll)
@@ -104,7 +113,10 @@ impl Game {
         observer: &mut impl Observer,
     ) -> Result<(), Problems> {
         let ran = self.on_copy(call, roller, |prepared, sources, machine, roller| {
-            machine.start(&prepared.main, &[], roller, observer).map(drop).map_err(|fault| fault.located(sources))
+            machine
+                .start(&prepared.main, &[], roller, observer)
+                .map(drop)
+                .map_err(|fault| fault.located(sources))
         });
         ran.map(drop)
     }
@@ -156,9 +168,13 @@ impl Prepared<'_> {
         dice: &mut impl Roller,
     ) -> Result<Roll, Diagnostic> {
         let (mut trace, character) = (Trace::default(), machine.actor);
-        machine.start(&self.main, &[], dice, &mut trace).map_err(|fault| fault.located(wording.sources))?;
+        machine
+            .start(&self.main, &[], dice, &mut trace)
+            .map_err(|fault| fault.located(wording.sources))?;
         // A modifier without a name was for this roll alone.
-        let is_unnamed = |held: &mut Held| held.condition == modifier::CONDITION && held.get(modifier::SERIAL) != 0;
+        let is_unnamed = |held: &mut Held| {
+            held.condition == modifier::CONDITION && held.get(modifier::SERIAL) != 0
+        };
         let bonuses: Vec<Held> = machine.state.world.held.extract_if(.., is_unnamed).collect();
         let mut notes = self.unused(call, machine.program, &bonuses, &trace);
         if trace.changes_left_out > 0 {
@@ -166,7 +182,9 @@ impl Prepared<'_> {
         }
         let sheet = Sheet::of(character, machine.program, machine.state);
         let mut roll = Roll::from_trace(trace.steps, sheet, wording.rules, wording.sources);
-        let name = self.callable.map_or(call.what.trim().into(), |callable| crate::base::words::spoken(&callable.name));
+        let name = self
+            .callable
+            .map_or(call.what.trim().into(), |callable| crate::base::words::spoken(&callable.name));
         for steps in roll.trace.split_inclusive(|step| matches!(step.event, Event::Outcome(_))) {
             if let Some(Step { event: Event::Outcome(values), .. }) = steps.last() {
                 roll.result = Callable::result(self.callable, values);
@@ -178,21 +196,36 @@ impl Prepared<'_> {
             }
         }
         if let Some(last) = roll.calls.last_mut() {
-            last.effects.extend(notes.into_iter().map(|text| Line { text, said: false, public: false }));
+            last.effects.extend(notes.into_iter().map(|text| Line {
+                text,
+                said: false,
+                public: false,
+            }));
         }
         Ok(roll)
     }
 
     /// A sentence for each thing that was given with the call and played no part. `bonuses` are its own modifiers.
-    fn unused(&self, call: &Call, program: &Program, bonuses: &[Held], trace: &Trace) -> Vec<String> {
-        let mut sentences = Reach::of(program, &[&self.setup, &self.main]).unread_values(call, self.callable);
+    fn unused(
+        &self,
+        call: &Call,
+        program: &Program,
+        bonuses: &[Held],
+        trace: &Trace,
+    ) -> Vec<String> {
+        let mut sentences =
+            Reach::of(program, &[&self.setup, &self.main]).unread_values(call, self.callable);
         for (typed, place) in call.bonuses.iter().zip(1..) {
             let is_told = |step: &Step| matches!(step.event, Event::Modifier { serial, .. } if serial == place);
-            let is_timed = |held: &Held| held.get(modifier::SERIAL) == place && held.get(Slot::REMAINING) != FOREVER;
+            let is_timed = |held: &Held| {
+                held.get(modifier::SERIAL) == place && held.get(Slot::REMAINING) != FOREVER
+            };
             if !trace.steps.iter().any(is_told) {
                 sentences.push(idle_bonus(typed));
             } else if bonuses.iter().any(is_timed) && !self.main.effects.any_of(Effects::WAITS) {
-                sentences.push(format!("The time in `{typed}` is not used: this bonus is for one roll."));
+                sentences.push(format!(
+                    "The time in `{typed}` is not used: this bonus is for one roll."
+                ));
             }
         }
         sentences
@@ -214,9 +247,11 @@ impl Roll {
         for step in &trace {
             match &step.event {
                 Event::Said(text) => said.push(text.clone()),
-                Event::Rolled { dice: thrown, faces, total } => {
-                    dice.push(Rolled { dice: thrown.to_string(), faces: faces.clone(), total: *total })
-                }
+                Event::Rolled { dice: thrown, faces, total } => dice.push(Rolled {
+                    dice: thrown.to_string(),
+                    faces: faces.clone(),
+                    total: *total,
+                }),
                 _ => {}
             }
         }

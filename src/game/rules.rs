@@ -33,22 +33,39 @@ impl Rules {
     /// Rules from one text, which may `use` the bundled rulesets.
     pub fn from_text(text: &str) -> Result<Self, Problems> {
         let selection = Selection::new("rules.rule");
-        Self::load(&selection, &std::collections::BTreeMap::from([(selection.rules.clone(), text.to_owned())]))
+        Self::load(
+            &selection,
+            &std::collections::BTreeMap::from([(selection.rules.clone(), text.to_owned())]),
+        )
     }
 
-    fn from_root(root: (Address, String), selection: &Selection, files: &dyn Files) -> Result<Self, Problems> {
+    fn from_root(
+        root: (Address, String),
+        selection: &Selection,
+        files: &dyn Files,
+    ) -> Result<Self, Problems> {
         let mut report = Report::default();
         let loaded = load::load(root, selection, load::Tests::SkipBundled, files, &mut report);
         let rules = Self::compile(&loaded, &mut report);
         let failed = report.has_errors();
         let problems = report.finish(&loaded.sources);
-        if failed { Err(Problems(problems)) } else { Ok(Self { warnings: problems.into(), ..rules }) }
+        if failed {
+            Err(Problems(problems))
+        } else {
+            Ok(Self { warnings: problems.into(), ..rules })
+        }
     }
 
     /// They may be run only if `report` is left without errors.
     pub(crate) fn compile(loaded: &Loaded, report: &mut Report) -> Self {
-        let (program, heap) = if loaded.incomplete { Default::default() } else { compile(loaded, report) };
-        Self { program: Arc::new(program), heap, sources: loaded.sources.clone(), warnings: Arc::default() }
+        let (program, heap) =
+            if loaded.incomplete { Default::default() } else { compile(loaded, report) };
+        Self {
+            program: Arc::new(program),
+            heap,
+            sources: loaded.sources.clone(),
+            warnings: Arc::default(),
+        }
     }
 
     /// What is probably not meant, though the rules run.
@@ -59,8 +76,12 @@ impl Rules {
     /// The check, rule or table of this name, or an error that says what there is.
     pub(crate) fn callable(&self, name: &str) -> Result<&Callable, Diagnostic> {
         self.program.callables.get(&typed_key(name)).ok_or_else(|| {
-            let problem = Diagnostic::error(format!("There is no check or table called `{}`", clipped(name)));
-            match nearest(name, self.program.callables.values().map(|callable| callable.name.as_str())) {
+            let problem =
+                Diagnostic::error(format!("There is no check or table called `{}`", clipped(name)));
+            match nearest(
+                name,
+                self.program.callables.values().map(|callable| callable.name.as_str()),
+            ) {
                 Some(near) => problem.help(format!("Did you mean `{near}`?")),
                 None => problem.help(self.offer()),
             }
@@ -75,8 +96,11 @@ impl Rules {
             &self.program.vocabulary,
             &self.sources,
         );
-        let problem = Diagnostic::error(format!("`{}` is not written as `name=value`", clipped(word)));
-        problem.help(takes).help("A value with spaces in it needs quotes, as in `source=\"old well\"`.")
+        let problem =
+            Diagnostic::error(format!("`{}` is not written as `name=value`", clipped(word)));
+        problem
+            .help(takes)
+            .help("A value with spaces in it needs quotes, as in `source=\"old well\"`.")
     }
 
     /// A sentence that lists what can be rolled.
@@ -91,8 +115,8 @@ impl Rules {
                 "and",
             )
         };
-        let lists =
-            [CallableKind::Check, CallableKind::Table, CallableKind::Rule].map(|kind| (kind.keyword(), of_kind(kind)));
+        let lists = [CallableKind::Check, CallableKind::Table, CallableKind::Rule]
+            .map(|kind| (kind.keyword(), of_kind(kind)));
         let first = lists.iter().find(|(_, names)| !names.is_empty());
         first.map_or("These rules have no checks or tables.".into(), |(kind, names)| {
             format!("The {kind}s are: {names}.")
@@ -113,10 +137,10 @@ impl Rules {
             .then(|| load::part_declaring(&key, &self.sources, files))
             .flatten()
         {
-            Some(part) => {
-                Err(Diagnostic::error(format!("`{name}` is in the part `{part}`, which is not loaded"))
-                    .help(bring(&part)))
-            }
+            Some(part) => Err(Diagnostic::error(format!(
+                "`{name}` is in the part `{part}`, which is not loaded"
+            ))
+            .help(bring(&part))),
             None => Ok(()),
         }
     }

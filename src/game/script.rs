@@ -38,10 +38,13 @@ impl<'a, 'h> Scripts<'a, 'h> {
     pub fn assignments(&mut self, values: &[(String, String)]) -> Vec<Assignment> {
         let assignments = values.iter().enumerate().map(|(index, (name, value))| {
             let whole = self.add(&format!("{name}={value}"));
-            let (name_span, value) = (whole.part(0, name.len()), whole.part(name.len() + 1, whole.end as usize));
+            let (name_span, value) =
+                (whole.part(0, name.len()), whole.part(name.len() + 1, whole.end as usize));
             if values[..index].iter().any(|(earlier, _)| typed_key(earlier) == typed_key(name)) {
                 self.report.add(
-                    Diagnostic::error(format!("`{name}` is given twice")).at(name_span).help("Keep one of the two."),
+                    Diagnostic::error(format!("`{name}` is given twice"))
+                        .at(name_span)
+                        .help("Keep one of the two."),
                 );
                 return None;
             }
@@ -51,9 +54,14 @@ impl<'a, 'h> Scripts<'a, 'h> {
     }
 
     pub fn function(&mut self, parameters: Vec<Kind>, write: impl FnOnce(&mut Body)) -> Function {
-        let context =
-            Context { program: &self.rules.program, sources: &self.sources, heap: self.heap, report: &mut self.report };
-        let mut body = Body::new(context, Function { role: Role::Script, parameters, ..Function::default() });
+        let context = Context {
+            program: &self.rules.program,
+            sources: &self.sources,
+            heap: self.heap,
+            report: &mut self.report,
+        };
+        let mut body =
+            Body::new(context, Function { role: Role::Script, parameters, ..Function::default() });
         write(&mut body);
         let function = body.finish();
         Function { effects: Effects::within(&function, &self.rules.program), ..function }
@@ -80,8 +88,8 @@ impl<'a, 'h> Scripts<'a, 'h> {
             .zip(0..)
             .map(|(input, index)| Assignment { name: self.add(input), value: Given::Input(index) })
             .collect();
-        let [bonuses, holding] =
-            [&call.bonuses, &call.holding].map(|texts| texts.iter().map(|text| self.add(text)).collect::<Vec<_>>());
+        let [bonuses, holding] = [&call.bonuses, &call.holding]
+            .map(|texts| texts.iter().map(|text| self.add(text)).collect::<Vec<_>>());
         let mut arguments = Vec::new();
         let mut assign = |body: &mut Body, assignments: &[Assignment]| {
             for assignment in assignments {
@@ -95,7 +103,10 @@ impl<'a, 'h> Scripts<'a, 'h> {
         };
         let setup = self.function(Vec::new(), |body| {
             assign(body, &typed);
-            bonuses.iter().zip(1..).for_each(|(&bonus, serial)| body.typed_modifier("", serial, bonus));
+            bonuses
+                .iter()
+                .zip(1..)
+                .for_each(|(&bonus, serial)| body.typed_modifier("", serial, bonus));
             holding.iter().for_each(|&condition| body.typed_gain(condition));
         });
         let main = self.function(vec![Kind::Number; inputs.len()], |body| {
@@ -110,7 +121,11 @@ impl<'a, 'h> Scripts<'a, 'h> {
 
     /// The sources that the functions' spans point into, if nothing typed was wrong.
     pub fn finish(self) -> Result<Sources, Problems> {
-        if self.report.has_errors() { Err(Problems(self.report.finish(&self.sources))) } else { Ok(self.sources) }
+        if self.report.has_errors() {
+            Err(Problems(self.report.finish(&self.sources)))
+        } else {
+            Ok(self.sources)
+        }
     }
 }
 
@@ -120,13 +135,23 @@ impl Rules {
         let mut heap = self.heap.clone();
         let mut scripts = Scripts::new(self, &mut heap);
         _ = scripts.call(call, &[]);
-        scripts.report.finish(&scripts.sources).into_iter().filter(|problem| !problem.is_error()).collect()
+        scripts
+            .report
+            .finish(&scripts.sources)
+            .into_iter()
+            .filter(|problem| !problem.is_error())
+            .collect()
     }
 }
 
 /// Whether text that names no check is more likely an expression than a misspelt name.
 fn is_expression(typed: &str, rules: &Rules) -> bool {
-    let is_name = typed.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | ' '));
-    let starts_as_number = typed.trim_start_matches(['d', 'D']).starts_with(|first: char| first.is_ascii_digit());
-    !is_name || starts_as_number || typed.starts_with("has ") || rules.program.variables.contains_key(&name_key(typed))
+    let is_name =
+        typed.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | ' '));
+    let starts_as_number =
+        typed.trim_start_matches(['d', 'D']).starts_with(|first: char| first.is_ascii_digit());
+    !is_name
+        || starts_as_number
+        || typed.starts_with("has ")
+        || rules.program.variables.contains_key(&name_key(typed))
 }

@@ -39,7 +39,10 @@ pub struct Holding {
 impl Sheet {
     pub(crate) fn of(character: usize, program: &Program, state: &mut State) -> Self {
         let mut machine = Machine::new(program, state, character);
-        let mut sheet = Self { stats: machine.variables(|variable| variable.scope != Scope::Game), ..Self::default() };
+        let mut sheet = Self {
+            stats: machine.variables(|variable| variable.scope != Scope::Game),
+            ..Self::default()
+        };
         for place in 0..machine.state.world.held.len() {
             let held = machine.state.world.held[place].clone();
             if held.holder as usize != character {
@@ -56,14 +59,16 @@ impl Sheet {
                 fields: IndexMap::new(),
             };
             if held.condition == modifier::CONDITION {
-                sheet
-                    .modifiers
-                    .push(Holding { name: machine.state.heap.text(held.get(modifier::NAME)).into(), ..holding });
+                sheet.modifiers.push(Holding {
+                    name: machine.state.heap.text(held.get(modifier::NAME)).into(),
+                    ..holding
+                });
                 continue;
             }
             let fields = program.condition(held.condition).fields.iter().enumerate();
-            let fields = fields
-                .map(|(index, field)| (field.name.clone(), machine.value(field.ty.kind, held.get(Slot::field(index)))));
+            let fields = fields.map(|(index, field)| {
+                (field.name.clone(), machine.value(field.ty.kind, held.get(Slot::field(index))))
+            });
             sheet.conditions.push(Holding { fields: fields.collect(), ..holding });
         }
         sheet

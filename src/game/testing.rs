@@ -66,21 +66,35 @@ fn suites(selection: &Selection, files: &dyn Files) -> (Vec<Suite>, Vec<Diagnost
     let mut problems = report.finish(&loaded.sources);
     let mut suites = Vec::new();
     for &part in loaded.order.iter().filter(|_| !loaded.incomplete) {
-        let has_tests =
-            loaded.parts[part].file.declarations.iter().any(|declaration| matches!(declaration.item, Item::Test(_)));
+        let has_tests = loaded.parts[part]
+            .file
+            .declarations
+            .iter()
+            .any(|declaration| matches!(declaration.item, Item::Test(_)));
         let Some(source) = loaded.sources.get(part as u32).filter(|_| has_tests) else { continue };
-        let Some(address) = source.address.clone().filter(|address| is_bundled || !address.bundled) else { continue };
+        let Some(address) = source.address.clone().filter(|address| is_bundled || !address.bundled)
+        else {
+            continue;
+        };
         if let Some(suite) = own.take_if(|_| part == 0) {
             suites.push(suite);
             continue;
         }
         let mut report = Report::default();
-        let alone = load::load((address, source.text.clone()), &Selection::default(), tests, files, &mut report);
+        let alone = load::load(
+            (address, source.text.clone()),
+            &Selection::default(),
+            tests,
+            files,
+            &mut report,
+        );
         suites.push(Suite::compile(Rules::compile(&alone, &mut report), &alone, &mut report));
         for problem in report.finish(&alone.sources) {
             if !problems.iter().any(|known| known.is_same_as(&problem)) {
-                problems
-                    .push(problem.help(format!("The tests in {} see only that file and what it uses.", source.name)));
+                problems.push(problem.help(format!(
+                    "The tests in {} see only that file and what it uses.",
+                    source.name
+                )));
             }
         }
     }
@@ -88,21 +102,32 @@ fn suites(selection: &Selection, files: &dyn Files) -> (Vec<Suite>, Vec<Diagnost
 }
 
 /// The tests of the file that was asked for, and the heap that they need.
-pub(crate) fn compile_tests(rules: &Rules, loaded: &load::Loaded, report: &mut Report) -> (Vec<Function>, Heap) {
+pub(crate) fn compile_tests(
+    rules: &Rules,
+    loaded: &load::Loaded,
+    report: &mut Report,
+) -> (Vec<Function>, Heap) {
     let mut heap = rules.heap.clone();
-    let tests = loaded.parts[0].file.declarations.iter().filter(|_| !loaded.incomplete).filter_map(|declaration| {
-        let Item::Test(block) = &declaration.item else { return None };
-        let context = Context { program: &rules.program, sources: &rules.sources, heap: &mut heap, report };
-        let function = Function {
-            name: declaration.name.key.clone(),
-            role: Role::Script,
-            span: declaration.name.span,
-            ..Function::default()
-        };
-        let mut body = Body::new(context, function);
-        body.test_body(block);
-        Some(body.finish())
-    });
+    let tests = loaded.parts[0].file.declarations.iter().filter(|_| !loaded.incomplete).filter_map(
+        |declaration| {
+            let Item::Test(block) = &declaration.item else { return None };
+            let context = Context {
+                program: &rules.program,
+                sources: &rules.sources,
+                heap: &mut heap,
+                report,
+            };
+            let function = Function {
+                name: declaration.name.key.clone(),
+                role: Role::Script,
+                span: declaration.name.span,
+                ..Function::default()
+            };
+            let mut body = Body::new(context, function);
+            body.test_body(block);
+            Some(body.finish())
+        },
+    );
     (tests.collect(), heap.into_shared())
 }
 
@@ -119,7 +144,9 @@ impl Suite {
         let fault = Machine::new(program, &mut state, 0)
             .start(test, &[], &mut dice.before(Generator::new(0)), &mut failures)
             .err();
-        let failed = |what: &str| Diagnostic::error(format!("Test \"{}\" failed: {what}", clipped(&test.name)));
+        let failed = |what: &str| {
+            Diagnostic::error(format!("Test \"{}\" failed: {what}", clipped(&test.name)))
+        };
         let mut problems = Vec::new();
         for (span, parts) in failures.0 {
             let problem = failed(&format!("expected {}", clipped(sources.text(span))));
@@ -132,18 +159,31 @@ impl Suite {
         }
         let unused = dice.unused();
         match fault {
-            Some(fault) => problems.push(Diagnostic { message: failed(&fault.message).message, ..*fault }),
+            Some(fault) => {
+                problems.push(Diagnostic { message: failed(&fault.message).message, ..*fault })
+            }
             None if unused.is_empty() || !problems.is_empty() => {}
             None => {
-                let problem =
-                    failed(&format!("no roll used {}", listed(unused.iter().map(|entry| format!("`{entry}`")), "or")))
-                        .at(test.span);
-                problems.push(problem.help("Remove the unused dice, or see why the rules do not roll them."));
+                let problem = failed(&format!(
+                    "no roll used {}",
+                    listed(unused.iter().map(|entry| format!("`{entry}`")), "or")
+                ))
+                .at(test.span);
+                problems.push(
+                    problem.help("Remove the unused dice, or see why the rules do not roll them."),
+                );
             }
         }
         let (file, line) = sources.file_and_line(test.span).unwrap_or_default();
-        let problems: Vec<Diagnostic> = problems.into_iter().map(|problem| problem.located(sources)).collect();
-        TestResult { name: test.name.clone(), file: file.into(), line, passed: problems.is_empty(), problems }
+        let problems: Vec<Diagnostic> =
+            problems.into_iter().map(|problem| problem.located(sources)).collect();
+        TestResult {
+            name: test.name.clone(),
+            file: file.into(),
+            line,
+            passed: problems.is_empty(),
+            problems,
+        }
     }
 }
 
@@ -158,7 +198,10 @@ impl Observer for Failures {
         if let Event::Unexpected(parts) = step.event
             && self.0.len() < 5
         {
-            self.0.push((step.span, parts.into_iter().map(|(span, value)| (span, value.to_string())).collect()));
+            self.0.push((
+                step.span,
+                parts.into_iter().map(|(span, value)| (span, value.to_string())).collect(),
+            ));
         }
     }
 }

@@ -19,10 +19,15 @@ impl Rules {
     /// Whether a modifier to these targets can ever count. With no targets, it applies to all.
     pub(crate) fn asks_for(&self, targets: &[i64]) -> Asked {
         let program = &*self.program;
-        let functions = program.functions.iter().zip(0..).map(|(function, id)| (Some(FunctionId(id)), function));
+        let functions = program
+            .functions
+            .iter()
+            .zip(0..)
+            .map(|(function, id)| (Some(FunctionId(id)), function));
         let all = Reach { program, functions: functions.collect() };
-        let is_entry =
-            |function: &Function| function.role != Role::Callable(CallableKind::Rule) || function.callers.is_empty();
+        let is_entry = |function: &Function| {
+            function.role != Role::Callable(CallableKind::Rule) || function.callers.is_empty()
+        };
         if all.asks_with_entries(targets, is_entry) {
             Asked::Yes
         } else if all.asks_with_entries(targets, |_| true) {
@@ -42,9 +47,16 @@ pub(crate) struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub fn of(program: &'a Program, scripts: &[&'a Function]) -> Self {
-        let called = scripts.iter().flat_map(|script| &script.nodes).flat_map(|node| program.callees(node));
-        let reached = program.reachable_from_any(called).into_iter().map(|id| (Some(id), program.function(id)));
-        Self { program, functions: scripts.iter().map(|&script| (None, script)).chain(reached).collect() }
+        let called =
+            scripts.iter().flat_map(|script| &script.nodes).flat_map(|node| program.callees(node));
+        let reached = program
+            .reachable_from_any(called)
+            .into_iter()
+            .map(|id| (Some(id), program.function(id)));
+        Self {
+            program,
+            functions: scripts.iter().map(|&script| (None, script)).chain(reached).collect(),
+        }
     }
 
     fn nodes(&self) -> impl Iterator<Item = &'a Node> + '_ {
@@ -54,19 +66,27 @@ impl<'a> Reach<'a> {
     /// Each node, with the place in `functions` of the one that has it.
     fn placed_nodes(&self) -> impl Iterator<Item = (usize, &'a Node)> + '_ {
         let functions = self.functions.iter().enumerate();
-        functions.flat_map(|(place, (_, function))| function.nodes.iter().map(move |node| (place, node)))
+        functions
+            .flat_map(|(place, (_, function))| function.nodes.iter().map(move |node| (place, node)))
     }
 
     /// A sentence for each stat or option that `call` sets and nothing reads.
     pub fn unread_values(&self, call: &Call, callable: Option<&Callable>) -> Vec<String> {
-        let is_parameter = |key: &str| callable.is_some_and(|it| it.parameters.iter().any(|own| own.key == key));
+        let is_parameter =
+            |key: &str| callable.is_some_and(|it| it.parameters.iter().any(|own| own.key == key));
         let mut sentences = Vec::new();
         for (name, _) in &call.values {
             let key = typed_key(name);
-            let Some((index, _, declared)) = self.program.variables.get_full(&key) else { continue };
+            let Some((index, _, declared)) = self.program.variables.get_full(&key) else {
+                continue;
+            };
             let reads = |node: &Node| matches!(node, Node::Load { variable, .. } | Node::Increase { variable, .. } if variable.index() == index);
             if !is_parameter(&key) && !self.nodes().any(reads) && !self.is_read_by_labels(reads) {
-                sentences.push(format!("`{}` is not used: nothing in {} reads it.", declared.name, spoken(&call.what)));
+                sentences.push(format!(
+                    "`{}` is not used: nothing in {} reads it.",
+                    declared.name,
+                    spoken(&call.what)
+                ));
             }
         }
         sentences
@@ -106,7 +126,10 @@ impl<'a> Reach<'a> {
                 Operand::Register(register) if followed.insert((place, register)) => register,
                 _ => continue,
             };
-            let is_set = own.nodes.iter().any(|node| matches!(node, Node::Copy { to, .. } if *to == register));
+            let is_set = own
+                .nodes
+                .iter()
+                .any(|node| matches!(node, Node::Copy { to, .. } if *to == register));
             if register.index() >= own.parameters.len() || is_set || is_entry(own) {
                 return true;
             }

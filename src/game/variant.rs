@@ -16,7 +16,8 @@ pub fn starter(
 ) -> Result<(String, Rules), Problems> {
     let loaded = base.sources.addresses().enumerate();
     let is_added = |address: &Address| new.with.iter().any(|part| same_part(&address.path, part));
-    let used: Vec<&Address> = loaded.filter(|(index, it)| *index == 0 || is_added(it)).map(|(_, it)| it).collect();
+    let used: Vec<&Address> =
+        loaded.filter(|(index, it)| *index == 0 || is_added(it)).map(|(_, it)| it).collect();
     let uses = used.iter().map(|address| match address.bundled {
         true => Ok(format!("use {}", address.path.trim_end_matches(".rule"))),
         false => relative(&address.path).map(|path| format!("use \"{path}\"")),
@@ -24,20 +25,36 @@ pub fn starter(
     let uses = uses.collect::<Result<Vec<_>, _>>()?.join("\n");
     let text = format!("{}{uses}\n", include_str!("variant.rule"));
 
-    let made = Rules::load(&Selection { with: Vec::new(), ..new.clone() }, &Draft::new(&new.rules, &text, files))?;
-    let has = |address: &Address| made.sources.iter().any(|source| source.address.as_ref() == Some(address));
+    let made = Rules::load(
+        &Selection { with: Vec::new(), ..new.clone() },
+        &Draft::new(&new.rules, &text, files),
+    )?;
+    let has = |address: &Address| {
+        made.sources.iter().any(|source| source.address.as_ref() == Some(address))
+    };
     if let Some(hidden) = used.iter().find(|address| address.bundled && !has(address)) {
-        let message = format!("`{}` would use your own `{}` in place of the bundled one", new.rules, hidden.path);
-        return Err(Diagnostic::error(message).help("Rename that file, or name it after `--from`.").into());
+        let message = format!(
+            "`{}` would use your own `{}` in place of the bundled one",
+            new.rules, hidden.path
+        );
+        return Err(Diagnostic::error(message)
+            .help("Rename that file, or name it after `--from`.")
+            .into());
     }
     Ok((text, made))
 }
 
 /// A declaration's `source` as an override of itself, under its description.
 pub fn as_override(heading: &Heading, source: &str) -> String {
-    let is_override = source.split_whitespace().next().is_some_and(|first| first.eq_ignore_ascii_case("override"));
-    let description =
-        if heading.description.is_empty() { String::new() } else { format!("# {}\n", heading.description) };
+    let is_override = source
+        .split_whitespace()
+        .next()
+        .is_some_and(|first| first.eq_ignore_ascii_case("override"));
+    let description = if heading.description.is_empty() {
+        String::new()
+    } else {
+        format!("# {}\n", heading.description)
+    };
     format!("{description}{}{source}", if is_override { "" } else { "override " })
 }
 

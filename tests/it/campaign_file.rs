@@ -13,7 +13,12 @@ const USES: [&str; 3] = ["play c.campaign status", "play c.campaign add Cleo", "
 
 fn notes(sandbox: &Sandbox) -> Vec<String> {
     let log = sandbox.play("log").remove(0);
-    log["entries"].as_array().unwrap().iter().map(|entry| entry["command"].as_str().unwrap().into()).collect()
+    log["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| entry["command"].as_str().unwrap().into())
+        .collect()
 }
 
 /// `format-1.campaign` was made from `manor.rule` and `format-1.txt` with seed 1. It is never made again.
@@ -22,8 +27,7 @@ fn the_first_format_still_opens() {
     let sandbox = Sandbox::new();
     sandbox.write(FILE, include_bytes!("../campaigns/format-1.campaign"));
     let start = sandbox.status();
-    let commands =
-        "status\nlog\nredo\nundo\namend 12 roll bite Anya:19 dc=15\nwith madness\nroll fear Anya dc=30\nstatus";
+    let commands = "status\nlog\nredo\nundo\namend 12 roll bite Anya:19 dc=15\nwith madness\nroll fear Anya dc=30\nstatus";
     insta::assert_snapshot!(sandbox.run_with_input("play c.campaign", commands).stdout);
     sandbox.play("undo\nundo\nundo");
     assert_eq!(sandbox.status(), start);
@@ -41,9 +45,12 @@ fn a_killed_writer_loses_no_reported_command() {
     for round in 0..12 {
         let mut child = sandbox.command("play c.campaign --json").spawn().unwrap();
         let mut input = child.stdin.take().unwrap();
-        let mut replies = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let mut replies =
+            BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
         let reported = std::thread::scope(|scope| {
-            scope.spawn(move || (stored..stored + 1500).try_for_each(|number| writeln!(input, "note {number}")));
+            scope.spawn(move || {
+                (stored..stored + 1500).try_for_each(|number| writeln!(input, "note {number}"))
+            });
             let before = replies.by_ref().take(round * round * 3).count();
             std::thread::sleep(std::time::Duration::from_micros(round as u64 * 1700));
             child.kill().unwrap();
@@ -63,7 +70,9 @@ fn several_writers_lose_nothing() {
     let sandbox = Sandbox::campaign("stat tally: number = 0", "add Anya");
     std::thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| (0..8).for_each(|_| drop(sandbox.play("set Anya tally=tally+1\nstatus\nnote x"))));
+            scope.spawn(|| {
+                (0..8).for_each(|_| drop(sandbox.play("set Anya tally=tally+1\nstatus\nnote x")))
+            });
         }
     });
     assert_eq!(sandbox.status()["characters"][0]["stats"]["tally"], 32);
@@ -73,8 +82,13 @@ fn several_writers_lose_nothing() {
 #[test]
 fn other_files_are_refused_and_never_overwritten() {
     let sandbox = Sandbox::new();
-    Connection::open(sandbox.path("other")).unwrap().execute_batch("CREATE TABLE head (a)").unwrap();
-    for content in [b"Dear diary\n".repeat(99), Vec::new(), fs::read(sandbox.path("other")).unwrap()] {
+    Connection::open(sandbox.path("other"))
+        .unwrap()
+        .execute_batch("CREATE TABLE head (a)")
+        .unwrap();
+    for content in
+        [b"Dear diary\n".repeat(99), Vec::new(), fs::read(sandbox.path("other")).unwrap()]
+    {
         sandbox.write(FILE, content);
         USES.iter().for_each(|line| sandbox.refuses(line, "is not a campaign"));
         sandbox.refuses("new c.campaign ravenloft", "exists already");
@@ -91,7 +105,8 @@ fn another_programs_unfinished_log_is_left_to_it() {
     let other = Connection::open(sandbox.path("other")).unwrap();
     other.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE head (a)").unwrap();
     for ending in ["", "-wal"] {
-        fs::copy(sandbox.path(&format!("other{ending}")), sandbox.path(&format!("{FILE}{ending}"))).unwrap();
+        fs::copy(sandbox.path(&format!("other{ending}")), sandbox.path(&format!("{FILE}{ending}")))
+            .unwrap();
     }
     sandbox.refuses(USES[0], "is not a campaign");
 }
@@ -126,11 +141,17 @@ fn a_file_that_is_cut_short_is_refused() {
 
 #[test]
 fn a_flipped_bit_gives_an_error_or_the_right_answer() {
-    let sandbox = Sandbox::campaign("stat grit: number = 1", &format!("add Anya\n{}", "roll d6 Anya\n".repeat(9)));
+    let sandbox = Sandbox::campaign(
+        "stat grit: number = 1",
+        &format!("add Anya\n{}", "roll d6 Anya\n".repeat(9)),
+    );
     let (whole, mut refused) = (sandbox.bytes(), 0);
     let right: Value = sandbox.json("play c.campaign log");
     // Each page's kind, number of rows, first pointer, and last rows.
-    for place in (0..whole.len()).step_by(4096).flat_map(|page| [0, 4, 9, 4000, 4090, 4095].map(|byte| page + byte)) {
+    for place in (0..whole.len())
+        .step_by(4096)
+        .flat_map(|page| [0, 4, 9, 4000, 4090, 4095].map(|byte| page + byte))
+    {
         let mut damaged = whole.clone();
         damaged[place] ^= 2;
         sandbox.write(FILE, &damaged);
@@ -153,7 +174,10 @@ fn a_full_disk_leaves_the_file_as_it_was() {
     let limited = |blocks: usize, arguments: &str| {
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {arguments}");
         let mut shell = std::process::Command::new("sh");
-        let ran = shell.args(["-c", &script, env!("CARGO_BIN_EXE_dreadrule")]).current_dir(sandbox.path("")).output();
+        let ran = shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_dreadrule")])
+            .current_dir(sandbox.path(""))
+            .output();
         let ran = ran.unwrap();
         assert!(ran.status.code() == Some(1) && ran.stdout.is_empty(), "{ran:?}");
         assert!(String::from_utf8_lossy(&ran.stderr).contains("disk"), "{ran:?}");

@@ -20,7 +20,9 @@ fn action() -> impl Strategy<Value = String> {
         |add WHO will=N|remove WHO|set WHO will=d6 blade=Nd4|set candles=N|with madness|without madness\
         |option naturals=no|reload|note N bells";
     (select(shapes.split('|').collect::<Vec<_>>()), select(&["Anya", "Boris", "Cleo"][..]), 1..10u8)
-        .prop_map(|(shape, who, number)| shape.replace("WHO", who).replace('N', &number.to_string()))
+        .prop_map(|(shape, who, number)| {
+            shape.replace("WHO", who).replace('N', &number.to_string())
+        })
 }
 
 fn command() -> impl Strategy<Value = String> {
@@ -38,22 +40,34 @@ struct Game {
 
 impl Game {
     fn new(seed: u64) -> Self {
-        let (folder, files) = (Sandbox::new(), BTreeMap::from([("home.rule".to_owned(), MANOR.to_owned())]));
-        let campaign = Campaign::create(&folder.path(FILE), Selection::new("home.rule"), seed, Box::new(files));
+        let (folder, files) =
+            (Sandbox::new(), BTreeMap::from([("home.rule".to_owned(), MANOR.to_owned())]));
+        let campaign = Campaign::create(
+            &folder.path(FILE),
+            Selection::new("home.rule"),
+            seed,
+            Box::new(files),
+        );
         let mut game = Self { campaign: campaign.unwrap(), _folder: folder };
         assert!(game.play("add Anya will=2").is_some() && game.play("add Boris").is_some());
         game
     }
 
     fn play(&mut self, line: &str) -> Option<Value> {
-        self.campaign.execute(&Request::parse(line).unwrap().unwrap()).ok().map(|reply| json!(reply))
+        self.campaign
+            .execute(&Request::parse(line).unwrap().unwrap())
+            .ok()
+            .map(|reply| json!(reply))
     }
 
     /// The stored state and the log.
     fn state(&mut self) -> [Value; 2] {
         let mut text = String::new();
         self.campaign.export(|piece| text += piece).unwrap();
-        [serde_json::from_str::<Value>(&text).unwrap()["ledger"].take(), self.play("log").unwrap()["entries"].take()]
+        [
+            serde_json::from_str::<Value>(&text).unwrap()["ledger"].take(),
+            self.play("log").unwrap()["entries"].take(),
+        ]
     }
 }
 
@@ -99,7 +113,9 @@ proptest! {
 fn a_corrected_die_leaves_the_other_dice_as_they_fell() {
     let sandbox = Sandbox::campaign("check three { say \"{d1000} {d1000} {d1000}\" }", "add Anya");
     let before = sandbox.play("roll three Anya:1")[0]["events"][0]["dice"].take();
-    let after = sandbox.play("amend 2 roll three Anya:2")[0]["changed"][0]["after"]["events"][0]["dice"].take();
+    let after =
+        sandbox.play("amend 2 roll three Anya:2")[0]["changed"][0]["after"]["events"][0]["dice"]
+            .take();
     assert_eq!(after, before.as_str().unwrap().replacen("=1,", "=2,", 1));
 }
 
@@ -121,7 +137,8 @@ fn what_is_typed_with_a_roll_is_for_that_roll_alone() {
 
 #[test]
 fn an_amendment_that_a_later_entry_cannot_follow_changes_nothing() {
-    let sandbox = Sandbox::campaign(MANOR, "add Anya\nnote dusk\nroll fear Anya dc=9\nwait day\nundo");
+    let sandbox =
+        Sandbox::campaign(MANOR, "add Anya\nnote dusk\nroll fear Anya dc=9\nwait day\nundo");
     sandbox.refuses("play c.campaign amend 1", "entry 3");
     sandbox.refuses("play c.campaign amend 3 roll fear Anya dc=9 --ask d20", "cannot ask");
     assert_eq!(sandbox.play("redo")[0]["clock_seconds"], 86_400);
@@ -143,13 +160,19 @@ fn line_ends_and_the_spelling_of_accents_do_not_matter() {
 
 #[test]
 fn dice_and_history_follow_a_character_through_a_rename() {
-    let rules = "stat luck: number = 0\ncondition fate { lasts 1 day; on expiry { set luck = d1000000 } }";
-    let commands = "add Anya\nrename Anya Anna\nadd Anya\ngain party fate\nwait 1 day\nrename Anna Old";
+    let rules =
+        "stat luck: number = 0\ncondition fate { lasts 1 day; on expiry { set luck = d1000000 } }";
+    let commands =
+        "add Anya\nrename Anya Anna\nadd Anya\ngain party fate\nwait 1 day\nrename Anna Old";
     let sandbox = Sandbox::campaign(rules, commands);
-    let luck = || [0, 1].map(|place| sandbox.status()["characters"][place]["stats"]["luck"].clone());
+    let luck =
+        || [0, 1].map(|place| sandbox.status()["characters"][place]["stats"]["luck"].clone());
     let before = luck();
     let entries = sandbox.play("log Old").remove(0)["entries"].clone();
-    assert_eq!(Vec::from_iter(entries.as_array().unwrap().iter().map(|it| it["number"].clone())), [1, 2, 4, 5, 6]);
+    assert_eq!(
+        Vec::from_iter(entries.as_array().unwrap().iter().map(|it| it["number"].clone())),
+        [1, 2, 4, 5, 6]
+    );
     sandbox.play("undo\namend 2 rename Anya Annie");
     assert_eq!(luck(), before);
 }

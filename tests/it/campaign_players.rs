@@ -42,18 +42,27 @@ fn no_command_shows_a_secret() {
         let mut shown = String::new();
         for (commands, status) in [(WORKING, 0), (FAILING, 1)] {
             for command in commands.lines() {
-                let ran = sandbox.run_with_input(&format!("play c.campaign --players {flags}"), command);
+                let ran =
+                    sandbox.run_with_input(&format!("play c.campaign --players {flags}"), command);
                 assert_eq!(ran.status, status, "`{command}`: {ran:?}");
                 let all = ran.transcript().to_lowercase();
                 let mut secrets = SECRETS.iter().filter(|_| command != "help");
-                assert_eq!(secrets.find(|secret| all.contains(**secret)), None, "`{command}`: {all}");
+                assert_eq!(
+                    secrets.find(|secret| all.contains(**secret)),
+                    None,
+                    "`{command}`: {all}"
+                );
                 shown += &all;
             }
         }
         assert!(shown.contains("horror: major"));
-        let for_the_gm =
-            sandbox.run("play c.campaign log").stdout + &sandbox.run("play c.campaign status --json").stdout;
-        assert!(["9173", "9171", "wolfblood", "traitor"].iter().all(|secret| for_the_gm.contains(secret)));
+        let for_the_gm = sandbox.run("play c.campaign log").stdout
+            + &sandbox.run("play c.campaign status --json").stdout;
+        assert!(
+            ["9173", "9171", "wolfblood", "traitor"]
+                .iter()
+                .all(|secret| for_the_gm.contains(secret))
+        );
     }
 }
 
@@ -87,10 +96,17 @@ log
 log --last 3";
     for flags in ["", "--json"] {
         let sandbox = Sandbox::campaign(&rules, "add Anya");
-        let shown = sandbox.run_with_input(&format!("play c.campaign --players {flags}"), commands).stdout;
-        assert_eq!(shown.matches("A raven").count(), if flags.is_empty() { 3 } else { 4 }, "{shown}");
+        let shown =
+            sandbox.run_with_input(&format!("play c.campaign --players {flags}"), commands).stdout;
         assert_eq!(
-            ["9173", "9171", "moderate", "mayor", "curse", "shaken"].iter().find(|secret| shown.contains(**secret)),
+            shown.matches("A raven").count(),
+            if flags.is_empty() { 3 } else { 4 },
+            "{shown}"
+        );
+        assert_eq!(
+            ["9173", "9171", "moderate", "mayor", "curse", "shaken"]
+                .iter()
+                .find(|secret| shown.contains(**secret)),
             None,
             "{shown}"
         );
@@ -103,10 +119,12 @@ fn what_a_secret_condition_does_is_secret_too() {
 condition turning { shown \"turning\" }
 condition bitten { shown \"bitten\"; lasts 1 day; on expiry { if not resist() { gain turning } } }
 condition marked { lasts 1 day; on expiry { resist() } }";
-    let gifts =
-        "add Anya\ngain Anya bitten --secret\ngain Anya marked\nbonus Anya cloak +2\nbonus Anya cloak +2 --secret";
+    let gifts = "add Anya\ngain Anya bitten --secret\ngain Anya marked\nbonus Anya cloak +2\nbonus Anya cloak +2 --secret";
     let sandbox = Sandbox::campaign(rules, gifts);
-    let shown = sandbox.run_with_input("play c.campaign --players", "wait 1 day\nstatus").stdout.to_lowercase();
+    let shown = sandbox
+        .run_with_input("play c.campaign --players", "wait 1 day\nstatus")
+        .stdout
+        .to_lowercase();
     assert!(shown.contains("time passed"), "{shown}");
     assert_eq!(
         ["resist", "turning", "bitten", "cloak"].iter().find(|secret| shown.contains(**secret)),

@@ -30,7 +30,10 @@ fn reload(sandbox: &Sandbox, rules: &str) {
 
 #[test]
 fn a_swapped_out_part_sleeps_with_its_timers_stopped() {
-    let sandbox = Sandbox::campaign("use ravenloft", "add Anya\nwith madness\ngain Anya mad(paranoia, moderate, 20)");
+    let sandbox = Sandbox::campaign(
+        "use ravenloft",
+        "add Anya\nwith madness\ngain Anya mad(paranoia, moderate, 20)",
+    );
     let left = || anya(&sandbox)["conditions"][0]["remaining_seconds"].as_i64();
     let full = left().unwrap();
     sandbox.play("wait 1 day\nwithout madness\nwait 100 days");
@@ -48,9 +51,15 @@ fn a_swapped_out_part_sleeps_with_its_timers_stopped() {
 fn new_stats_and_fields_take_their_defaults_and_removed_ones_are_kept() {
     let sandbox = cursed();
     let before = anya(&sandbox);
-    reload(&sandbox, &HOME.replace("grit: 0-9", "luck: 0-9").replace("depth: 1-5", "age: number = 3"));
+    reload(
+        &sandbox,
+        &HOME.replace("grit: 0-9", "luck: 0-9").replace("depth: 1-5", "age: number = 3"),
+    );
     let now = anya(&sandbox);
-    assert_eq!((&now["stats"], &now["conditions"][0]["fields"]), (&json!({"luck": 1}), &json!({"age": 3})));
+    assert_eq!(
+        (&now["stats"], &now["conditions"][0]["fields"]),
+        (&json!({"luck": 1}), &json!({"age": 3}))
+    );
     sandbox.play("set Anya luck=2");
     reload(&sandbox, HOME);
     assert_eq!(anya(&sandbox), before);
@@ -113,14 +122,19 @@ fn it_moves_with_its_files_and_opens_from_any_folder() {
     sandbox.write("away/home.rule", HOME.replace("10 days", "2 days"));
     sandbox.write("parts/extra.rule", "stat coins: number = 5");
     fs::rename(sandbox.path("c.campaign"), sandbox.path("away/c.campaign")).unwrap();
-    let ran = sandbox
-        .run_with_input("play away/c.campaign", "reload\nwith parts/extra.rule\nadd Boris\ngain Boris cursed(1)");
+    let ran = sandbox.run_with_input(
+        "play away/c.campaign",
+        "reload\nwith parts/extra.rule\nadd Boris\ngain Boris cursed(1)",
+    );
     assert_eq!(ran.status, 0, "{ran:?}");
     let status = sandbox.json("play away/c.campaign status");
     assert_eq!(status["due"][0]["in_seconds"], 2 * DAY);
     assert_eq!(status["characters"][0]["stats"]["coins"], 5);
     sandbox.json("play away/c.campaign without parts/extra.rule");
-    assert_eq!(sandbox.json("play away/c.campaign status")["characters"][0]["stats"], json!({"grit": 7}));
+    assert_eq!(
+        sandbox.json("play away/c.campaign status")["characters"][0]["stats"],
+        json!({"grit": 7})
+    );
 }
 
 #[test]

@@ -8,8 +8,13 @@ use crate::sandbox::Sandbox;
 #[test]
 fn tab_completes_what_the_campaign_knows() {
     let sandbox = Sandbox::new();
-    let mut campaign =
-        Campaign::create(&sandbox.path("a.campaign"), Selection::new("ravenloft"), 7, Box::new(NoFiles)).unwrap();
+    let mut campaign = Campaign::create(
+        &sandbox.path("a.campaign"),
+        Selection::new("ravenloft"),
+        7,
+        Box::new(NoFiles),
+    )
+    .unwrap();
     for line in [
         "add Anya",
         "add Éowyn",

@@ -68,8 +68,9 @@ fn shown(rules: &Rules, call: &Call) -> Vec<String> {
     let mut all = Vec::new();
     for faces in (1..=4).flat_map(|first| [[first, 1], [first, 2]]) {
         let roll = Game::new(rules).roll(call, &mut Faces(&faces));
-        let seen =
-            roll.map(|roll| format!("{:?} {:?} {:?}", roll.result.to_string(), roll.calls[0].effects, roll.sheet));
+        let seen = roll.map(|roll| {
+            format!("{:?} {:?} {:?}", roll.result.to_string(), roll.calls[0].effects, roll.sheet)
+        });
         all.push(seen.unwrap_or_else(|problems| problems.0[0].message.clone()));
     }
     all
@@ -82,13 +83,17 @@ fn no_change_that_a_roll_shows_is_called_the_same() {
     let tokens: Vec<&str> = PROGRAM.split_inclusive([' ', '\n']).collect();
     let (mut seen, mut unseen) = (0, 0);
     for (place, token) in tokens.iter().enumerate() {
-        let kind = KINDS.iter().find(|kind| kind.contains(&token.trim())).copied().unwrap_or_default();
+        let kind =
+            KINDS.iter().find(|kind| kind.contains(&token.trim())).copied().unwrap_or_default();
         for other in kind.iter().filter(|other| **other != token.trim()) {
-            let text = tokens[..place].concat() + &token.replace(token.trim(), other) + &tokens[place + 1..].concat();
+            let text = tokens[..place].concat()
+                + &token.replace(token.trim(), other)
+                + &tokens[place + 1..].concat();
             let Ok(variant) = Rules::from_text(&text) else { continue };
             let games = [&Game::new(&base), &Game::new(&variant)];
             let difference = Difference::between(games, &question).unwrap();
-            let is_called_same = difference.same && Witness::with_equal_dice(games, &question).unwrap().is_none();
+            let is_called_same =
+                difference.same && Witness::with_equal_dice(games, &question).unwrap().is_none();
             if shown(&variant, &question.call) != before {
                 assert!(!is_called_same, "`{token}` as `{other}` in {text}");
                 seen += 1;

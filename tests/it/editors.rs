@@ -25,7 +25,11 @@ fn every_form_rolls_the_same() {
     let sandbox = Sandbox::new();
     for (form, bytes) in saved_forms(PLAIN) {
         sandbox.write("omens.rule", bytes);
-        assert_eq!(sandbox.json("roll omens.rule listen")["result"], "The café’s bell rings", "{form}");
+        assert_eq!(
+            sandbox.json("roll omens.rule listen")["result"],
+            "The café’s bell rings",
+            "{form}"
+        );
     }
 }
 
@@ -34,7 +38,8 @@ fn a_mistake_keeps_its_line_and_column() {
     let sandbox = Sandbox::new();
     for (form, bytes) in saved_forms(&PLAIN.replace("{omen(", "{amen(")) {
         sandbox.write("omens.rule", bytes);
-        let report: serde_json::Value = serde_json::from_str(&sandbox.run("lint omens.rule --json").stdout).unwrap();
+        let report: serde_json::Value =
+            serde_json::from_str(&sandbox.run("lint omens.rule --json").stdout).unwrap();
         let problem = &report["problems"][0];
         assert_eq!([&problem["line"], &problem["column"]], [7, 12], "{form}");
     }

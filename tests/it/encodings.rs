@@ -7,7 +7,8 @@ use crate::sandbox::Sandbox;
 /// The text that a rule gives, and the warnings.
 fn read_back(words: &str, encoding: &'static Encoding) -> (String, String) {
     let sandbox = Sandbox::new();
-    sandbox.write("a.rule", encoding.encode(&format!("rule go -> text {{ result \"{words}\" }}\n")).0);
+    sandbox
+        .write("a.rule", encoding.encode(&format!("rule go -> text {{ result \"{words}\" }}\n")).0);
     let ran = sandbox.run("roll a.rule go --json");
     let roll: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
     (roll["result"].as_str().unwrap_or_else(|| panic!("{ran:?}")).into(), ran.stderr)
@@ -23,15 +24,21 @@ fn windows_1252_is_read_as_such_and_named() {
     for words in samples.split('|') {
         let (text, warnings) = read_back(words, WINDOWS_1252);
         assert_eq!(text, words);
-        assert!(warnings.contains("`a.rule` is not UTF-8, and is read as windows-1252"), "{warnings}");
+        assert!(
+            warnings.contains("`a.rule` is not UTF-8, and is read as windows-1252"),
+            "{warnings}"
+        );
     }
 }
 
 #[test]
 fn another_code_page_is_never_misread_in_silence() {
-    for (words, encoding) in
-        [("Mgła", WINDOWS_1250), ("Příšera", WINDOWS_1250), ("Туман", WINDOWS_1251), ("Yağmur", WINDOWS_1254)]
-    {
+    for (words, encoding) in [
+        ("Mgła", WINDOWS_1250),
+        ("Příšera", WINDOWS_1250),
+        ("Туман", WINDOWS_1251),
+        ("Yağmur", WINDOWS_1254),
+    ] {
         let (text, warnings) = read_back(words, encoding);
         assert!(warnings.contains("`a.rule` is not UTF-8, and is read as "), "{warnings}");
         assert_eq!(warnings.contains(encoding.name()), text == words);
@@ -46,9 +53,18 @@ fn every_command_that_reads_such_a_part_says_so() {
     let sandbox = Sandbox::new();
     sandbox.write("part.rule", WINDOWS_1250.encode("rule go -> text { result \"Mgła\" }\n").0);
     sandbox.write("game.rule", "use part\n");
-    for line in ["lint game.rule", "odds game.rule go", "show game.rule", "new a.campaign game.rule", "fmt part.rule"] {
+    for line in [
+        "lint game.rule",
+        "odds game.rule go",
+        "show game.rule",
+        "new a.campaign game.rule",
+        "fmt part.rule",
+    ] {
         let ran = sandbox.run(line);
-        assert!(ran.status == 0 && ran.stderr.contains("`part.rule` is not UTF-8"), "{line}: {ran:?}");
+        assert!(
+            ran.status == 0 && ran.stderr.contains("`part.rule` is not UTF-8"),
+            "{line}: {ran:?}"
+        );
     }
     sandbox.write("part.rule", b"\xef\xbb\xbf# caf\xe9\n");
     assert!(sandbox.run("lint game.rule").stderr.contains("has bytes that are not UTF-8"));

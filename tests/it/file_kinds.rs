@@ -35,7 +35,10 @@ fn folder() -> Sandbox {
 fn assert_kept(sandbox: &Sandbox, writer: &str, name: &str) {
     let before = fs::read(sandbox.path(name)).unwrap();
     let ran = sandbox.run(&format!("{writer} -o {name} --force"));
-    assert!(ran.status == 1 && ran.stderr.contains("Choose another name"), "{writer} onto {name}: {ran:?}");
+    assert!(
+        ran.status == 1 && ran.stderr.contains("Choose another name"),
+        "{writer} onto {name}: {ran:?}"
+    );
     assert_eq!(fs::read(sandbox.path(name)).unwrap(), before);
 }
 
@@ -60,7 +63,15 @@ fn force_spares_campaigns_sources_and_other_files() {
     let sandbox = folder();
     sandbox.write("package.json", "{ \"name\": \"mine\" }");
     for writer in WRITERS {
-        for name in ["eve.campaign", "eve", "eve.csv", "night.rule", "loot.xlsx", "omens.txt", "package.json"] {
+        for name in [
+            "eve.campaign",
+            "eve",
+            "eve.csv",
+            "night.rule",
+            "loot.xlsx",
+            "omens.txt",
+            "package.json",
+        ] {
             assert_kept(&sandbox, writer, name);
         }
     }
@@ -75,7 +86,8 @@ fn force_spares_campaigns_sources_and_other_files() {
 #[test]
 fn force_judges_a_link_by_its_file() {
     let sandbox = folder();
-    for (link, file) in [("a.csv", "eve.campaign"), ("b.csv", "part.rule"), ("c.csv", "omens.txt")] {
+    for (link, file) in [("a.csv", "eve.campaign"), ("b.csv", "part.rule"), ("c.csv", "omens.txt")]
+    {
         std::os::unix::fs::symlink(file, sandbox.path(link)).unwrap();
         assert_kept(&sandbox, WRITERS[0], link);
     }
@@ -103,7 +115,10 @@ fn a_campaign_given_as_rules_is_named() {
         ] {
             let ran = sandbox.run(&line.replace('@', name));
             let said = ran.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-            assert!(ran.status != 0 && said.contains("This is a campaign: use `play`"), "{line}, {name}: {ran:?}");
+            assert!(
+                ran.status != 0 && said.contains("This is a campaign: use `play`"),
+                "{line}, {name}: {ran:?}"
+            );
         }
     }
 }
@@ -111,7 +126,9 @@ fn a_campaign_given_as_rules_is_named() {
 #[test]
 fn other_files_given_as_rules_or_as_a_campaign_are_named() {
     let sandbox = folder();
-    for (name, kind) in [("loot.xlsx", "spreadsheet"), ("book.pdf", "PDF"), ("letter.rtf", "processor's")] {
+    for (name, kind) in
+        [("loot.xlsx", "spreadsheet"), ("book.pdf", "PDF"), ("letter.rtf", "processor's")]
+    {
         for command in ["lint", "fmt", "export"] {
             sandbox.run(&format!("{command} {name}")).failed_with(kind);
         }

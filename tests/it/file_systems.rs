@@ -53,7 +53,10 @@ fn a_held_campaign_takes_a_command_whole_or_not_at_all() {
     drop(held);
     assert_eq!(ran.status, i32::from(cfg!(windows)), "{ran:?}");
     let status = sandbox.run("play eve.campaign status");
-    assert!(status.status == 0 && status.stdout.contains("Anya") == (ran.status == 0), "{status:?}");
+    assert!(
+        status.status == 0 && status.stdout.contains("Anya") == (ran.status == 0),
+        "{status:?}"
+    );
 }
 
 #[test]
@@ -92,7 +95,10 @@ fn a_source_is_not_replaced_under_another_case() {
     let omens = "1-3 A raven\n4-6 A bell\n";
     sandbox.write("coin.rule", UNTIDY);
     sandbox.write("omens.rule", omens);
-    for line in ["export coin.rule --format csv -o COIN.rule --force", "import omens.rule -o OMENS.rule --force"] {
+    for line in [
+        "export coin.rule --format csv -o COIN.rule --force",
+        "import omens.rule -o OMENS.rule --force",
+    ] {
         assert_eq!(sandbox.run(line).status, i32::from(ignores_case(&sandbox)), "{line}");
     }
     assert_eq!(fs::read_to_string(sandbox.path("coin.rule")).unwrap(), UNTIDY);

@@ -12,9 +12,12 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::sandbox::Sandbox;
 
 fn rule_files(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    let files = paths.into_iter().flat_map(|path| if path.is_dir() { rule_files(&path) } else { vec![path] });
+    let files = paths
+        .into_iter()
+        .flat_map(|path| if path.is_dir() { rule_files(&path) } else { vec![path] });
     files.filter(|path| path.extension().is_some_and(|it| it == "rule")).collect()
 }
 
@@ -33,7 +36,9 @@ fn the_projects_own_files_are_formatted() {
 #[test]
 fn what_init_writes_is_formatted() {
     let sandbox = Sandbox::new();
-    for (name, from) in [("a.rule", ""), ("b.rule", "--from ravenloft"), ("c.rule", "--from legacy")] {
+    for (name, from) in
+        [("a.rule", ""), ("b.rule", "--from ravenloft"), ("c.rule", "--from legacy")]
+    {
         assert_eq!(sandbox.run(&format!("init {name} {from}")).status, 0);
         assert_eq!(sandbox.run(&format!("fmt --check {name}")).transcript(), "");
     }
@@ -65,7 +70,8 @@ fn unspaced_dice_compile_as_they_do_when_formatted() {
 #[test]
 fn one_long_cell_does_not_swell_a_table() {
     for length in [150, 50_000] {
-        let text = format!("table t {{\n  | {} |\n{}}}\n", "x".repeat(length), "  | y |\n".repeat(2000));
+        let text =
+            format!("table t {{\n  | {} |\n{}}}\n", "x".repeat(length), "  | y |\n".repeat(2000));
         assert_eq!(format(&text).unwrap(), text);
     }
 }
@@ -83,7 +89,10 @@ fn a_file_keeps_its_encoding_and_line_ends() {
     for encode in encodings {
         sandbox.write("a.rule", encode("# Le café est fermé.\r\nstat  x=1\r\n"));
         assert_eq!(sandbox.run("fmt a.rule").status, 0);
-        assert_eq!(fs::read(sandbox.path("a.rule")).unwrap(), encode("# Le café est fermé.\r\nstat x = 1\r\n"));
+        assert_eq!(
+            fs::read(sandbox.path("a.rule")).unwrap(),
+            encode("# Le café est fermé.\r\nstat x = 1\r\n")
+        );
     }
     let damaged = b"\xef\xbb\xbf# \xff\nstat  x=1\n";
     sandbox.write("a.rule", damaged);
@@ -103,7 +112,10 @@ fn a_link_and_permissions_survive_and_a_tidy_file_is_untouched() {
     assert_eq!(sandbox.run("fmt link.rule").status, 0);
     let written = fs::metadata(&real).unwrap();
     assert!(link.is_symlink());
-    assert_eq!((fs::read_to_string(&real).unwrap().as_str(), written.mode() & 0o777), ("stat x = 1\n", 0o640));
+    assert_eq!(
+        (fs::read_to_string(&real).unwrap().as_str(), written.mode() & 0o777),
+        ("stat x = 1\n", 0o640)
+    );
     assert_eq!(sandbox.run("fmt link.rule").status, 0);
     assert_eq!(fs::metadata(&real).unwrap().ino(), written.ino());
 }
@@ -118,8 +130,11 @@ fn messed_up(text: &str, amounts: &[usize]) -> String {
         let (is_row, mut is_free, mut previous) = (line.starts_with('|'), true, ' ');
         for letter in line.chars() {
             is_free &= !"\"#".contains(letter);
-            let is_joint =
-                if is_row { letter == '|' && previous != '\\' } else { is_free && " ,;:{}".contains(letter) };
+            let is_joint = if is_row {
+                letter == '|' && previous != '\\'
+            } else {
+                is_free && " ,;:{}".contains(letter)
+            };
             let mut padding = || if is_joint { space() } else { "" };
             messy += &format!("{}{letter}{}", padding(), padding());
             previous = letter;
@@ -135,12 +150,14 @@ fn meaning(text: &str) -> Vec<String> {
     let rules = Rules::from_text(text).unwrap();
     let outline = rules.outline();
     let callables = [outline.checks, outline.tables, outline.rules].concat();
-    let described = callables
-        .iter()
-        .map(|it| it.heading.description.clone() + &Picture::new(&rules, &it.heading.name).unwrap().to_mermaid());
+    let described = callables.iter().map(|it| {
+        it.heading.description.clone()
+            + &Picture::new(&rules, &it.heading.name).unwrap().to_mermaid()
+    });
     // Line numbers and the wrapping of labels go with the spacing.
-    let words =
-        |text: String| text.replace("<br>", " ").split_whitespace().filter(|it| !it.contains(".rule")).collect();
+    let words = |text: String| {
+        text.replace("<br>", " ").split_whitespace().filter(|it| !it.contains(".rule")).collect()
+    };
     described.map(words).collect()
 }
 

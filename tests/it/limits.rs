@@ -37,7 +37,12 @@ fn nesting() {
         ("", "when 1 { any -> ", "result 1", " }", ""),
     ];
     for (before, open, inner, close, after) in forms {
-        let nested = |depth| roll("", &format!("{before}{}{inner}{}{after}", open.repeat(depth), close.repeat(depth)));
+        let nested = |depth| {
+            roll(
+                "",
+                &format!("{before}{}{inner}{}{after}", open.repeat(depth), close.repeat(depth)),
+            )
+        };
         gives(nested(64), 1);
         refuses(nested(65), "nested more than 64 deep");
         refuses(nested(10_000), "nested more than 64 deep");
@@ -97,7 +102,9 @@ fn dice_and_sides() {
 
 #[test]
 fn text() {
-    let doubled = |times| roll("", &format!("let t = \"x\"; repeat {times} {{ set t = \"{{t}}{{t}}\" }}; result 1"));
+    let doubled = |times| {
+        roll("", &format!("let t = \"x\"; repeat {times} {{ set t = \"{{t}}{{t}}\" }}; result 1"))
+    };
     gives(doubled(16), 1);
     refuses(doubled(17), "64 KiB");
     refuses(roll("", &format!("say \"{}\"; result 1", "x".repeat(65_537))), "64 KiB");
@@ -111,7 +118,10 @@ fn file_size() {
 
 #[test]
 fn pieces_and_declarations() {
-    refuses(roll(&format!("table t {{\n{}\n}}", "|".repeat(2_000_001)), "result 1"), "2,000,000 words");
+    refuses(
+        roll(&format!("table t {{\n{}\n}}", "|".repeat(2_000_001)), "result 1"),
+        "2,000,000 words",
+    );
     refuses(roll(&"stat a\n".repeat(100_001), "result 1"), "100,000 declarations");
     let sandbox = Sandbox::new();
     sandbox.write("a.txt", "a\n".repeat(500_001));
@@ -120,7 +130,9 @@ fn pieces_and_declarations() {
 
 #[test]
 fn parameters() {
-    let rule = |count| format!("rule r({}) {{ }}", (0..count).map(|n| format!("p{n} = 1, ")).collect::<String>());
+    let rule = |count| {
+        format!("rule r({}) {{ }}", (0..count).map(|n| format!("p{n} = 1, ")).collect::<String>())
+    };
     gives(roll(&rule(256), "r(); result 1"), 1);
     refuses(roll(&rule(257), "result 1"), "256 parameters");
     let bonus = |count| format!("result bonus({})", "save, ".repeat(count));
@@ -144,13 +156,15 @@ fn units_each_given_by_the_next() {
 
 #[test]
 fn many_choices() {
-    let choices: String = (0..2000).map(|n| format!("choice c{n}: a{n}\nstat s{n} = a{n}\n")).collect();
+    let choices: String =
+        (0..2000).map(|n| format!("choice c{n}: a{n}\nstat s{n} = a{n}\n")).collect();
     gives(roll(&choices, "result if s1999 == c1999.a1999 { 1 } else { 0 }"), 1);
 }
 
 #[test]
 fn a_party() {
-    let sandbox = Sandbox::campaign("", &(0..500).map(|n| format!("add P{n}\n")).collect::<String>());
+    let sandbox =
+        Sandbox::campaign("", &(0..500).map(|n| format!("add P{n}\n")).collect::<String>());
     refuses(sandbox.run("play c.campaign add Late"), "at most 500");
 }
 
@@ -158,7 +172,10 @@ fn a_party() {
 fn an_export() {
     let sandbox = Sandbox::new();
     let results = (0..200).map(|n| format!("r{n}: number")).collect::<Vec<_>>().join(", ");
-    sandbox.write("a.rule", format!("table t -> {results} {{\n{}}}", format!("{}|\n", "|1".repeat(200)).repeat(2001)));
+    sandbox.write(
+        "a.rule",
+        format!("table t -> {results} {{\n{}}}", format!("{}|\n", "|1".repeat(200)).repeat(2001)),
+    );
     refuses(sandbox.run("export a.rule --format csv"), "400,000 cells");
 }
 

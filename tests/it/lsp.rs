@@ -30,9 +30,12 @@ fn diagnostics_are_those_of_lint_in_utf16_columns() {
     client.sandbox.write("my game.rule", text);
     client.open("my game.rule", text);
     let shown = client.diagnostics("my game.rule");
-    let linted: Value = serde_json::from_str(&client.sandbox.run("lint --json 'my game.rule'").stdout).unwrap();
-    let headlines: Vec<_> =
-        shown.iter().map(|each| each["message"].as_str().unwrap().lines().next().unwrap()).collect();
+    let linted: Value =
+        serde_json::from_str(&client.sandbox.run("lint --json 'my game.rule'").stdout).unwrap();
+    let headlines: Vec<_> = shown
+        .iter()
+        .map(|each| each["message"].as_str().unwrap().lines().next().unwrap())
+        .collect();
     assert_eq!(headlines, column(&linted["problems"], "message"));
     assert_eq!(shown.len(), 3);
     assert_eq!(
@@ -42,7 +45,10 @@ fn diagnostics_are_those_of_lint_in_utf16_columns() {
 
     let change = json!({ "range": shown[0]["range"], "text": "grit" });
     let document = json!({ "uri": client.uri("my game.rule"), "version": 2 });
-    client.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [change] }));
+    client.notify(
+        "textDocument/didChange",
+        json!({ "textDocument": document, "contentChanges": [change] }),
+    );
     assert_eq!(client.diagnostics("my game.rule").len(), 2);
 }
 
@@ -54,7 +60,10 @@ fn an_unsaved_part_refreshes_the_files_that_use_it() {
     assert!(client.diagnostics("game.rule").is_empty());
     client.open("part.rule", "stat fate = 0\n");
     assert_eq!(client.diagnostics("game.rule").len(), 1);
-    client.notify("textDocument/didClose", json!({ "textDocument": { "uri": client.uri("part.rule") } }));
+    client.notify(
+        "textDocument/didClose",
+        json!({ "textDocument": { "uri": client.uri("part.rule") } }),
+    );
     assert!(client.diagnostics("game.rule").is_empty());
 }
 
@@ -99,7 +108,10 @@ fn completion_fits_the_place() {
         client.open("game.rule", &format!("{PRELUDE}{typed}\n"));
         let labels = column(&client.ask("completion", Value::Null), "label");
         let has = |word: &str| labels.iter().any(|label| label == word);
-        assert!(offered.split_whitespace().all(has) && !not_offered.split_whitespace().any(has), "{typed}: {labels:?}");
+        assert!(
+            offered.split_whitespace().all(has) && !not_offered.split_whitespace().any(has),
+            "{typed}: {labels:?}"
+        );
     }
 }
 
@@ -108,14 +120,32 @@ fn a_bundled_definition_opens_as_a_read_only_copy() {
     let mut client = Client::new();
     client.open("game.rule", "use ravenloft\ncheck a { hor‸ror(20) }\n");
     let place = client.ask("definition", Value::Null)[0].clone();
-    let path = place["uri"].as_str().unwrap().strip_prefix(if cfg!(windows) { "file:///" } else { "file://" }).unwrap();
+    let path = place["uri"]
+        .as_str()
+        .unwrap()
+        .strip_prefix(if cfg!(windows) { "file:///" } else { "file://" })
+        .unwrap();
     let line = place["range"]["start"]["line"].as_u64().unwrap() as usize;
-    assert!(std::fs::read_to_string(path).unwrap().lines().nth(line).unwrap().starts_with("check horror"));
+    assert!(
+        std::fs::read_to_string(path)
+            .unwrap()
+            .lines()
+            .nth(line)
+            .unwrap()
+            .starts_with("check horror")
+    );
     assert!(std::fs::metadata(path).unwrap().permissions().readonly());
-    assert!(client.ask("rename", json!({ "newName": "dread" })).as_str().unwrap().contains("bundled"));
+    assert!(
+        client.ask("rename", json!({ "newName": "dread" })).as_str().unwrap().contains("bundled")
+    );
 
     client.open("game.rule", "use raven‸loft\n");
-    assert!(client.ask("definition", Value::Null)[0]["uri"].as_str().unwrap().ends_with("/ravenloft.rule"));
+    assert!(
+        client.ask("definition", Value::Null)[0]["uri"]
+            .as_str()
+            .unwrap()
+            .ends_with("/ravenloft.rule")
+    );
 }
 
 /// Each `§` and digit is the same word, in a meaning of its own.
@@ -150,15 +180,20 @@ test \"fear\" {
 #[test]
 fn renaming_keeps_namesakes_apart() {
     let mut client = Client::new();
-    let spell =
-        |text: &str| (0..10).fold(text.to_owned(), |text, meaning| text.replace(&format!("§{meaning}"), "fear"));
+    let spell = |text: &str| {
+        (0..10).fold(text.to_owned(), |text, meaning| text.replace(&format!("§{meaning}"), "fear"))
+    };
     client.open("game.rule", &spell(NAMESAKES));
     assert_eq!(client.diagnostics("game.rule"), [] as [Value; 0]);
     for (at, _) in NAMESAKES.match_indices('§') {
         let meaning = &NAMESAKES[at..at + 3];
         client.open("game.rule", &spell(&format!("{}‸{}", &NAMESAKES[..at], &NAMESAKES[at..])));
         let edit = client.ask("rename", json!({ "newName": "dread" }));
-        assert_eq!(client.changed("game.rule", &edit), spell(&NAMESAKES.replace(meaning, "dread")), "{meaning}");
+        assert_eq!(
+            client.changed("game.rule", &edit),
+            spell(&NAMESAKES.replace(meaning, "dread")),
+            "{meaning}"
+        );
         let found = client.ask("references", json!({ "context": { "includeDeclaration": false } }));
         assert_eq!(found.as_array().unwrap().len(), NAMESAKES.matches(meaning).count() - 1);
     }
@@ -167,7 +202,8 @@ fn renaming_keeps_namesakes_apart() {
 #[test]
 fn renaming_reaches_related_files_only() {
     let mut client = Client::new();
-    let variant = "use \"../part.rule\"\r\noverride rule omen(sign = 1) { original(sign: sign) }\r\n";
+    let variant =
+        "use \"../part.rule\"\r\noverride rule omen(sign = 1) { original(sign: sign) }\r\n";
     client.sandbox.write("more/variant.rule", variant);
     client.sandbox.write("stranger.rule", "rule omen(sign = 1) { say sign }\n");
     client.open("part.rule", "rule omen(si‸gn = 1) { say sign }\n");
@@ -202,7 +238,8 @@ fn every_name_of_a_real_ruleset_can_be_renamed() {
     let file = Address { bundled: false, path: "own.rule".into() };
     let outline = editor::Analysis::of(&file, &files).unwrap().outline();
     let entries = outline.iter().chain(outline.iter().flat_map(|entry| &entry.children));
-    for entry in entries.filter(|entry| entry.sort != editor::Sort::Test && entry.detail != "bonus") {
+    for entry in entries.filter(|entry| entry.sort != editor::Sort::Test && entry.detail != "bonus")
+    {
         let edits = editor::rename(&file, entry.name_range.start, "fresh", &[], &files);
         assert!(edits.is_ok_and(|edits| !edits.is_empty()), "{}", entry.name);
     }
@@ -216,8 +253,16 @@ fn quick_fixes_mend_the_mistake() {
         ("check a { fall(‸hieght: 1) }", "hieght", "height"),
         ("‸tabel t { | a | }", "tabel", "table"),
         ("use ‸ravenloft/madnes", "madnes", "madness"),
-        ("table ‸t(roll = d6) {\r\n  | 1 | a |\r\n  | 4-6 | b |\r\n}", "| 4-6", "| 2-3 | {fill in} |\r\n  | 4-6"),
-        ("table ‸t(m: mood) -> 1-5 {\n  | calm | 2 | # note\n}", "note", "note\n  | tense, frantic | {fill in} |"),
+        (
+            "table ‸t(roll = d6) {\r\n  | 1 | a |\r\n  | 4-6 | b |\r\n}",
+            "| 4-6",
+            "| 2-3 | {fill in} |\r\n  | 4-6",
+        ),
+        (
+            "table ‸t(m: mood) -> 1-5 {\n  | calm | 2 | # note\n}",
+            "note",
+            "note\n  | tense, frantic | {fill in} |",
+        ),
         ("table ‸t(who: text) {\n  | monk | a |\n}", "a |", "a |\n  | otherwise | {fill in} |"),
         (
             "table ‸t(n: 1-2, across f: flag) -> number {\n | n | no | yes |\n |-|-|-|\n | 1 | 5 | 6 |\n}",
@@ -237,7 +282,10 @@ fn hover_gives_descriptions_and_exact_chances() {
     let mut client = Client::new();
     for (text, said) in [
         ("check a { say gr‸it }", "stat grit: number = 0\n```\n\nHow steady a character is."),
-        ("check a { fa‸ll(1) }", "rule fall(height: 0+, feeling: mood = calm) -> harm: number, loud: flag\n"),
+        (
+            "check a { fa‸ll(1) }",
+            "rule fall(height: 0+, feeling: mood = calm) -> harm: number, loud: flag\n",
+        ),
         ("table t(roll = 2d6) {\n | 2-6 | a |\n | 7 | ‸b |\n | 8+ | c |\n}", "1/6 (16.67%) on 2d6"),
         ("table t(roll = 2d6 + 1) {\n | 3-7 | a |\n | otherwise | ‸b |\n}", "7/12"),
         ("table t {\n | a |\n | ‸b |\n | c |\n}", "1/3"),
@@ -250,7 +298,10 @@ fn hover_gives_descriptions_and_exact_chances() {
     ] {
         client.open("game.rule", &format!("{PRELUDE}{text}"));
         let hover = client.ask("hover", Value::Null);
-        assert!(hover["contents"]["value"].as_str().is_some_and(|value| value.contains(said)), "{text}: {hover}");
+        assert!(
+            hover["contents"]["value"].as_str().is_some_and(|value| value.contains(said)),
+            "{text}: {hover}"
+        );
     }
 }
 
@@ -267,7 +318,8 @@ fn outline_and_formatting() {
 
     let untidy = "table t(roll = d20) {\r\n|1|a|\r\n|2-20|bbb|\r\n}\r\n";
     client.open("game.rule", untidy);
-    let edits = client.ask("formatting", json!({ "options": { "tabSize": 2, "insertSpaces": true } }));
+    let edits =
+        client.ask("formatting", json!({ "options": { "tabSize": 2, "insertSpaces": true } }));
     assert_eq!(
         client.edited("game.rule", &edits),
         "table t(roll = d20) {\r\n  | 1    | a   |\r\n  | 2-20 | bbb |\r\n}\r\n"
@@ -303,12 +355,19 @@ fn malformed_messages_get_errors_and_the_server_goes_on() {
     assert_eq!(client.request("textDocument/hover", json!([7]))["error"]["code"], -32602);
     client.notify("textDocument/didOpen", json!({ "textDocument": 7 }));
     client.open("game.rule", "# 🎲\n");
-    let range = json!({ "start": { "line": 99, "character": 99 }, "end": { "line": 0, "character": 3 } });
+    let range =
+        json!({ "start": { "line": 99, "character": 99 }, "end": { "line": 0, "character": 3 } });
     let document = json!({ "uri": client.uri("game.rule"), "version": 2 });
     let changes = json!([{ "range": range, "text": "\nstat a = 0" }]);
-    client.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
+    client.notify(
+        "textDocument/didChange",
+        json!({ "textDocument": document, "contentChanges": changes }),
+    );
     assert_eq!(column(&client.ask("documentSymbol", Value::Null), "name"), ["a"]);
-    assert_eq!(client.ask("hover", json!({ "position": { "line": u32::MAX, "character": u32::MAX } })), Value::Null);
+    assert_eq!(
+        client.ask("hover", json!({ "position": { "line": u32::MAX, "character": u32::MAX } })),
+        Value::Null
+    );
     client.request("shutdown", Value::Null);
     assert_eq!(client.exit(), Some(0));
 }

@@ -27,14 +27,16 @@ impl Client {
         command.env("XDG_CACHE_HOME", sandbox.path(".cache")).env("HOME", sandbox.path(".home"));
         let mut server = command.spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client = Self { sandbox, server, output, texts: BTreeMap::new(), cursor: Value::Null };
+        let mut client =
+            Self { sandbox, server, output, texts: BTreeMap::new(), cursor: Value::Null };
         client.request("initialize", json!({ "capabilities": {}, "rootUri": client.uri("") }));
         client.notify("initialized", json!({}));
         client
     }
 
     pub fn uri(&self, name: &str) -> String {
-        let path = self.sandbox.path(name).display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+        let path =
+            self.sandbox.path(name).display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
         format!("file:///{}", path.trim_start_matches('/')).replace(' ', "%20")
     }
 
@@ -44,16 +46,26 @@ impl Client {
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
-        self.send_bytes(json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string().as_bytes());
+        self.send_bytes(
+            json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string().as_bytes(),
+        );
     }
 
     /// Skips messages until one is wanted.
     pub fn receive(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
-            let header: Vec<_> =
-                (&mut self.output).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-            let length = header.first().expect("the server has ended").strip_prefix("Content-Length: ").unwrap();
-            let message = serde_json::from_reader((&mut self.output).take(length.parse().unwrap())).unwrap();
+            let header: Vec<_> = (&mut self.output)
+                .lines()
+                .map(Result::unwrap)
+                .take_while(|line| !line.is_empty())
+                .collect();
+            let length = header
+                .first()
+                .expect("the server has ended")
+                .strip_prefix("Content-Length: ")
+                .unwrap();
+            let message =
+                serde_json::from_reader((&mut self.output).take(length.parse().unwrap())).unwrap();
             if wanted(&message) {
                 return message;
             }
@@ -63,7 +75,9 @@ impl Client {
     /// The whole response.
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.send_bytes(
-            json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string().as_bytes(),
+            json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })
+                .to_string()
+                .as_bytes(),
         );
         self.receive(|message| message["id"] == 1)
     }
@@ -94,19 +108,32 @@ impl Client {
     /// The next diagnostics that are sent for a file.
     pub fn diagnostics(&mut self, name: &str) -> Vec<Value> {
         let uri = self.uri(name);
-        self.receive(|message| message["params"]["uri"] == uri)["params"]["diagnostics"].as_array().unwrap().clone()
+        self.receive(|message| message["params"]["uri"] == uri)["params"]["diagnostics"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     /// A file's text after some edits.
     pub fn edited(&self, name: &str, edits: &Value) -> String {
         let on_disk = || std::fs::read_to_string(self.sandbox.path(name)).unwrap();
-        let mut units: Vec<u16> =
-            self.texts.get(&self.uri(name)).cloned().unwrap_or_else(on_disk).encode_utf16().collect();
+        let mut units: Vec<u16> = self
+            .texts
+            .get(&self.uri(name))
+            .cloned()
+            .unwrap_or_else(on_disk)
+            .encode_utf16()
+            .collect();
         for edit in edits.as_array().unwrap_or_else(|| panic!("no edits for {name}")).iter().rev() {
             let [start, end] = ["start", "end"].map(|end| {
-                let [line, column] =
-                    ["line", "character"].map(|part| edit["range"][end][part].as_u64().unwrap() as usize);
-                units.split_inclusive(|&unit| unit == 10).take(line).map(<[u16]>::len).sum::<usize>() + column
+                let [line, column] = ["line", "character"]
+                    .map(|part| edit["range"][end][part].as_u64().unwrap() as usize);
+                units
+                    .split_inclusive(|&unit| unit == 10)
+                    .take(line)
+                    .map(<[u16]>::len)
+                    .sum::<usize>()
+                    + column
             });
             units.splice(start..end, edit["newText"].as_str().unwrap().encode_utf16());
         }

@@ -17,16 +17,22 @@ use crate::sandbox::{Sandbox, is_input};
 
 fn pages_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = entries.flat_map(|path| if path.is_dir() { pages_under(&path) } else { vec![path] });
+    let files =
+        entries.flat_map(|path| if path.is_dir() { pages_under(&path) } else { vec![path] });
     files.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect()
 }
 
 /// Each fenced block's language, and where its lines are.
 fn blocks(page: &str) -> impl Iterator<Item = (String, Range<usize>)> {
     Parser::new(page).into_offset_iter().filter_map(|(event, whole)| {
-        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) = event else { return None };
+        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) = event else {
+            return None;
+        };
         let fenced = page[whole.clone()].trim_end();
-        Some((language.to_string(), whole.start + fenced.find('\n')? + 1..whole.start + fenced.rfind('\n')? + 1))
+        Some((
+            language.to_string(),
+            whole.start + fenced.find('\n')? + 1..whole.start + fenced.rfind('\n')? + 1,
+        ))
     })
 }
 
@@ -43,9 +49,11 @@ fn replayed(block: &str, sandbox: &Sandbox) -> String {
     let lines: Vec<&str> = block.lines().collect();
     let mut right = Vec::new();
     for exchange in lines.chunk_by(|_, next| !next.starts_with("$ ")) {
-        let (asked, shown) = exchange.split_at(1 + exchange[1..].iter().take_while(|line| is_input(line)).count());
+        let (asked, shown) =
+            exchange.split_at(1 + exchange[1..].iter().take_while(|line| is_input(line)).count());
         let answer = sandbox.answer(asked[0], &asked[1..].join("\n"));
-        let answer = answer.unwrap_or_else(|| panic!("`{}` is not a command that can be played", asked[0]));
+        let answer =
+            answer.unwrap_or_else(|| panic!("`{}` is not a command that can be played", asked[0]));
         let printed: Vec<&str> = answer.lines().collect();
         let output = if fits(shown, &printed) { shown } else { &printed };
         right.extend(asked.iter().chain(output).map(|line| format!("{line}\n")));
@@ -55,7 +63,11 @@ fn replayed(block: &str, sandbox: &Sandbox) -> String {
 
 /// Saves a block of rules, and gives its file's name.
 fn save<'a>(block: &'a str, sandbox: &Sandbox) -> &'a str {
-    let named = block.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|name| name.ends_with(".rule"));
+    let named = block
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix("# "))
+        .filter(|name| name.ends_with(".rule"));
     let name = named.unwrap_or("example.rule");
     sandbox.write(name, block);
     name
@@ -76,7 +88,10 @@ fn fault(language: &str, block: &str, sandbox: &Sandbox) -> Option<String> {
             let name = save(block, sandbox);
             failure(&format!("lint {name}")).is_none().then(|| "It has no mistake.".into())
         }
-        "sh" => block.lines().filter_map(|line| line.strip_prefix("cargo run --release -- ")).find_map(failure),
+        "sh" => block
+            .lines()
+            .filter_map(|line| line.strip_prefix("cargo run --release -- "))
+            .find_map(failure),
         _ => None,
     }
 }
@@ -90,13 +105,18 @@ fn play(path: &Path, update: bool) -> Vec<String> {
         match (language == "console").then(|| replayed(block, &sandbox)) {
             Some(right) if right == block => {}
             Some(right) if update => corrections.push((lines, right)),
-            Some(right) => report(format!("It should read as follows (UPDATE_MANUAL=1 rewrites it):\n{right}")),
+            Some(right) => {
+                report(format!("It should read as follows (UPDATE_MANUAL=1 rewrites it):\n{right}"))
+            }
             None => fault(&language, block, &sandbox).into_iter().for_each(report),
         }
     }
     if !corrections.is_empty() {
         let mut corrected = page.clone();
-        corrections.into_iter().rev().for_each(|(lines, right)| corrected.replace_range(lines, &right));
+        corrections
+            .into_iter()
+            .rev()
+            .for_each(|(lines, right)| corrected.replace_range(lines, &right));
         fs::write(path, corrected).unwrap();
     }
     faults
@@ -114,8 +134,7 @@ fn examples_run_as_shown() {
 #[test]
 fn a_wrong_example_is_caught() {
     let sandbox = Sandbox::new();
-    let page =
-        "```rule\ntest \"t\" { expect d6 == 7 }\n```\n\n```console\n$ dreadrule roll d6 --dice 4\nd6: 5\n...\n```\n";
+    let page = "```rule\ntest \"t\" { expect d6 == 7 }\n```\n\n```console\n$ dreadrule roll d6 --dice 4\nd6: 5\n...\n```\n";
     sandbox.write("page.md", page);
     assert_eq!(play(&sandbox.path("page.md"), false).len(), 2);
     play(&sandbox.path("page.md"), true);

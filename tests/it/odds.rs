@@ -31,7 +31,9 @@ fn exact_odds_equal_enumeration_and_simulation_agrees() {
         let game = Game::new(&rules);
         if check_exact(&game, &question, 64, &about) {
             // Few trials go one by one, and many as a crowd.
-            [150, 20_000].into_iter().for_each(|count| check_simulated(&game, &question, count, &about));
+            [150, 20_000]
+                .into_iter()
+                .for_each(|count| check_simulated(&game, &question, count, &about));
             checked += 1;
         }
     }
@@ -75,8 +77,10 @@ fn a_decision_uses_the_same_faces_as_a_roll() {
         let mut decision = Decision::new(&rules, &Call::new("main"), &["start"]).unwrap();
         for start in 0..4 {
             let dice = Generator::new(start as u64);
-            let rolled = Game::new(&rules).roll(&Call::new("main").value("start", start), &mut dice.clone());
-            let decided = decision.run(&[start], &mut dice.clone()).map(|slots| Value::Number(slots[0]));
+            let rolled =
+                Game::new(&rules).roll(&Call::new("main").value("start", start), &mut dice.clone());
+            let decided =
+                decision.run(&[start], &mut dice.clone()).map(|slots| Value::Number(slots[0]));
             assert_eq!(
                 decided.map_err(|error| error.message),
                 rolled.map(|roll| roll.result).map_err(|problems| problems.0[0].message.clone()),
@@ -89,9 +93,14 @@ fn a_decision_uses_the_same_faces_as_a_roll() {
 #[test]
 fn counts_do_not_depend_on_threads() {
     // The first meets in few states and goes as crowds; the second does not.
-    for (what, count) in [("d6 + d6", 1_000_000), ("(d1000 * d1000 + d1000 * d1000) / 100000", 5000)] {
+    for (what, count) in
+        [("d6 + d6", 1_000_000), ("(d1000 * d1000 + d1000 * d1000) / 100000", 5000)]
+    {
         let question = Question::new(Call::new(what));
-        let on = |threads| Simulation::of(&game(""), &question, Trials { count, seed: 7, threads }, &|_| ()).unwrap();
+        let on = |threads| {
+            Simulation::of(&game(""), &question, Trials { count, seed: 7, threads }, &|_| ())
+                .unwrap()
+        };
         assert_eq!([on(2), on(5)], [on(1), on(1)]);
     }
 }
@@ -126,7 +135,13 @@ fn a_condition_that_nothing_reads_can_still_be_gained_by_its_own_handler() {
 #[test]
 fn huge_dice_are_refused() {
     for what in ["10000d1000000", "1000d1000kh500", "10000d1000000!"] {
-        assert!(matches!(Odds::of(&game(""), &Question::new(Call::new(what))), Err(OddsError::TooLarge)), "{what}");
+        assert!(
+            matches!(
+                Odds::of(&game(""), &Question::new(Call::new(what))),
+                Err(OddsError::TooLarge)
+            ),
+            "{what}"
+        );
     }
 }
 
@@ -136,12 +151,14 @@ fn a_simulated_mean_lies_in_its_interval_however_rare_the_prize() {
         check prize -> number { if d100000 == 7 { result 100000 }; result 0 }
         check purse { repeat 3 { set gold += d6; if d100000 == 7 { set gold += 1000000 } } }";
     let game = Game::new(&Rules::from_text(text).unwrap());
-    for (question, mean) in
-        [(Question::new(Call::new("prize")), 1.0), (Question::new(Call::new("purse")).of("gold"), 40.5)]
-    {
+    for (question, mean) in [
+        (Question::new(Call::new("prize")), 1.0),
+        (Question::new(Call::new("purse")).of("gold"), 40.5),
+    ] {
         let holds = |&seed: &u64| {
             let how = dreadrule::chart::Sampling { trials: Some(20_000), seed, threads: 1 };
-            let chart = dreadrule::chart::Chart::simulated(&game, &question, how, &|_, _| ()).unwrap();
+            let chart =
+                dreadrule::chart::Chart::simulated(&game, &question, how, &|_, _| ()).unwrap();
             let [low, high] = chart.cells[0].summary.as_ref().unwrap().mean_interval.unwrap();
             low <= mean && mean <= high
         };

@@ -9,17 +9,22 @@ fn the_roll_that_diff_prints_shows_the_difference() {
     sandbox.write("my rules.rule", variant);
     for (variant, asked) in [
         ("'my rules.rule'", "horror dc=15..17 will=4 source=\"a ghoul's grin\""),
-        ("'my rules.rule'", "horror dc=20 --times 2 --bonus '-1 to save' --holding 'afraid(shaken)'"),
+        (
+            "'my rules.rule'",
+            "horror dc=20 --times 2 --bonus '-1 to save' --holding 'afraid(shaken)'",
+        ),
         ("ravenloft", "horror dc=25 --with madness"),
     ] {
         let ran = sandbox.run(&format!("diff ravenloft {variant} {asked}"));
         assert_eq!(ran.status, 1);
-        let printed: Vec<&str> = ran.stdout.lines().filter_map(|line| line.trim().strip_prefix("dreadrule ")).collect();
+        let printed: Vec<&str> =
+            ran.stdout.lines().filter_map(|line| line.trim().strip_prefix("dreadrule ")).collect();
         let [command] = printed[..] else { panic!("{ran:?}") };
         let for_base = command.replace(variant, "ravenloft").replace(" --with madness", "");
         let left_by = |command: &str| {
             let roll = sandbox.json(command);
-            [&roll["result"], &roll["stats"]["sanity_damage"], &roll["conditions"]].map(Clone::clone)
+            [&roll["result"], &roll["stats"]["sanity_damage"], &roll["conditions"]]
+                .map(Clone::clone)
         };
         assert_eq!(left_by(command), left_by(command), "`{command}` leaves dice to chance");
         assert_ne!(left_by(command), left_by(&for_base), "{command}");

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{Call, Diagnostic, Faces, Game, Odds, Outcome, Question, Roller, Simulation, Trials, Value};
+use super::{
+    Call, Diagnostic, Faces, Game, Odds, Outcome, Question, Roller, Simulation, Trials, Value,
+};
 
 /// Counts through every sequence of faces, like an odometer.
 #[derive(Default)]
@@ -38,7 +40,8 @@ fn outcome(game: &Game, question: &Question, dice: &mut impl Roller) -> Outcome 
         let asked = question.of.iter().map(|of| match of.as_str() {
             "result" => Ok(roll.result.clone()),
             _ => {
-                let call = Call { bonuses: question.call.bonuses.clone(), ..Call::new(format!("({of})")) };
+                let call =
+                    Call { bonuses: question.call.bonuses.clone(), ..Call::new(format!("({of})")) };
                 game.roll(&call, &mut Faces(&[])).map(|roll| roll.result)
             }
         });
@@ -53,7 +56,8 @@ pub fn check_exact(game: &Game, question: &Question, most: usize, about: &str) -
     let (mut dice, mut paths) = (Odometer::default(), Vec::new());
     loop {
         let outcome = outcome(game, question, &mut dice);
-        paths.push((outcome, dice.dice.iter().map(|die| BigUint::from(die.1)).product::<BigUint>()));
+        paths
+            .push((outcome, dice.dice.iter().map(|die| BigUint::from(die.1)).product::<BigUint>()));
         if paths.len() > most || dice.dice.len() > 40 {
             return false;
         }
@@ -64,9 +68,13 @@ pub fn check_exact(game: &Game, question: &Question, most: usize, about: &str) -
     let odds = Odds::of(game, question).unwrap_or_else(|error| panic!("{error}\n{about}"));
     let total = BigUint::from(60_u32).pow(40) * odds.total();
     let mut expected = BTreeMap::<Outcome, BigUint>::new();
-    paths.into_iter().for_each(|(outcome, one_in)| *expected.entry(outcome).or_default() += &total / one_in);
-    let expected: Vec<_> = expected.into_iter().map(|(outcome, ways)| (outcome, lowest_terms(ways, &total))).collect();
-    let mut found: Vec<_> = odds.chances().map(|chance| chance.outcome.clone()).zip(odds.exact()).collect();
+    paths
+        .into_iter()
+        .for_each(|(outcome, one_in)| *expected.entry(outcome).or_default() += &total / one_in);
+    let expected: Vec<_> =
+        expected.into_iter().map(|(outcome, ways)| (outcome, lowest_terms(ways, &total))).collect();
+    let mut found: Vec<_> =
+        odds.chances().map(|chance| chance.outcome.clone()).zip(odds.exact()).collect();
     found.sort();
     assert_eq!(found, expected, "{about}");
     assert_eq!(odds.chances().map(|chance| chance.ways).sum::<BigUint>(), *odds.total(), "{about}");
@@ -84,13 +92,20 @@ fn lowest_terms(ways: BigUint, total: &BigUint) -> String {
 /// Each count must be within six standard deviations of what the exact odds expect.
 pub fn check_simulated(game: &Game, question: &Question, count: u64, about: &str) {
     let odds = Odds::of(game, question).unwrap();
-    let simulation = Simulation::of(game, question, Trials { count, seed: 1, threads: 1 }, &|_| ()).unwrap();
-    let mut counts: BTreeMap<_, _> = simulation.outcomes.iter().map(|each| (&each.outcome, each.count)).collect();
+    let simulation =
+        Simulation::of(game, question, Trials { count, seed: 1, threads: 1 }, &|_| ()).unwrap();
+    let mut counts: BTreeMap<_, _> =
+        simulation.outcomes.iter().map(|each| (&each.outcome, each.count)).collect();
     assert_eq!(counts.values().sum::<u64>(), count, "{about}");
     for chance in odds.chances() {
-        let (seen, expected) = (counts.remove(chance.outcome).unwrap_or(0), chance.probability() * count as f64);
+        let (seen, expected) =
+            (counts.remove(chance.outcome).unwrap_or(0), chance.probability() * count as f64);
         let allowed = 6.0 * (expected * (1.0 - chance.probability())).sqrt() + 4.0;
-        assert!((seen as f64 - expected).abs() <= allowed, "{}: {seen}, not {expected}\n{about}", chance.outcome);
+        assert!(
+            (seen as f64 - expected).abs() <= allowed,
+            "{}: {seen}, not {expected}\n{about}",
+            chance.outcome
+        );
     }
     assert!(counts.is_empty(), "impossible: {counts:?}\n{about}");
 }

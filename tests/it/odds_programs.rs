@@ -10,7 +10,23 @@ fn forms(name: &str) -> (usize, &'static [&'static str]) {
         "counter" => (4, &["tally", "tally", "score", "gold"]),
         "key" => (3, &["\"a\"", "\" A\"", "\"b\""]),
         "time" => (6, &["1 hour", "1 hour", "2 hours", "3 hours", "d2 hours", "30 minutes"]),
-        "dice" => (12, &["d2", "d2", "d2", "d3", "d3", "2d2", "3d2kh2", "2d3kl1", "d1!", "0d6", "(hp)d2kh1", "d(hp)"]),
+        "dice" => (
+            12,
+            &[
+                "d2",
+                "d2",
+                "d2",
+                "d3",
+                "d3",
+                "2d2",
+                "3d2kh2",
+                "2d3kl1",
+                "d1!",
+                "0d6",
+                "(hp)d2kh1",
+                "d(hp)",
+            ],
+        ),
         "number" => (
             5,
             &[
@@ -98,7 +114,9 @@ fn forms(name: &str) -> (usize, &'static [&'static str]) {
             ],
         ),
         "pool" => (7, &["2d2", "2d3", "3d2kh2", "3d2kl2", "(hp)d2", "d2!", "d66"]),
-        "reading" => (5, &["pool", "highest(pool)", "lowest(pool)", "count(pool, 2+)", "count(pool, 1)"]),
+        "reading" => {
+            (5, &["pool", "highest(pool)", "lowest(pool)", "count(pool, 2+)", "count(pool, 1)"])
+        }
         "block" => (1, &["<step>", "<step>; <step>"]),
         "gain" => (
             6,
@@ -206,7 +224,8 @@ impl Writer {
     }
 
     fn fill(&mut self, form: &str, depth: u32, setting: Setting) -> String {
-        let Some((before, (name, after))) = form.split_once('<').and_then(|(a, b)| Some((a, b.split_once('>')?)))
+        let Some((before, (name, after))) =
+            form.split_once('<').and_then(|(a, b)| Some((a, b.split_once('>')?)))
         else {
             return form.into();
         };
@@ -216,10 +235,17 @@ impl Writer {
             "leave" => (setting.2, 0),
             _ => {
                 let (plain, all) = forms(name);
-                (all[self.below(if depth == 0 { plain } else { all.len() })], depth.saturating_sub(1))
+                (
+                    all[self.below(if depth == 0 { plain } else { all.len() })],
+                    depth.saturating_sub(1),
+                )
             }
         };
-        format!("{before}{}{}", self.fill(chosen, deeper, setting), self.fill(after, depth, setting))
+        format!(
+            "{before}{}{}",
+            self.fill(chosen, deeper, setting),
+            self.fill(after, depth, setting)
+        )
     }
 
     /// `main` is what is asked about, and takes `x`.
@@ -227,11 +253,19 @@ impl Writer {
         let mut text = FIXED.to_owned();
         for (name, keys) in [("hex", ""), ("mark", "per by: text, ")] {
             let plain = Setting("1", "", "");
-            text += &self.fill(&format!("condition {name}({keys}power: number) {{\n lasts <time>\n"), 0, plain);
-            text += ["", "gives power luck to save\n", "gives -1 dodge to hit if hp > 1\n"][self.below(3)];
-            for (moment, own) in
-                [("gain", "<field>"), ("repeat", "<repeat>"), ("expiry", "<expiry>"), ("loss", "<field>")]
-            {
+            text += &self.fill(
+                &format!("condition {name}({keys}power: number) {{\n lasts <time>\n"),
+                0,
+                plain,
+            );
+            text += ["", "gives power luck to save\n", "gives -1 dodge to hit if hp > 1\n"]
+                [self.below(3)];
+            for (moment, own) in [
+                ("gain", "<field>"),
+                ("repeat", "<repeat>"),
+                ("expiry", "<expiry>"),
+                ("loss", "<field>"),
+            ] {
                 let body = ["", "", "<own>", "<own>", "<step>; <own>"][self.below(5)];
                 if !body.is_empty() {
                     let body = self.fill(body, 1, Setting("1", own, "set x = 0"));
@@ -242,18 +276,25 @@ impl Writer {
         }
         text += "condition ward { lasts 1 hour\n gives 2 luck }\n";
         let inner = Setting("2", "<gain>", "result <number>");
-        text +=
-            &self.fill("rule inner(start: number) -> number { let x = start; <block>; result <number> }\n", 2, inner);
+        text += &self.fill(
+            "rule inner(start: number) -> number { let x = start; <block>; result <number> }\n",
+            2,
+            inner,
+        );
         let outer = Setting("inner(<number>)", "<scene>", "result <number>");
-        let body =
-            ["<step>; <step>", "<gain>; <step>; <own>; <step>", "<step>; repeat 2 { <step>; <step> }"][self.below(3)];
+        let body = [
+            "<step>; <step>",
+            "<gain>; <step>; <own>; <step>",
+            "<step>; repeat 2 { <step>; <step> }",
+        ][self.below(3)];
         let body = self.fill(&format!("{body}; result <number>"), 3, outer);
         text + &format!("rule main(start: number) -> number {{ let x = start; {body} }}\n")
     }
 
     pub fn question(&mut self) -> Question {
-        let mut call =
-            Call::new("main").value("start", ["1", "2", "d2"][self.below(3)]).times([1, 1, 2][self.below(3)]);
+        let mut call = Call::new("main")
+            .value("start", ["1", "2", "d2"][self.below(3)])
+            .times([1, 1, 2][self.below(3)]);
         call = match self.below(6) {
             0 => call.holding("hex(d2)"),
             1 => call.holding("mark(\"a\", 2)").holding("mark(\"b\", 1)"),

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use dreadrule::{Call, Decision, Entry, Faces, Game, Generator, NoFiles, Roll, Rules, Selection, bundled_rulesets};
+use dreadrule::{
+    Call, Decision, Entry, Faces, Game, Generator, NoFiles, Roll, Rules, Selection,
+    bundled_rulesets,
+};
 use insta::assert_snapshot;
 
 const MARGINS: [i64; 9] = [0, 1, 5, 6, 10, 11, 15, 16, 17];
@@ -45,7 +48,10 @@ fn outcome(roll: &Roll) -> String {
     let conditions = roll.sheet.conditions.iter().map(|held| {
         let fields = spaced(held.fields.values().map(ToString::to_string));
         let seconds = held.remaining_seconds.unwrap();
-        let (unit, length) = [("d", 86_400), ("h", 3_600), ("s", 1)].into_iter().find(|u| seconds % u.1 == 0).unwrap();
+        let (unit, length) = [("d", 86_400), ("h", 3_600), ("s", 1)]
+            .into_iter()
+            .find(|u| seconds % u.1 == 0)
+            .unwrap();
         format!("{}({fields}) {}{unit}", held.name, seconds / length)
     });
     let damage = roll.sheet.stats.get("sanity_damage").map(|lost| format!("sanity_damage={lost}"));
@@ -58,7 +64,9 @@ fn table(header: &str, rows: impl IntoIterator<Item = String>) -> String {
     let rows: Vec<String> = std::iter::once(header.into()).chain(rows).collect();
     let rows: Vec<Vec<&str>> = rows.iter().map(|row| row.split(" | ").collect()).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap();
-    let line = |row: &Vec<&str>| spaced(row.iter().enumerate().map(|(at, cell)| format!("{cell:0$} ", width(at))));
+    let line = |row: &Vec<&str>| {
+        spaced(row.iter().enumerate().map(|(at, cell)| format!("{cell:0$} ", width(at))))
+    };
     rows.iter().map(|row| line(row).trim_end().to_owned() + "\n").collect()
 }
 
@@ -76,7 +84,8 @@ fn margins() {
         ("horror_with_madness", with_madness(), "horror"),
     ] {
         let dice = "d20=10, d20=15, d4=2, d4=3, 5d6=20, d6=4, d100=51";
-        let rolls = MARGINS.map(|margin| (margin.to_string(), roll(&rules, &save(check, margin), dice)));
+        let rolls =
+            MARGINS.map(|margin| (margin.to_string(), roll(&rules, &save(check, margin), dice)));
         assert_snapshot!(format!("margins_{name}"), outcomes("margin", rolls));
     }
 }
@@ -88,7 +97,11 @@ fn fear_stacks() {
         for (held, first) in RANKS {
             for (new, second) in RANKS {
                 let mut game = Game::new(&rules);
-                roll_on(&mut game, &save("fear", first).value("single_step", single_step), "d20=10, 5d6=20, d100=51");
+                roll_on(
+                    &mut game,
+                    &save("fear", first).value("single_step", single_step),
+                    "d20=10, 5d6=20, d100=51",
+                );
                 // The afraid save at -2, so a 12 makes 10.
                 let again = roll_on(&mut game, &save("fear", second), "d20=12, 5d6=25, d100=50");
                 rolls.push((format!("{single_step} | {held} | {new}"), again));
@@ -120,7 +133,10 @@ fn twelve_effects() {
     for check in ["horror", "madness"] {
         let rolls = RANKS.into_iter().flat_map(|(_, margin)| {
             (1..=4).map(move |die| {
-                (margin.to_string(), roll(rules, &save(check, margin), &format!("d20=10, d4={die}, d6=4")))
+                (
+                    margin.to_string(),
+                    roll(rules, &save(check, margin), &format!("d20=10, d4={die}, d6=4")),
+                )
             })
         });
         assert_snapshot!(format!("effects_{check}"), outcomes("margin", rolls));
@@ -129,14 +145,18 @@ fn twelve_effects() {
 
 #[test]
 fn recovery_eases_by_two_each_try() {
-    let rules = Rules::from_text("use ravenloft/madness\nrule rest(days: 0+) { wait days days }").unwrap();
+    let rules =
+        Rules::from_text("use ravenloft/madness\nrule rest(days: 0+) { wait days days }").unwrap();
     let mut rolls = Vec::new();
     for check in ["horror", "madness"] {
         let mut game = Game::new(&rules);
         roll_on(&mut game, &save(check, 10), "d20=10, d4=1");
         // DC 20, so the tries need 18, 16 and 14.
         for (days, dice) in [(13, ""), (1, "d20=17"), (14, "d20=15"), (14, "d20=14")] {
-            rolls.push((format!("{check} | {days}"), roll_on(&mut game, &Call::new("rest").value("days", days), dice)));
+            rolls.push((
+                format!("{check} | {days}"),
+                roll_on(&mut game, &Call::new("rest").value("days", days), dice),
+            ));
         }
     }
     assert_snapshot!(outcomes("check | days pass", rolls));
@@ -165,7 +185,8 @@ fn modifiers_that_count() {
     ];
     let rows = cases.map(|modifiers| {
         let counted = ["fear", "horror", "madness"].map(|kind| {
-            let call = modifiers.split("; ").fold(save("shortfall", 20).value("kind", kind), Call::bonus);
+            let call =
+                modifiers.split("; ").fold(save("shortfall", 20).value("kind", kind), Call::bonus);
             20 - roll(&rules, &call, "d20=10").result.to_string().parse::<i64>().unwrap()
         });
         format!("{modifiers} | {} | {} | {}", counted[0], counted[1], counted[2])
@@ -185,7 +206,10 @@ fn immunity_is_by_kind_and_source() {
         ("horror", "ghoul"),
     ];
     let rolls = steps.map(|(check, source)| {
-        (format!("{check} | {source:?}"), roll_on(&mut game, &save(check, 0).value("source", source), "d20=10"))
+        (
+            format!("{check} | {source:?}"),
+            roll_on(&mut game, &save(check, 0).value("source", source), "d20=10"),
+        )
     });
     assert_snapshot!(outcomes("check | source", rolls));
 }
@@ -221,11 +245,14 @@ fn legacy_charts() {
 #[test]
 fn legacy_failures() {
     let legacy = Selection::new("legacy");
-    for (name, rules) in [("with", load(legacy.clone())), ("without", load(legacy.without("madness")))] {
+    for (name, rules) in
+        [("with", load(legacy.clone())), ("without", load(legacy.without("madness")))]
+    {
         // A first-level warrior needs 12 against fear, and 18 against horror and madness.
         let rows = (0..=11).map(|total| (total, 17)).chain([(8, 18), (9, 18)]);
         let rolls = rows.map(|(total, second)| {
-            let call = Call::new("fear").value("class", "warrior").value("level", 1).value("modifier", 1);
+            let call =
+                Call::new("fear").value("class", "warrior").value("level", 1).value("modifier", 1);
             let dice = format!("d20=10, d6=3, d20={second}, d6=5");
             (total.to_string(), roll(&rules, &call.value("shift", total - 3), &dice))
         });
@@ -253,7 +280,8 @@ fn legacy_triggers() {
     ];
     let rows = cases.map(|values| {
         let pairs = values.split(' ').filter_map(|pair| pair.split_once('='));
-        let call = pairs.fold(Call::new("fear_trigger"), |call, (name, value)| call.value(name, value));
+        let call =
+            pairs.fold(Call::new("fear_trigger"), |call, (name, value)| call.value(name, value));
         let roll = roll(&rules, &call, "");
         format!("{values} | {} | {}", roll.result, roll.said.join(" "))
     });
@@ -270,8 +298,17 @@ fn every_file_is_bundled_lints_and_passes_its_tests() {
             pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
             continue;
         }
-        let name = path.strip_prefix(&folder).unwrap().with_extension("").to_str().unwrap().replace('\\', "/");
-        assert!(name.contains('/') || bundled_rulesets().any(|bundled| bundled == name), "{name} is not listed");
+        let name = path
+            .strip_prefix(&folder)
+            .unwrap()
+            .with_extension("")
+            .to_str()
+            .unwrap()
+            .replace('\\', "/");
+        assert!(
+            name.contains('/') || bundled_rulesets().any(|bundled| bundled == name),
+            "{name} is not listed"
+        );
         let selection = Selection::new(name);
         let problems = dreadrule::lint(&selection, &NoFiles);
         assert!(problems.is_empty(), "{path:?}: {problems:?}");
@@ -289,8 +326,13 @@ fn golden_dice() {
     let (rules, mut rows) = (Rules::from_text("").unwrap(), Vec::new());
     for seed in [0, 1, 42, u64::MAX] {
         for dice in ["d2", "d20", "d%", "d1000000", "5d6", "4d6kh3", "2d20kl1", "d4!", "d66"] {
-            let roll = Game::new(&rules).roll(&Call::new(dice).times(10), &mut Generator::new(seed)).unwrap();
-            rows.push(format!("{seed} | {dice} | {}", spaced(roll.dice.iter().map(|each| each.total.to_string()))));
+            let roll = Game::new(&rules)
+                .roll(&Call::new(dice).times(10), &mut Generator::new(seed))
+                .unwrap();
+            rows.push(format!(
+                "{seed} | {dice} | {}",
+                spaced(roll.dice.iter().map(|each| each.total.to_string()))
+            ));
         }
     }
     assert_snapshot!(table("seed | dice | first ten totals", rows));

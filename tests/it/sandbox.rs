@@ -68,7 +68,8 @@ impl Sandbox {
         if let Some(name) = line.strip_prefix("$ cat ") {
             return Some(std::fs::read_to_string(self.path(name)).unwrap());
         }
-        let input: String = typed.lines().map(|line| format!("{}\n", line[1..].trim_start())).collect();
+        let input: String =
+            typed.lines().map(|line| format!("{}\n", line[1..].trim_start())).collect();
         Some(self.run_with_input(line.strip_prefix("$ dreadrule")?, &input).transcript())
     }
 
@@ -83,7 +84,8 @@ impl Sandbox {
 impl Ran {
     /// As a terminal would show it, with the status if that is not 0.
     pub fn transcript(&self) -> String {
-        let status = if self.status == 0 { String::new() } else { format!("[exit {}]\n", self.status) };
+        let status =
+            if self.status == 0 { String::new() } else { format!("[exit {}]\n", self.status) };
         let all = format!("{}{}{status}", self.stdout, self.stderr);
         all.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
     }

@@ -17,7 +17,8 @@ pub struct Served {
 impl Served {
     pub fn start(sandbox: &Sandbox, campaign: &str) -> Self {
         let mut command = sandbox.command(&format!("serve {campaign} --port 0 --no-open"));
-        let mut served = Self { process: command.stdout(Stdio::piped()).spawn().unwrap(), host: String::new() };
+        let mut served =
+            Self { process: command.stdout(Stdio::piped()).spawn().unwrap(), host: String::new() };
         let mut line = String::new();
         BufReader::new(served.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         served.host = line.split_once("http://").unwrap().1.trim().trim_end_matches('/').into();
@@ -27,8 +28,9 @@ impl Served {
     fn send(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         let length = body.len();
-        let text =
-            format!("{request} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}");
+        let text = format!(
+            "{request} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
+        );
         stream.write_all(text.as_bytes()).unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
@@ -47,7 +49,10 @@ impl Served {
     }
 
     fn start_campaign(&self, name: &str, rules: &str) -> Result<Value, String> {
-        self.ask("choose", json!({ "name": name, "rules": { "rules": rules, "with": [], "without": [] } }))
+        self.ask(
+            "choose",
+            json!({ "name": name, "rules": { "rules": rules, "with": [], "without": [] } }),
+        )
     }
 
     fn screen(&self) -> Value {
@@ -83,7 +88,11 @@ fn only_its_own_page_is_answered() {
         ("POST /api/command", format!("Host: elsewhere.example:{port}\r\n{json}"), 403),
         ("POST /api/command", format!("Host: {host}\r\nHost: elsewhere.example\r\n{json}"), 403),
         ("POST /api/command", json.into(), 403),
-        ("POST /api/command", format!("Host: {host}\r\nOrigin: http://elsewhere.example\r\n{json}"), 403),
+        (
+            "POST /api/command",
+            format!("Host: {host}\r\nOrigin: http://elsewhere.example\r\n{json}"),
+            403,
+        ),
         ("POST /api/command", format!("Host: {host}\r\nOrigin: http://127.0.0.1:1\r\n{json}"), 403),
         ("POST /api/command", format!("Host: {host}\r\nOrigin: null\r\n{json}"), 403),
         ("GET /api/command", format!("Host: {host}\r\n{json}"), 405),
@@ -93,7 +102,11 @@ fn only_its_own_page_is_answered() {
         ("GET /players", format!("Host: localhost:{port}"), 200),
         ("POST /api/command", format!("Host: {host}\r\nOrigin: http://{host}\r\n{json}"), 200),
     ] {
-        assert_eq!(served.send(request, &headers, r#"{"words":["note","x"]}"#).0, status, "{request} {headers}");
+        assert_eq!(
+            served.send(request, &headers, r#"{"words":["note","x"]}"#).0,
+            status,
+            "{request} {headers}"
+        );
     }
     assert_eq!(served.screen()["log"]["entries"].as_array().unwrap().len(), 2);
 }
@@ -101,9 +114,15 @@ fn only_its_own_page_is_answered() {
 #[test]
 fn files_outside_the_folder_are_not_touched() {
     let (sandbox, served) = evening();
-    let [campaign, rules] = ["b", "outside.rule"].map(|name| sandbox.path(name).to_string_lossy().into_owned());
+    let [campaign, rules] =
+        ["b", "outside.rule"].map(|name| sandbox.path(name).to_string_lossy().into_owned());
     for name in ["../b", &campaign] {
-        assert!(served.start_campaign(name, "ravenloft").unwrap_err().contains("is not a .campaign file in"));
+        assert!(
+            served
+                .start_campaign(name, "ravenloft")
+                .unwrap_err()
+                .contains("is not a .campaign file in")
+        );
     }
     assert!(!sandbox.path("b.campaign").exists());
     for rules in ["../outside.rule", &rules] {
@@ -121,8 +140,11 @@ fn files_outside_the_folder_are_not_touched() {
 fn links_do_not_lead_outside() {
     let (sandbox, served) = evening();
     sandbox.json("new other.campaign ravenloft");
-    for (target, link) in [("outside.rule", "l.rule"), ("other.campaign", "l.campaign"), ("no.campaign", "m.campaign")]
-    {
+    for (target, link) in [
+        ("outside.rule", "l.rule"),
+        ("other.campaign", "l.campaign"),
+        ("no.campaign", "m.campaign"),
+    ] {
         std::os::unix::fs::symlink(sandbox.path(target), sandbox.path("game").join(link)).unwrap();
     }
     served.start_campaign("b", "l.rule").unwrap_err();
@@ -131,7 +153,8 @@ fn links_do_not_lead_outside() {
     assert!(!sandbox.path("no.campaign").exists());
     let choices = served.ask("choices", json!({})).unwrap();
     assert_eq!(choices["campaigns"], json!(["a.campaign"]));
-    let names = choices["rulesets"].as_array().unwrap().iter().map(|rules| rules["name"].as_str().unwrap());
+    let names =
+        choices["rulesets"].as_array().unwrap().iter().map(|rules| rules["name"].as_str().unwrap());
     assert_eq!(Vec::from_iter(names.filter(|name| name.ends_with(".rule"))), ["mine.rule"]);
 }
 
@@ -142,7 +165,10 @@ fn players_get_what_the_flag_shows() {
     served.command(&["note", "The mayor did it."]).unwrap();
     let mut shown = served.ask("players", json!({ "players": false })).unwrap();
     let text = shown.to_string();
-    assert!(text.contains("frozen (minor)") && !["mayor", "dc", "d20", "will"].iter().any(|it| text.contains(it)));
+    assert!(
+        text.contains("frozen (minor)")
+            && !["mayor", "dc", "d20", "will"].iter().any(|it| text.contains(it))
+    );
     assert_eq!(shown["log"], sandbox.json("play game/a.campaign log --players"));
     let due = &mut shown["status"]["due"][0]["in_seconds"];
     assert_eq!(std::mem::replace(due, json!(604_800)), "1 week");
@@ -181,11 +207,19 @@ fn a_missing_campaign_and_a_busy_port_are_explained() {
         assert_eq!(output.status.code(), Some(1));
         String::from_utf8(output.stderr).unwrap()
     };
-    assert!(complaint("gone.campaign --port 0").contains("There is no campaign at `gone.campaign`"));
+    assert!(
+        complaint("gone.campaign --port 0").contains("There is no campaign at `gone.campaign`")
+    );
     let port = served.host.split_once(':').unwrap().1;
-    assert!(complaint(&format!("--port {port}")).contains(&format!("Port {port} cannot be listened on")));
+    assert!(
+        complaint(&format!("--port {port}"))
+            .contains(&format!("Port {port} cannot be listened on"))
+    );
     std::fs::remove_file(sandbox.path("game/a.campaign")).unwrap();
     assert!(served.command(&["status"]).unwrap_err().contains("There is no campaign at"));
     let empty = Served::start(&sandbox, "");
-    assert_eq!((empty.screen(), empty.command(&["status"])), (Value::Null, Err("No campaign is open".into())));
+    assert_eq!(
+        (empty.screen(), empty.command(&["status"])),
+        (Value::Null, Err("No campaign is open".into()))
+    );
 }

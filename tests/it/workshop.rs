@@ -9,8 +9,7 @@ use crate::serve::Served;
 
 const COIN: &str = "stat luck: number = 0\ntable face(roll: number) -> flag {\n  | 3+ | yes |\n  | otherwise | no |\n}\n\
                     check toss -> flag {\n  if face(d4 + luck) { result yes }\n  result no\n}\n";
-const LUCKY: &str =
-    "use \"coin.rule\"\noverride table face(roll: number) -> flag {\n  | 2+ | yes |\n  | otherwise | no |\n}\n";
+const LUCKY: &str = "use \"coin.rule\"\noverride table face(roll: number) -> flag {\n  | 2+ | yes |\n  | otherwise | no |\n}\n";
 
 /// Serves `game/`, which has `coin.rule` and a campaign of it.
 fn workshop() -> (Sandbox, Served) {
@@ -22,7 +21,9 @@ fn workshop() -> (Sandbox, Served) {
 }
 
 fn save(served: &Served, name: &str, text: &str, known: Option<&str>) -> Result<Value, String> {
-    served.ask("workshop/save", json!({ "name": name, "text": text, "known": known })).map(|it| it["disk"].clone())
+    served
+        .ask("workshop/save", json!({ "name": name, "text": text, "known": known }))
+        .map(|it| it["disk"].clone())
 }
 
 fn on_disk(sandbox: &Sandbox, name: &str) -> String {
@@ -37,7 +38,10 @@ fn a_variant_starts_as_init_makes_it() {
         served.ask("workshop/start", json!({ "name": name, "from": from }))
     };
     sandbox.json("init made --from ravenloft --with madness");
-    assert_eq!(start("grim").unwrap(), json!({ "name": "grim.rule", "text": on_disk(&sandbox, "made.rule") }));
+    assert_eq!(
+        start("grim").unwrap(),
+        json!({ "name": "grim.rule", "text": on_disk(&sandbox, "made.rule") })
+    );
     assert!(!sandbox.path("game/grim.rule").exists());
     assert_eq!(start("coin").unwrap_err(), "`coin.rule` is there already");
     assert!(start("").is_err());
@@ -68,10 +72,16 @@ fn only_rule_files_of_the_folder_are_touched() {
         names.push("link.rule");
     }
     for name in names {
-        assert!(save(&served, name, "# Mine\n", Some(COIN)).unwrap_err().contains("not a .rule file"), "{name}");
+        assert!(
+            save(&served, name, "# Mine\n", Some(COIN)).unwrap_err().contains("not a .rule file"),
+            "{name}"
+        );
         assert!(served.ask("workshop/open", json!({ "name": name })).is_err(), "{name}");
         let text = format!("use \"{name}\"\n");
-        assert!(served.ask("workshop/overrides", json!({ "name": "mine.rule", "text": text })).is_err(), "{name}");
+        assert!(
+            served.ask("workshop/overrides", json!({ "name": "mine.rule", "text": text })).is_err(),
+            "{name}"
+        );
     }
     assert_eq!(on_disk(&sandbox, "outside.rule"), COIN);
     assert!(!sandbox.path("new.rule").exists());
@@ -84,8 +94,16 @@ fn places_are_counted_as_a_browser_counts() {
     let found = served.ask("workshop/lint", json!({ "name": "mine.rule", "text": text })).unwrap();
     assert_eq!(found[0]["range"], json!([[1, 19], [1, 23]]));
     assert_eq!(found[0]["fix"]["text"], "luck");
-    let offers = served.ask("workshop/complete", json!({ "name": "mine.rule", "text": text, "at": [1, 22] })).unwrap();
-    assert!(offers.as_array().unwrap().iter().any(|it| it["text"] == "luck" && it["range"][0] == json!([1, 19])));
+    let offers = served
+        .ask("workshop/complete", json!({ "name": "mine.rule", "text": text, "at": [1, 22] }))
+        .unwrap();
+    assert!(
+        offers
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| it["text"] == "luck" && it["range"][0] == json!([1, 19]))
+    );
 }
 
 #[test]
@@ -93,8 +111,15 @@ fn any_declaration_can_be_pulled_in() {
     let (_sandbox, served) = workshop();
     for used in dreadrule::bundled_rulesets().chain(["ravenloft\nuse ravenloft/madness"]) {
         let mut text = format!("use {used}\n");
-        let offers = served.ask("workshop/overrides", json!({ "name": "mine.rule", "text": text })).unwrap();
-        text.extend(offers.as_array().unwrap().iter().map(|offer| format!("{}\n", offer["text"].as_str().unwrap())));
+        let offers =
+            served.ask("workshop/overrides", json!({ "name": "mine.rule", "text": text })).unwrap();
+        text.extend(
+            offers
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|offer| format!("{}\n", offer["text"].as_str().unwrap())),
+        );
         assert!(text.contains("override check"), "{used}");
         dreadrule::Rules::from_text(&text).unwrap_or_else(|problems| panic!("{used}: {problems}"));
     }
@@ -104,11 +129,14 @@ fn any_declaration_can_be_pulled_in() {
 fn odds_and_the_sweep_stand_beside_the_original() {
     let (_sandbox, served) = workshop();
     let odds = served.ask("workshop/odds", json!({ "name": "mine.rule", "text": LUCKY })).unwrap();
-    assert_eq!(odds["groups"][0]["bars"][1]["chance"]["words"], json!(["50.00%", "75.00%", "+25.00"]));
-    let asked =
-        json!({ "name": "mine.rule", "text": LUCKY, "axes": [["luck", "-2..2"]], "layer": "result: chance of yes" });
+    assert_eq!(
+        odds["groups"][0]["bars"][1]["chance"]["words"],
+        json!(["50.00%", "75.00%", "+25.00"])
+    );
+    let asked = json!({ "name": "mine.rule", "text": LUCKY, "axes": [["luck", "-2..2"]], "layer": "result: chance of yes" });
     let sweep = served.ask("workshop/sweep", asked).unwrap();
-    let changes = Vec::from_iter(sweep["spots"].as_array().unwrap().iter().map(|spot| &spot["words"][2]));
+    let changes =
+        Vec::from_iter(sweep["spots"].as_array().unwrap().iter().map(|spot| &spot["words"][2]));
     assert_eq!(changes, ["+25.0", "+25.0", "+25.0", "+25.0", "0"]);
     let new = served.ask("workshop/odds", json!({ "name": "mine.rule", "text": COIN })).unwrap();
     assert_eq!(new["alone"], "There is no check or table called `toss`");

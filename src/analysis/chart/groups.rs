@@ -30,25 +30,38 @@ impl<'a> Groups<'a> {
         if cells.len() > 1 && !chances.keys().any(is_text) {
             chances.sort_keys();
         }
-        let numbers: Vec<(i64, f64)> =
-            chances.iter().filter_map(|(outcome, &chance)| Some((number(outcome)?, chance))).collect();
+        let numbers: Vec<(i64, f64)> = chances
+            .iter()
+            .filter_map(|(outcome, &chance)| Some((number(outcome)?, chance)))
+            .collect();
         let ranges = (numbers.len() > most).then(|| Ranges::new(&numbers, most));
-        let mut likeliest: Vec<(usize, (&&Outcome, &f64))> =
-            chances.iter().enumerate().filter(|(_, (outcome, _))| number(outcome).is_none()).collect();
+        let mut likeliest: Vec<(usize, (&&Outcome, &f64))> = chances
+            .iter()
+            .enumerate()
+            .filter(|(_, (outcome, _))| number(outcome).is_none())
+            .collect();
         likeliest.sort_by(|a, b| b.1.1.total_cmp(a.1.1));
         let kept = if likeliest.len() > most { most - 1 } else { likeliest.len() };
         let mut rare: Vec<usize> = likeliest[kept..].iter().map(|(index, _)| *index).collect();
         rare.sort_unstable();
 
         let (mut labels, mut places) = (Vec::<String>::new(), FxHashMap::default());
-        for (_, &outcome) in chances.keys().enumerate().filter(|(index, _)| rare.binary_search(index).is_err()) {
-            match ranges.as_ref().zip(number(outcome)).map(|(ranges, number)| ranges.label(number.into())) {
+        for (_, &outcome) in
+            chances.keys().enumerate().filter(|(index, _)| rare.binary_search(index).is_err())
+        {
+            match ranges
+                .as_ref()
+                .zip(number(outcome))
+                .map(|(ranges, number)| ranges.label(number.into()))
+            {
                 Some(range) if labels.last() == Some(&range) => {}
                 range => labels.push(range.unwrap_or_else(|| clipped(&outcome.to_string()))),
             }
             places.insert(outcome, labels.len() - 1);
         }
-        places.extend(rare.iter().filter_map(|&index| Some((*chances.get_index(index)?.0, labels.len()))));
+        places.extend(
+            rare.iter().filter_map(|&index| Some((*chances.get_index(index)?.0, labels.len()))),
+        );
         labels.extend((!rare.is_empty()).then(|| format!("({} others)", grouped(rare.len()))));
         Self { labels, places }
     }
@@ -63,7 +76,10 @@ impl<'a> Groups<'a> {
     /// Says so, if outcomes were put together.
     pub fn note(&self) -> Option<String> {
         (self.places.len() > self.labels.len()).then(|| {
-            format!("{} outcomes are grouped to fit; `--format csv` has each one.", grouped(self.places.len()))
+            format!(
+                "{} outcomes are grouped to fit; `--format csv` has each one.",
+                grouped(self.places.len())
+            )
         })
     }
 }

@@ -113,10 +113,15 @@ pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
 impl Chart {
     /// Exact odds for the game's character as they are now.
-    pub fn exact(game: &Game, question: &Question, fractions: Fractions) -> Result<Self, OddsError> {
+    pub fn exact(
+        game: &Game,
+        question: &Question,
+        fractions: Fractions,
+    ) -> Result<Self, OddsError> {
         let sweep = Sweep::new(&game.rules, question)?;
         let cell = |(index, odds): (usize, Odds)| {
-            let is_shown = sweep.axes.is_empty() && (odds.chances().len() <= figure::BARS || odds.total().bits() <= 64);
+            let is_shown = sweep.axes.is_empty()
+                && (odds.chances().len() <= figure::BARS || odds.total().bits() <= 64);
             let mut exact = (fractions == Fractions::All || is_shown).then(|| odds.exact());
             let outcomes = odds.chances().map(|chance| Share {
                 outcome: chance.outcome.clone(),
@@ -125,20 +130,32 @@ impl Chart {
                 probability: chance.probability(),
                 interval: None,
             });
-            Cell { values: sweep.named_values(index), outcomes: outcomes.collect(), summary: Summary::exact(&odds) }
+            Cell {
+                values: sweep.named_values(index),
+                outcomes: outcomes.collect(),
+                summary: Summary::exact(&odds),
+            }
         };
         let cells = sweep.odds(game)?.into_iter().enumerate().map(cell).collect();
         Ok(Self::new(game, question, sweep, cells))
     }
 
     /// Simulated odds for the game's character as they are now.
-    pub fn simulated(game: &Game, question: &Question, how: Sampling, progress: Progress) -> Result<Self, Problems> {
+    pub fn simulated(
+        game: &Game,
+        question: &Question,
+        how: Sampling,
+        progress: Progress,
+    ) -> Result<Self, Problems> {
         let sweep = Sweep::new(&game.rules, question)?;
         let usual = if sweep.axes.is_empty() { USUAL_TRIALS } else { USUAL_TRIALS_IN_SWEEP };
-        let trials = Trials { count: how.trials.unwrap_or(usual), seed: how.seed, threads: how.threads };
+        let trials =
+            Trials { count: how.trials.unwrap_or(usual), seed: how.seed, threads: how.threads };
         let total = trials.count.saturating_mul(sweep.size() as u64);
         let cell = |index| {
-            let simulation = Simulation::of(game, &sweep.question(index), trials, &|more| progress(more, total))?;
+            let simulation = Simulation::of(game, &sweep.question(index), trials, &|more| {
+                progress(more, total)
+            })?;
             let summary = Summary::simulated(&simulation);
             let outcomes = simulation.outcomes.into_iter().map(|count| Share {
                 outcome: count.outcome,
@@ -154,7 +171,11 @@ impl Chart {
     }
 
     fn new(game: &Game, question: &Question, sweep: Sweep, cells: Vec<Cell>) -> Self {
-        let resultless = game.rules.callable(&question.call.what).ok().filter(|called| called.results.is_empty());
+        let resultless = game
+            .rules
+            .callable(&question.call.what)
+            .ok()
+            .filter(|called| called.results.is_empty());
         let hint = resultless.filter(|_| question.of.is_empty()).map(|called| {
             format!(
                 "`{}` has no result. Say what to count with `--of`: a stat, or `--of 'has CONDITION'`.",
@@ -209,8 +230,17 @@ impl Serialize for Chart {
         }
         let Self { title, of, character, hint, unused, .. } = self;
         let (trials, seed) = self.trials.map(|trials| (trials.count, trials.seed)).unzip();
-        Fields { title, of, character, trials, seed, hint, unused, body: Cells::new(&self.axes, &self.cells) }
-            .serialize(serializer)
+        Fields {
+            title,
+            of,
+            character,
+            trials,
+            seed,
+            hint,
+            unused,
+            body: Cells::new(&self.axes, &self.cells),
+        }
+        .serialize(serializer)
     }
 }
 

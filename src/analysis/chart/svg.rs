@@ -50,7 +50,11 @@ fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
 
 impl Page {
     fn text(&mut self, x: f64, text: &str, style: &str) {
-        self.body += &format!("<text x=\"{x:.0}\" y=\"{}\"{style}>{}</text>\n", self.top + 16.0, xml_text(text));
+        self.body += &format!(
+            "<text x=\"{x:.0}\" y=\"{}\"{style}>{}</text>\n",
+            self.top + 16.0,
+            xml_text(text)
+        );
     }
 
     fn block(&mut self, x: f64, width: f64, height: f64, opacity: f64) {
@@ -79,7 +83,10 @@ impl Page {
             self.top += LINE;
             self.text(start - GAP, &bar.label, RIGHT);
             self.block(start, (bar.length * LONGEST_BAR).max(0.5), LINE - 8.0, 1.0);
-            edges.iter().zip(&bar.figures).for_each(|(&edge, figure)| self.text(edge, figure, RIGHT));
+            edges
+                .iter()
+                .zip(&bar.figures)
+                .for_each(|(&edge, figure)| self.text(edge, figure, RIGHT));
         }
         (self.top, self.right) = (self.top + LINE, self.right.max(edge));
     }

@@ -44,24 +44,36 @@ fn shortened(section: &Section) -> Section {
     let mut edges = Vec::new();
     for (from, &at) in kept.iter().enumerate() {
         let all = section.edges_from(at);
-        let drawn = all
-            .iter()
-            .take(ROWS)
-            .filter_map(|edge| Some(Edge { from, to: kept.get_index_of(&edge.to)?, ..edge.clone() }));
+        let drawn = all.iter().take(ROWS).filter_map(|edge| {
+            Some(Edge { from, to: kept.get_index_of(&edge.to)?, ..edge.clone() })
+        });
         let before = edges.len();
         edges.extend(drawn);
         let label = match all.len() - (edges.len() - before) {
             0 => continue,
-            1 => all.iter().rfind(|edge| !kept.contains(&edge.to)).map(|edge| edge.label.clone()).unwrap_or_default(),
+            1 => all
+                .iter()
+                .rfind(|edge| !kept.contains(&edge.to))
+                .map(|edge| edge.label.clone())
+                .unwrap_or_default(),
             more => format!("{} more", grouped(more)),
         };
-        let taken = all.iter().enumerate().any(|(row, edge)| edge.taken && (row >= ROWS || !kept.contains(&edge.to)));
+        let taken = all
+            .iter()
+            .enumerate()
+            .any(|(row, edge)| edge.taken && (row >= ROWS || !kept.contains(&edge.to)));
         edges.push(Edge { from, to: kept.len(), label, taken });
     }
     if edges.iter().any(|edge| edge.to == kept.len()) {
         let label = "… not drawn; the text format has it all".into();
         let taken = edges.iter().any(|edge| edge.to == kept.len() && edge.taken);
-        nodes.push(Step { kind: StepKind::More, label, calls: Vec::new(), taken, ..nodes[0].clone() });
+        nodes.push(Step {
+            kind: StepKind::More,
+            label,
+            calls: Vec::new(),
+            taken,
+            ..nodes[0].clone()
+        });
     }
     Section { name: section.name.clone(), nodes, edges }
 }
@@ -69,10 +81,12 @@ fn shortened(section: &Section) -> Section {
 /// A few short lines, free of the characters that XML cannot hold.
 pub(super) fn wrapped(label: &str) -> String {
     const LETTERS: usize = LABEL_WIDTH * (LABEL_LINES + 1);
-    let is_unprintable = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    let is_unprintable =
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
     let start: String = label.chars().take(LETTERS).collect();
     let printable = start.replace(is_unprintable, "?");
-    let options = textwrap::Options::new(LABEL_WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let options =
+        textwrap::Options::new(LABEL_WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation);
     let lines = textwrap::wrap(&printable, options);
     let is_cut = lines.len() > LABEL_LINES || start.len() < label.len();
     lines[..lines.len().min(LABEL_LINES)].join("\n") + if is_cut { "…" } else { "" }

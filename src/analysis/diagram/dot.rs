@@ -18,15 +18,21 @@ impl Picture {
                 let shape = match step.kind {
                     StepKind::Test | StepKind::Choose | StepKind::Loop => ", shape=hexagon",
                     StepKind::Say => ", shape=note",
-                    kind if kind.is_end() || kind == StepKind::Start => ", style=\"filled,rounded\"",
+                    kind if kind.is_end() || kind == StepKind::Start => {
+                        ", style=\"filled,rounded\""
+                    }
                     _ => "",
                 };
                 let (label, colour) = (quoted(&step.label), step.kind.colour());
-                dot += &format!("    s{index}n{at} [label={label}, fillcolor=\"{colour}\"{shape}]\n");
+                dot +=
+                    &format!("    s{index}n{at} [label={label}, fillcolor=\"{colour}\"{shape}]\n");
             }
             for edge in &section.edges {
-                let label =
-                    if edge.label.is_empty() { String::new() } else { format!(" [label={}]", quoted(&edge.label)) };
+                let label = if edge.label.is_empty() {
+                    String::new()
+                } else {
+                    format!(" [label={}]", quoted(&edge.label))
+                };
                 dot += &format!("    s{index}n{} -> s{index}n{}{label}\n", edge.from, edge.to);
             }
             dot += "  }\n";
@@ -40,5 +46,8 @@ impl Picture {
 
 /// Graphviz reads backslash escapes and HTML entities in a label.
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n"))
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n")
+    )
 }

@@ -24,7 +24,9 @@ pub(super) fn connect(start: Step, mut readings: Vec<Reading>) -> (Vec<Step>, Ve
             Reading::Pass(to) => landing[at] = landing[*to],
             Reading::Step(step, ways) => {
                 ways.iter_mut().for_each(|way| way.1 = landing[way.1]);
-                let (StepKind::Test, &[(_, yes), (_, no)]) = (step.kind, &ways[..]) else { continue };
+                let (StepKind::Test, &[(_, yes), (_, no)]) = (step.kind, &ways[..]) else {
+                    continue;
+                };
                 // A row with several keys is one question, though each key has a test.
                 let asked_again = matches!(
                     yes.checked_sub(at + 1).and_then(|ahead| later.get(ahead)),
@@ -51,7 +53,9 @@ pub(super) fn connect(start: Step, mut readings: Vec<Reading>) -> (Vec<Step>, Ve
             reached[to] = true;
             labels.entry(to).or_default().push(label);
         }
-        edges.extend(labels.into_iter().map(|(to, labels)| Edge::new(steps.len(), to, labels.join("; "))));
+        edges.extend(
+            labels.into_iter().map(|(to, labels)| Edge::new(steps.len(), to, labels.join("; "))),
+        );
         numbers[at] = Some(steps.len());
         steps.push(Step { node: Some(at), ..step });
     }

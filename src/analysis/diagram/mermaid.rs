@@ -9,7 +9,10 @@ impl Picture {
         let sections = self.abridged();
         let mut chart = String::from("flowchart TD\n");
         for (index, section) in sections.iter().enumerate() {
-            chart += &format!("  subgraph s{index} [{}]\n", quoted(&wrapped(&section.nodes[0].place.to_string())));
+            chart += &format!(
+                "  subgraph s{index} [{}]\n",
+                quoted(&wrapped(&section.nodes[0].place.to_string()))
+            );
             for (at, step) in section.nodes.iter().enumerate() {
                 let (open, close) = match step.kind {
                     StepKind::Test | StepKind::Choose | StepKind::Loop => ("{{", "}}"),
@@ -21,7 +24,11 @@ impl Picture {
                 chart += &format!("    s{index}n{at}{open}{}{close}\n", quoted(&step.label));
             }
             for edge in &section.edges {
-                let label = if edge.label.is_empty() { String::new() } else { format!("|{}|", quoted(&edge.label)) };
+                let label = if edge.label.is_empty() {
+                    String::new()
+                } else {
+                    format!("|{}|", quoted(&edge.label))
+                };
                 chart += &format!("    s{index}n{} -->{label} s{index}n{}\n", edge.from, edge.to);
             }
             chart += "  end\n";

@@ -12,10 +12,13 @@ impl Picture {
     /// The picture of what `call` names, with the steps and edges that it takes with these dice. The game is not changed.
     pub fn of_roll(game: &Game, call: &Call, roller: &mut impl Roller) -> Result<Self, Problems> {
         let mut picture = Self::new(&game.rules, &call.what)?;
-        let is_function = |(_, section): &(usize, &Section)| section.nodes.iter().any(|step| step.node.is_some());
+        let is_function =
+            |(_, section): &(usize, &Section)| section.nodes.iter().any(|step| step.node.is_some());
         let functions = picture.sections.iter().enumerate().filter(is_function);
         let mut walker = Walker {
-            places: functions.map(|(index, section)| (section.nodes[0].place.span, index)).collect(),
+            places: functions
+                .map(|(index, section)| (section.nodes[0].place.span, index))
+                .collect(),
             last: vec![0; picture.sections.len()],
             sections: &mut picture.sections,
             entered: FxHashSet::default(),
@@ -29,7 +32,8 @@ impl Picture {
     /// A condition's section is no function, but a fan of those that are its parts.
     fn mark_conditions(&mut self, entered: &FxHashSet<Span>) {
         let steps = self.sections.iter().flat_map(|section| &section.nodes);
-        let called: FxHashSet<usize> = steps.filter(|step| step.taken).flat_map(|step| step.calls.clone()).collect();
+        let called: FxHashSet<usize> =
+            steps.filter(|step| step.taken).flat_map(|step| step.calls.clone()).collect();
         for (index, Section { nodes, edges, .. }) in self.sections.iter_mut().enumerate() {
             if called.contains(&index) && nodes.iter().all(|step| step.node.is_none()) {
                 nodes[0].taken = true;
@@ -64,10 +68,15 @@ impl Observer for Walker<'_> {
         let Some(&index) = self.places.get(&function.span) else { return };
         let Section { nodes, edges, .. } = &mut self.sections[index];
         let Ok(to) = nodes.binary_search_by_key(&Some(node), |step| step.node) else { return };
-        let from = std::mem::replace(&mut self.last[index], if nodes[to].kind.is_end() { 0 } else { to });
+        let from =
+            std::mem::replace(&mut self.last[index], if nodes[to].kind.is_end() { 0 } else { to });
         (nodes[from].taken, nodes[to].taken) = (true, true);
         let first = edges.partition_point(|edge| edge.from < from);
-        if let Some(edge) = edges[first..].iter_mut().take_while(|edge| edge.from == from).find(|edge| edge.to == to) {
+        if let Some(edge) = edges[first..]
+            .iter_mut()
+            .take_while(|edge| edge.from == from)
+            .find(|edge| edge.to == to)
+        {
             edge.taken = true;
         }
     }

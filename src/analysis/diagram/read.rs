@@ -8,7 +8,8 @@ use super::{Edge, Picture, Section, Step, StepKind};
 use crate::base::source::{Sources, Span};
 use crate::base::words::{clipped, joined, name_key, typed_key};
 use crate::engine::graph::{
-    CallableKind, ConditionId, DiceSource, Function, FunctionId, Node, NodeId, Note, Program, Role, Slot,
+    CallableKind, ConditionId, DiceSource, Function, FunctionId, Node, NodeId, Note, Program, Role,
+    Slot,
 };
 use crate::{Diagnostic, Rules};
 
@@ -27,13 +28,26 @@ impl Picture {
             (None, Some(index @ 1..)) => Subject::Condition(ConditionId(index as u32)),
             _ => {
                 let callables = program.callables.values().map(|callable| callable.name.as_str());
-                let names = callables.chain(program.declared_conditions().map(|condition| condition.name.as_str()));
-                let message = format!("There is no check, rule, table or condition called `{}`", clipped(name));
+                let names = callables
+                    .chain(program.declared_conditions().map(|condition| condition.name.as_str()));
+                let message = format!(
+                    "There is no check, rule, table or condition called `{}`",
+                    clipped(name)
+                );
                 return Err(Diagnostic::error(message).suggest(name, "names", names));
             }
         };
-        let gains = program.conditions.values().zip(0..).map(|(condition, id)| (condition.gain, ConditionId(id)));
-        let mut reader = Reader { program, sources: &rules.sources, gains: gains.collect(), subjects: [first].into() };
+        let gains = program
+            .conditions
+            .values()
+            .zip(0..)
+            .map(|(condition, id)| (condition.gain, ConditionId(id)));
+        let mut reader = Reader {
+            program,
+            sources: &rules.sources,
+            gains: gains.collect(),
+            subjects: [first].into(),
+        };
         let mut sections = Vec::new();
         while let Some(&subject) = reader.subjects.get_index(sections.len()) {
             sections.push(match subject {
@@ -68,18 +82,28 @@ impl Reader<'_> {
     fn with_record_let(&self, call: Span) -> Option<Span> {
         let text = &self.sources.get(call.file)?.text;
         let before = text[..call.start as usize].trim_end().strip_suffix('=')?.trim_end();
-        let keyword_end = before.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_').trim_end();
+        let keyword_end = before
+            .trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_')
+            .trim_end();
         let whole = Span { start: keyword_end.len().checked_sub("let".len())? as u32, ..call };
         let is_let = text.is_char_boundary(whole.start as usize) && self.starts_with(whole, "let");
         (is_let && !text[call.end as usize..].starts_with('.')).then_some(whole)
     }
 
     fn step(&self, kind: StepKind, label: impl Into<String>, span: Span) -> Step {
-        Step { kind, label: label.into(), place: self.sources.place(span), calls: Vec::new(), taken: false, node: None }
+        Step {
+            kind,
+            label: label.into(),
+            place: self.sources.place(span),
+            calls: Vec::new(),
+            taken: false,
+            node: None,
+        }
     }
 
     fn calling(&mut self, step: Step, subjects: impl IntoIterator<Item = Subject>) -> Step {
-        let calls: IndexSet<usize> = subjects.into_iter().map(|subject| self.subjects.insert_full(subject).0).collect();
+        let calls: IndexSet<usize> =
+            subjects.into_iter().map(|subject| self.subjects.insert_full(subject).0).collect();
         Step { calls: calls.into_iter().collect(), ..step }
     }
 
@@ -94,17 +118,22 @@ impl Reader<'_> {
 
     fn condition(&mut self, id: ConditionId) -> Section {
         let (program, condition) = (self.program, self.program.condition(id));
-        let heading = heading("condition", &condition.name, condition.fields.iter().map(|field| &field.name));
+        let heading =
+            heading("condition", &condition.name, condition.fields.iter().map(|field| &field.name));
         let mut nodes = vec![self.step(StepKind::Start, heading, condition.span)];
         let mut edges = Vec::new();
         let mut parts: IndexSet<FunctionId> = condition.shown.into_iter().collect();
         parts.extend(condition.gives.iter().map(|gives| gives.function));
-        parts
-            .extend([condition.gain, condition.expire, condition.lose].iter().flat_map(|&id| self.written_callees(id)));
+        parts.extend(
+            [condition.gain, condition.expire, condition.lose]
+                .iter()
+                .flat_map(|&id| self.written_callees(id)),
+        );
         parts.sort_by_key(|&part| program.function(part).span);
         for part in parts {
             let function = program.function(part);
-            let keyword = function.name.strip_prefix(&condition.name).unwrap_or(&function.name).trim();
+            let keyword =
+                function.name.strip_prefix(&condition.name).unwrap_or(&function.name).trim();
             let (kind, label, callees) = if function.role == Role::Handler {
                 (StepKind::Call, function.name.clone(), vec![part])
             } else {
@@ -114,10 +143,17 @@ impl Reader<'_> {
                     false => StepKind::Let,
                 };
                 let words = self.words(function.span);
-                (kind, words.strip_prefix("gives ").unwrap_or(&words).into(), self.written_callees(part))
+                (
+                    kind,
+                    words.strip_prefix("gives ").unwrap_or(&words).into(),
+                    self.written_callees(part),
+                )
             };
             edges.push(Edge::new(0, nodes.len(), keyword.into()));
-            nodes.push(self.calling(self.step(kind, label, function.span), callees.into_iter().map(Subject::Function)));
+            nodes.push(self.calling(
+                self.step(kind, label, function.span),
+                callees.into_iter().map(Subject::Function),
+            ));
         }
         Section { name: condition.name.clone(), nodes, edges }
     }
@@ -125,7 +161,8 @@ impl Reader<'_> {
     fn function(&mut self, id: FunctionId) -> Section {
         let function = self.program.function(id);
         let callable = self.program.callables.get(&name_key(&function.name));
-        let names: Vec<&String> = callable.iter().flat_map(|it| &it.parameters).map(|it| &it.name).collect();
+        let names: Vec<&String> =
+            callable.iter().flat_map(|it| &it.parameters).map(|it| &it.name).collect();
         let title = match function.role {
             Role::Callable(kind) if callable.is_some_and(|callable| callable.function != id) => {
                 heading(&format!("original {}", kind.keyword()), &function.name, &names)
@@ -136,7 +173,8 @@ impl Reader<'_> {
         };
         let keys = if names.is_empty() { "the roll".into() } else { joined(names, ", ") };
         let readings = (0..function.nodes.len()).map(|at| self.node(function, at, &keys)).collect();
-        let (nodes, edges) = flow::connect(self.step(StepKind::Start, title, function.span), readings);
+        let (nodes, edges) =
+            flow::connect(self.step(StepKind::Start, title, function.span), readings);
         Section { name: function.name.clone(), nodes, edges }
     }
 
@@ -145,31 +183,50 @@ impl Reader<'_> {
         let (node, span) = (&function.nodes[at], function.spans[at]);
         let is_table = function.role == Role::Callable(CallableKind::Table);
         let next: Vec<usize> = node.successors(NodeId(at as u32)).map(NodeId::index).collect();
-        let labelled = |labels: [&str; 2]| -> Ways { labels.map(String::from).into_iter().zip(next.clone()).collect() };
+        let labelled = |labels: [&str; 2]| -> Ways {
+            labels.map(String::from).into_iter().zip(next.clone()).collect()
+        };
         let (step, ways) = match node {
             Node::Switch(switch) if !switch.labels.is_empty() => {
                 let labels = switch.labels.iter().map(|label| {
-                    let cells = [Some(label.row), label.column].into_iter().flatten().map(|cell| self.words(cell));
+                    let cells = [Some(label.row), label.column]
+                        .into_iter()
+                        .flatten()
+                        .map(|cell| self.words(cell));
                     joined(cells.filter(|words| !words.is_empty()), " | ")
                 });
-                let numbered =
-                    labels.zip(1..).map(|(label, row)| if label.is_empty() { row.to_string() } else { label });
-                let label = if span == function.span { format!("look up {keys}") } else { self.words(span) };
+                let numbered = labels
+                    .zip(1..)
+                    .map(|(label, row)| if label.is_empty() { row.to_string() } else { label });
+                let label = if span == function.span {
+                    format!("look up {keys}")
+                } else {
+                    self.words(span)
+                };
                 (self.step(StepKind::Choose, label, span), numbered.zip(next).collect())
             }
-            Node::Branch { .. } | Node::Switch(_) => {
-                (self.step(StepKind::Test, format!("{}?", self.words(span)), span), labelled(["yes", "no"]))
-            }
+            Node::Branch { .. } | Node::Switch(_) => (
+                self.step(StepKind::Test, format!("{}?", self.words(span)), span),
+                labelled(["yes", "no"]),
+            ),
             // `sum(party.level)` is a loop too, but reads as one value.
-            Node::Each { exit, .. } if self.sources.text(span).ends_with(')') => return Reading::Pass(exit.index()),
-            Node::Repeat { .. } | Node::Each { .. } => {
-                (self.step(StepKind::Loop, self.words(span), span), labelled(["each time", "afterwards"]))
+            Node::Each { exit, .. } if self.sources.text(span).ends_with(')') => {
+                return Reading::Pass(exit.index());
             }
-            Node::Pick { instance, exit, .. } => {
-                (self.call(self.program.condition(instance.condition).lose, span), vec![(String::new(), exit.index())])
+            Node::Repeat { .. } | Node::Each { .. } => (
+                self.step(StepKind::Loop, self.words(span), span),
+                labelled(["each time", "afterwards"]),
+            ),
+            Node::Pick { instance, exit, .. } => (
+                self.call(self.program.condition(instance.condition).lose, span),
+                vec![(String::new(), exit.index())],
+            ),
+            Node::Return { values } if values.is_empty() => {
+                (self.step(StepKind::End, "done", span), Vec::new())
             }
-            Node::Return { values } if values.is_empty() => (self.step(StepKind::End, "done", span), Vec::new()),
-            Node::Return { .. } => (self.step(StepKind::Result, self.words(span), span), Vec::new()),
+            Node::Return { .. } => {
+                (self.step(StepKind::Result, self.words(span), span), Vec::new())
+            }
             _ => match (self.action(node, span, is_table), next.first()) {
                 (Some(step), Some(&next)) => (step, vec![(String::new(), next)]),
                 (_, next) => return Reading::Pass(next.copied().unwrap_or(function.nodes.len())),
@@ -181,7 +238,10 @@ impl Reader<'_> {
             && matches!(**note, Note::Let { formula, .. } if formula == span)
             && let Some(named) = self.action(following, span, is_table)
         {
-            return Reading::Step(Step { label: named.label, ..step }, vec![(String::new(), at + 2)]);
+            return Reading::Step(
+                Step { label: named.label, ..step },
+                vec![(String::new(), at + 2)],
+            );
         }
         Reading::Step(step, ways)
     }
@@ -197,7 +257,9 @@ impl Reader<'_> {
             Node::Store { .. } | Node::Increase { .. } | Node::Write { slot: Slot::PHASE, .. } => {
                 (StepKind::Change, self.words(span))
             }
-            Node::Copy { .. } if self.starts_with(span, "set") => (StepKind::Change, self.words(span)),
+            Node::Copy { .. } if self.starts_with(span, "set") => {
+                (StepKind::Change, self.words(span))
+            }
             Node::Write { slot: Slot::RENEWAL, .. } => return None,
             Node::Write { .. } => (StepKind::Change, format!("set {}", self.words(span))),
             Node::Note(note) => match **note {
@@ -206,8 +268,13 @@ impl Reader<'_> {
                     (StepKind::Let, format!("let {} = {}", self.words(name), self.words(formula)))
                 }
                 Note::Matched if is_table => {
-                    let rest = self.sources.get(span.file)?.text[span.end as usize..].lines().next()?;
-                    let cells = self.words(Span { start: span.end, end: span.end + rest.len() as u32, ..span });
+                    let rest =
+                        self.sources.get(span.file)?.text[span.end as usize..].lines().next()?;
+                    let cells = self.words(Span {
+                        start: span.end,
+                        end: span.end + rest.len() as u32,
+                        ..span
+                    });
                     (StepKind::Say, cells.trim_matches(['|', ' ']).into())
                 }
                 _ => return None,
@@ -222,9 +289,10 @@ impl Reader<'_> {
         let (kind, subjects) = match self.gains.get(&id) {
             Some(&condition) => (StepKind::Gain, vec![Subject::Condition(condition)]),
             None if id == self.program.wait => (StepKind::Wait, Vec::new()),
-            None if callee.role == Role::Plumbing => {
-                (StepKind::Lose, self.written_callees(id).into_iter().map(Subject::Function).collect())
-            }
+            None if callee.role == Role::Plumbing => (
+                StepKind::Lose,
+                self.written_callees(id).into_iter().map(Subject::Function).collect(),
+            ),
             None => (StepKind::Call, vec![Subject::Function(id)]),
         };
         let label = match callee.role {
@@ -235,7 +303,11 @@ impl Reader<'_> {
     }
 }
 
-fn heading(keyword: &str, name: &str, parameters: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+fn heading(
+    keyword: &str,
+    name: &str,
+    parameters: impl IntoIterator<Item = impl std::fmt::Display>,
+) -> String {
     match joined(parameters, ", ") {
         names if names.is_empty() => format!("{keyword} {name}"),
         names => format!("{keyword} {name}({names})"),

@@ -42,14 +42,17 @@ impl Picture {
     /// or if its branches are too tangled to lay out quickly.
     pub fn to_svg(&self) -> Result<String, Diagnostic> {
         let sections = self.drawable()?;
-        let (mut panels, mut corner, mut page) = (String::new(), Point::splat(MARGIN), Point::zero());
+        let (mut panels, mut corner, mut page) =
+            (String::new(), Point::splat(MARGIN), Point::zero());
         for (index, section) in sections.iter().enumerate() {
             let (panel, size) = panel(index, section);
             if corner.x > MARGIN && corner.x + size.x > PAGE_WIDTH {
                 corner = Point::new(MARGIN, page.y);
             }
-            panels +=
-                &format!("<g id=\"s{index}\" transform=\"translate({:.0} {:.0})\">\n{panel}</g>\n", corner.x, corner.y);
+            panels += &format!(
+                "<g id=\"s{index}\" transform=\"translate({:.0} {:.0})\">\n{panel}</g>\n",
+                corner.x, corner.y
+            );
             corner.x += size.x + MARGIN;
             page = Point::new(page.x.max(corner.x), page.y.max(corner.y + size.y + MARGIN));
         }
@@ -60,7 +63,11 @@ impl Picture {
     pub fn to_panels(&self) -> Result<Vec<Panel>, Diagnostic> {
         let panels = self.drawable()?.into_iter().enumerate().map(|(index, section)| {
             let (drawing, size) = panel(index, &section);
-            Panel { svg: image(&section.name, size, &drawing), taken: section.nodes[0].taken, name: section.name }
+            Panel {
+                svg: image(&section.name, size, &drawing),
+                taken: section.nodes[0].taken,
+                name: section.name,
+            }
         });
         Ok(panels.collect())
     }
@@ -69,13 +76,21 @@ impl Picture {
         let sections = self.abridged();
         let steps: usize = sections.iter().map(|section| section.nodes.len()).sum();
         if steps > STEPS {
-            let message =
-                format!("`{}` has {} steps, and an image holds {}", self.name, grouped(steps), grouped(STEPS));
-            return Err(Diagnostic::error(message).help("Draw one of the rules that it calls, or use another format."));
+            let message = format!(
+                "`{}` has {} steps, and an image holds {}",
+                self.name,
+                grouped(steps),
+                grouped(STEPS)
+            );
+            return Err(Diagnostic::error(message)
+                .help("Draw one of the rules that it calls, or use another format."));
         }
         if sections.iter().map(|section| tangle(section).pow(2)).sum::<usize>() > TANGLE.pow(2) {
-            let message = format!("`{}` has too many long branches to lay out as an image", self.name);
-            return Err(Diagnostic::error(message).help("Split its longest rule, or use another format."));
+            let message =
+                format!("`{}` has too many long branches to lay out as an image", self.name);
+            return Err(
+                Diagnostic::error(message).help("Split its longest rule, or use another format.")
+            );
         }
         Ok(sections)
     }
@@ -121,13 +136,15 @@ fn panel(index: usize, section: &Section) -> (String, Point) {
     // Its check for cycles walks every path.
     graph.dag.set_validate(false);
     let add_box = |graph: &mut VisualGraph, size: Point| {
-        let mut element = Element::create(ShapeKind::new_box(""), StyleAttr::simple(), orientation, size);
+        let mut element =
+            Element::create(ShapeKind::new_box(""), StyleAttr::simple(), orientation, size);
         element.pos = Position::new(Point::zero(), size, Point::zero(), gap);
         graph.add_node(element)
     };
     let sizes = section.nodes.iter().map(|step| size_of(&step.label).add(Point::new(24., 14.)));
     let boxes: Vec<_> = sizes.map(|size| add_box(&mut graph, size)).collect();
-    let label_width = section.edges.iter().map(|edge| size_of(&edge.label).x + 12.).fold(0., f64::max);
+    let label_width =
+        section.edges.iter().map(|edge| size_of(&edge.label).x + 12.).fold(0., f64::max);
     let mut spokes = Vec::new();
     // So does its search for edges that lead back, unless each edge comes before those that follow on from it.
     let mut edges: Vec<_> = section.edges.iter().collect();
@@ -138,13 +155,18 @@ fn panel(index: usize, section: &Section) -> (String, Point) {
         if is_fan && edge.from < edge.to && !edge.label.is_empty() {
             let label = add_box(&mut graph, Point::new(label_width, size_of(&edge.label).y + 14.));
             graph.add_edge(Arrow::invisible(), boxes[edge.from], label);
-            graph.add_edge(Arrow { properties: properties(), ..Arrow::default() }, label, boxes[edge.to]);
+            graph.add_edge(
+                Arrow { properties: properties(), ..Arrow::default() },
+                label,
+                boxes[edge.to],
+            );
             spokes.push((boxes[edge.from], label, edge));
             continue;
         }
         // It takes a letter to be as wide as the font is high.
         let look = StyleAttr { font_size: 9, ..StyleAttr::simple() };
-        let arrow = Arrow { text: edge.label.clone(), look, properties: properties(), ..Arrow::default() };
+        let arrow =
+            Arrow { text: edge.label.clone(), look, properties: properties(), ..Arrow::default() };
         match edge.to < edge.from {
             true => graph.add_edge(arrow.reverse(), boxes[edge.to], boxes[edge.from]),
             false => graph.add_edge(arrow, boxes[edge.from], boxes[edge.to]),
@@ -170,7 +192,10 @@ fn panel(index: usize, section: &Section) -> (String, Point) {
             size.y,
             text(centre, &step.label, "")
         );
-        let linked = step.calls.first().map_or(shape.clone(), |to| format!("<a href=\"#s{to}\">{shape}</a>"));
+        let linked = step
+            .calls
+            .first()
+            .map_or(shape.clone(), |to| format!("<a href=\"#s{to}\">{shape}</a>"));
         let place = xml_text(&wrapped(&step.place.to_string()));
         steps += &format!("<g id=\"s{index}n{at}\"><title>{place}</title>{linked}</g>\n");
     }
@@ -212,14 +237,20 @@ struct Canvas {
 
 impl Canvas {
     fn new() -> Self {
-        Self { edges: String::new(), labels: String::new(), low: Point::splat(f64::MAX), high: Point::splat(f64::MIN) }
+        Self {
+            edges: String::new(),
+            labels: String::new(),
+            low: Point::splat(f64::MAX),
+            high: Point::splat(f64::MIN),
+        }
     }
 
     /// A curve from the right of one box to the left of another.
     fn draw_spoke(&mut self, from: Position, to: Position, mark: &str) {
         let (x0, y0, x1, y1) = (from.right(false), from.center().y, to.left(false), to.center().y);
         let bend = x0.midpoint(x1);
-        let curve = format!("M{x0:.0} {y0:.0} C{bend:.0} {y0:.0} {bend:.0} {y1:.0} {x1:.0} {y1:.0}");
+        let curve =
+            format!("M{x0:.0} {y0:.0} C{bend:.0} {y0:.0} {bend:.0} {y1:.0} {x1:.0} {y1:.0}");
         self.edges += &format!("<path class=\"edge\" d=\"{curve}\"{mark}/>\n");
     }
 
@@ -236,7 +267,8 @@ impl RenderBackend for Canvas {
     fn draw_text(&mut self, centre: Point, label: &str, _: &StyleAttr) {
         if !label.is_empty() {
             self.cover(centre, size_of(label));
-            self.labels += &(text(centre, label, " class=\"halo\"") + &text(centre, label, "") + "\n");
+            self.labels +=
+                &(text(centre, label, " class=\"halo\"") + &text(centre, label, "") + "\n");
         }
     }
 
@@ -253,14 +285,27 @@ impl RenderBackend for Canvas {
         for (index, (first, second)) in path.iter().enumerate() {
             self.cover(*second, Point::zero());
             let (before, between) = [("M", " C"), (" ", " "), (" S", " ")][index.min(2)];
-            curve += &format!("{before}{:.0} {:.0}{between}{:.0} {:.0}", first.x, first.y, second.x, second.y);
+            curve += &format!(
+                "{before}{:.0} {:.0}{between}{:.0} {:.0}",
+                first.x, first.y, second.x, second.y
+            );
         }
-        let marker = if heads.0 { "marker-start=\"url(#tail)\"" } else { "marker-end=\"url(#head)\"" };
-        self.edges += &format!("<path class=\"edge\" d=\"{curve}\" {marker}{}/>\n", mark.unwrap_or_default());
+        let marker =
+            if heads.0 { "marker-start=\"url(#tail)\"" } else { "marker-end=\"url(#head)\"" };
+        self.edges +=
+            &format!("<path class=\"edge\" d=\"{curve}\" {marker}{}/>\n", mark.unwrap_or_default());
     }
 
     // The steps are drawn from their positions afterwards.
-    fn draw_rect(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>, _: Option<ClipHandle>) {}
+    fn draw_rect(
+        &mut self,
+        _: Point,
+        _: Point,
+        _: &StyleAttr,
+        _: Option<String>,
+        _: Option<ClipHandle>,
+    ) {
+    }
     fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
     fn draw_circle(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
     fn create_clip(&mut self, _: Point, _: Point, _: usize) -> ClipHandle {

@@ -16,7 +16,8 @@ pub struct Aspects {
 impl Aspects {
     pub fn new(games: [&Game; 2]) -> Self {
         let [first, second] = games.map(starting_stats);
-        let (fewer, mut more) = if first.len() < second.len() { (first, second) } else { (second, first) };
+        let (fewer, mut more) =
+            if first.len() < second.len() { (first, second) } else { (second, first) };
         let only_adds = fewer.keys().all(|name| more.contains_key(name));
         more.retain(|name, _| only_adds && !fewer.contains_key(name));
         Self { added: more }

@@ -43,7 +43,8 @@ impl Explorer<'_> {
         );
         self.forget_world();
         // A transcript tells the check that was called from those that it calls.
-        let minds_depth = plan.may_go_too_deep[function.index()] || plan.reader.detail == Detail::Told;
+        let minds_depth =
+            plan.may_go_too_deep[function.index()] || plan.reader.detail == Detail::Told;
         let depth = if minds_depth { depth } else { 0 };
         Ok(CallKey { function, arguments, actor, depth, world: self.keep_world()?.0 })
     }
@@ -55,7 +56,8 @@ impl Explorer<'_> {
         let mut exits = self.flow(key, Mass::certain())?;
         exits.iter_mut().for_each(|(_, mass, _)| mass.reduce());
         self.budget.spend(exits.iter().map(|(_, mass, _)| mass.bytes()).sum())?;
-        self.budget.hold(200 + exits.iter().map(|(_, mass, _)| 100 + mass.bytes()).sum::<usize>())?;
+        self.budget
+            .hold(200 + exits.iter().map(|(_, mass, _)| 100 + mass.bytes()).sum::<usize>())?;
         Ok(self.calls.entry(key.clone()).or_insert(Rc::new(exits)).clone())
     }
 
@@ -71,9 +73,11 @@ impl Explorer<'_> {
 impl<W: Weight> Pause<'_, '_, W> {
     /// Whether the same call can come up again: a script, and a scenario that a script calls, run once.
     pub fn is_repeated(&self, key: &CallKey) -> bool {
-        let (caller, callee) = (self.frame().function, self.explorer.plan.program.function(key.function));
+        let (caller, callee) =
+            (self.frame().function, self.explorer.plan.program.function(key.function));
         let has_loop = |function: &Function| function.nodes.iter().any(Node::starts_loop);
-        callee.role != Role::Script && (caller.role != Role::Script || has_loop(caller) || !has_loop(callee))
+        callee.role != Role::Script
+            && (caller.role != Role::Script || has_loop(caller) || !has_loop(callee))
     }
 
     /// Takes `weight` through the call without keeping its outcomes.
@@ -92,11 +96,22 @@ impl<W: Weight> Pause<'_, '_, W> {
     }
 
     /// Where the paused state goes after its call has ended so.
-    fn returned(&mut self, key: &CallKey, end: &End, steps: Steps) -> Within<(Place, Tally, Steps)> {
+    fn returned(
+        &mut self,
+        key: &CallKey,
+        end: &End,
+        steps: Steps,
+    ) -> Within<(Place, Tally, Steps)> {
         let (steps, frame) = (self.steps.plus(steps), self.frame());
-        let (End::Returned { results, world }, Node::Call { to, .. }) = (end, &frame.function.nodes[self.at]) else {
+        let (End::Returned { results, world }, Node::Call { to, .. }) =
+            (end, &frame.function.nodes[self.at])
+        else {
             // The caller's steps and the call's may together pass the limit before the call's own error.
-            let end = if steps.pass_limit()? { self.explorer.failed(too_many_steps().message)? } else { end.clone() };
+            let end = if steps.pass_limit()? {
+                self.explorer.failed(too_many_steps().message)?
+            } else {
+                end.clone()
+            };
             return Ok((Place::Ended(end), Tally::default(), steps));
         };
         let Explorer { plan, state, worlds, transcripts, budget, .. } = self.explorer;
@@ -104,13 +119,23 @@ impl<W: Weight> Pause<'_, '_, W> {
             self.explorer.load_world(self.point.world);
         } else {
             let both = [self.point.world, *world].map(|number| &worlds[number as usize]);
-            plan.footprints.merge(key.function, key.actor as usize, &plan.program, both, &mut state.world);
-            state.world.transcript =
-                transcripts.extend(both[0].transcript, transcripts.lines(both[1].transcript), budget)?;
+            plan.footprints.merge(
+                key.function,
+                key.actor as usize,
+                &plan.program,
+                both,
+                &mut state.world,
+            );
+            state.world.transcript = transcripts.extend(
+                both[0].transcript,
+                transcripts.lines(both[1].transcript),
+                budget,
+            )?;
             self.explorer.forget_world();
         }
         self.load_registers();
-        self.explorer.state.registers[frame.base + to.index()..][..results.len()].copy_from_slice(results);
+        self.explorer.state.registers[frame.base + to.index()..][..results.len()]
+            .copy_from_slice(results);
         self.run(self.at + 1, steps)
     }
 }
@@ -132,17 +157,18 @@ impl Weight for Mass {
 
     fn roll(self, pause: &mut Pause<Self>, asked: Asked) -> Within<()> {
         let spread = pause.explorer.spread(&asked)?;
-        let (denominator, is_certain) = (self.denominator.times(&spread.denominator), self.is_certain());
+        let (denominator, is_certain) =
+            (self.denominator.times(&spread.denominator), self.is_certain());
         pause.explorer.budget.spend(
             self.cost(&Mass::fraction(Default::default(), spread.denominator.clone()))
                 .saturating_mul(spread.outcomes.len()),
         )?;
         for (read, ways) in &spread.outcomes {
-            let terms = self
-                .terms
-                .iter()
-                .map(|(tally, numerator)| (*tally, if is_certain { ways.clone() } else { numerator * ways }));
-            pause.rolled(read, Mass { denominator: denominator.clone(), terms: terms.collect() })?;
+            let terms = self.terms.iter().map(|(tally, numerator)| {
+                (*tally, if is_certain { ways.clone() } else { numerator * ways })
+            });
+            pause
+                .rolled(read, Mass { denominator: denominator.clone(), terms: terms.collect() })?;
         }
         Ok(())
     }

@@ -15,7 +15,8 @@ impl Denominator {
         let mut prime = 2;
         while base > 1 && exponent > 0 {
             prime = if prime * prime > base { base } else { prime };
-            let times = std::iter::from_fn(|| base.is_multiple_of(prime).then(|| base /= prime)).count() as u32;
+            let times = std::iter::from_fn(|| base.is_multiple_of(prime).then(|| base /= prime))
+                .count() as u32;
             primes.extend((times > 0).then_some((prime, times * exponent)));
             prime += 1;
         }
@@ -27,8 +28,11 @@ impl Denominator {
     }
 
     fn combined(&self, other: &Self, combine: impl Fn(u32, u32) -> u32) -> Self {
-        let mut primes: SmallVec<[(u32, u32); 4]> =
-            self.0.iter().map(|&(prime, own)| (prime, combine(own, other.exponent(prime)))).collect();
+        let mut primes: SmallVec<[(u32, u32); 4]> = self
+            .0
+            .iter()
+            .map(|&(prime, own)| (prime, combine(own, other.exponent(prime))))
+            .collect();
         let count = primes.len();
         primes.extend(
             other
@@ -58,7 +62,9 @@ impl Denominator {
             match (prime, exponent - divisor.exponent(prime)) {
                 (_, 0) => {}
                 (2, left) => quotient <<= left,
-                (_, left) if let Some(small) = u64::from(prime).checked_pow(left) => quotient *= small,
+                (_, left) if let Some(small) = u64::from(prime).checked_pow(left) => {
+                    quotient *= small
+                }
                 (_, left) => quotient *= BigUint::from(prime).pow(left),
             }
         }
@@ -71,7 +77,10 @@ impl Denominator {
 
     /// At least as many as its value has.
     pub fn bits(&self) -> usize {
-        self.0.iter().map(|&(prime, exponent)| exponent as usize * ((prime - 1).ilog2() as usize + 1)).sum()
+        self.0
+            .iter()
+            .map(|&(prime, exponent)| exponent as usize * ((prime - 1).ilog2() as usize + 1))
+            .sum()
     }
 
     /// Cancels what all the numerators share with it, and gives what is left of it.
@@ -83,7 +92,10 @@ impl Denominator {
                     .iter()
                     .filter_map(|numerator| numerator.trailing_zeros())
                     .fold(u64::from(*exponent), u64::min);
-                numerators.iter_mut().filter(|_| shift > 0).for_each(|numerator| **numerator >>= shift);
+                numerators
+                    .iter_mut()
+                    .filter(|_| shift > 0)
+                    .for_each(|numerator| **numerator >>= shift);
                 *exponent -= shift as u32;
                 continue;
             }
@@ -96,8 +108,9 @@ impl Denominator {
                         break;
                     }
                     let rest = (&**numerator % u64::from(*prime).pow(shared)).to_u64().unwrap_or(0);
-                    shared = (0..=shared).take_while(|&power| rest.is_multiple_of(u64::from(*prime).pow(power))).count()
-                        as u32
+                    shared = (0..=shared)
+                        .take_while(|&power| rest.is_multiple_of(u64::from(*prime).pow(power)))
+                        .count() as u32
                         - 1;
                 }
                 numerators
@@ -125,10 +138,11 @@ pub fn ratio(numerator: &BigUint, denominator: &BigUint) -> f64 {
     {
         return numerator as f64 / denominator as f64;
     }
-    let [(top, dropped), (bottom, dropped_below)] = [(numerator, 192), (denominator, 128)].map(|(number, bits)| {
-        let dropped = number.bits() as i64 - bits;
-        (if dropped > 0 { number >> dropped } else { number << -dropped }, dropped)
-    });
+    let [(top, dropped), (bottom, dropped_below)] =
+        [(numerator, 192), (denominator, 128)].map(|(number, bits)| {
+            let dropped = number.bits() as i64 - bits;
+            (if dropped > 0 { number >> dropped } else { number << -dropped }, dropped)
+        });
     let half = ((dropped - dropped_below) / 2).clamp(-1000, 1000) as i32;
     let rest = (dropped - dropped_below - i64::from(half)).clamp(-1000, 1000) as i32;
     (top / bottom).to_f64().unwrap_or(0.0) * 2_f64.powi(half) * 2_f64.powi(rest)

@@ -73,9 +73,10 @@ pub(super) fn identity(outcome: &Outcome) -> String {
             Value::Named { name, .. } => name_key(name),
             Value::Time { seconds, .. } => format!("{seconds} s"),
             Value::List(values) => joined(values.iter().map(of), "\0"),
-            Value::Record(fields) => {
-                joined(fields.iter().map(|(name, value)| format!("{}\0{}", name_key(name), of(value))), "\0")
-            }
+            Value::Record(fields) => joined(
+                fields.iter().map(|(name, value)| format!("{}\0{}", name_key(name), of(value))),
+                "\0",
+            ),
             other => format!("{other:?}"),
         }
     }
@@ -105,9 +106,16 @@ impl Difference {
         self.shifts.iter().any(|shift| shift.shift != 0.0)
     }
 
-    fn within(games: [&Game; 2], question: &Question, budget: &mut Budget) -> Result<Self, OddsError> {
+    fn within(
+        games: [&Game; 2],
+        question: &Question,
+        budget: &mut Budget,
+    ) -> Result<Self, OddsError> {
         let both = |detail: Detail, budget: &mut Budget| -> Result<_, OddsError> {
-            Ok([Odds::within(games[0], question, detail, budget)?, Odds::within(games[1], question, detail, budget)?])
+            Ok([
+                Odds::within(games[0], question, detail, budget)?,
+                Odds::within(games[1], question, detail, budget)?,
+            ])
         };
         if !question.of.is_empty() {
             let odds = both(Detail::Counted, budget)?;
@@ -130,7 +138,11 @@ impl Difference {
 
     fn new(mut shifts: Vec<Shift>, is_complete: bool) -> Self {
         shifts.sort_by(|a, b| b.shift.abs().total_cmp(&a.shift.abs()));
-        Self { same: is_complete && shifts.iter().all(|shift| shift.shift == 0.0), is_complete, shifts }
+        Self {
+            same: is_complete && shifts.iter().all(|shift| shift.shift == 0.0),
+            is_complete,
+            shifts,
+        }
     }
 }
 
@@ -139,18 +151,24 @@ fn pairs(odds: &[Odds; 2], view: impl Fn(&Outcome) -> Outcome) -> Pairs {
     for (side, odds) in odds.iter().enumerate() {
         for chance in odds.chances() {
             let seen = view(chance.outcome);
-            pairs.entry(identity(&seen)).or_insert((seen, Default::default())).1[side] += chance.ways;
+            pairs.entry(identity(&seen)).or_insert((seen, Default::default())).1[side] +=
+                chance.ways;
         }
     }
     pairs
 }
 
 /// The shifts of each aspect by itself or, if those are all alike, of how they go together.
-fn aspect_shifts(odds: &[Odds; 2], aspects: &Aspects, budget: &mut Budget) -> Result<Vec<Shift>, OddsError> {
+fn aspect_shifts(
+    odds: &[Odds; 2],
+    aspects: &Aspects,
+    budget: &mut Budget,
+) -> Result<Vec<Shift>, OddsError> {
     let is_moved = |shift: &Shift| shift.shift != 0.0;
     let names = Aspects::names(odds.iter().flat_map(Odds::chances).map(|chance| chance.outcome));
     budget.spend(names.len() * (odds[0].chances().len() + odds[1].chances().len()) * 200)?;
-    let of = |name: &str| shifts(name, pairs(odds, |outcome| aspects.one(outcome, name)), odds, false);
+    let of =
+        |name: &str| shifts(name, pairs(odds, |outcome| aspects.one(outcome, name)), odds, false);
     let mut all = Vec::new();
     for &name in names.iter().filter(|&&name| name != STEP_BY_STEP) {
         let own = of(name);
@@ -162,7 +180,9 @@ fn aspect_shifts(odds: &[Odds; 2], aspects: &Aspects, budget: &mut Budget) -> Re
         all.extend(of(STEP_BY_STEP).into_iter().filter(is_moved));
     }
     let together = || pairs(odds, |outcome| aspects.all(outcome));
-    if all.is_empty() || !all.iter().any(is_moved) && shifts("", together(), odds, true).iter().any(is_moved) {
+    if all.is_empty()
+        || !all.iter().any(is_moved) && shifts("", together(), odds, true).iter().any(is_moved)
+    {
         all.extend(shifts("everything together", together(), odds, false));
     }
     Ok(all)

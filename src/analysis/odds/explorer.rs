@@ -50,7 +50,11 @@ impl Steps {
 
     /// There is no exact answer if some of the paths pass the step limit and some do not.
     pub fn pass_limit(self) -> Within<bool> {
-        if self.1 > limits::STEPS && self.0 <= limits::STEPS { Err(OverBudget) } else { Ok(self.0 > limits::STEPS) }
+        if self.1 > limits::STEPS && self.0 <= limits::STEPS {
+            Err(OverBudget)
+        } else {
+            Ok(self.0 > limits::STEPS)
+        }
     }
 }
 

@@ -42,15 +42,28 @@ impl Footprints {
         let mut pending = reachable;
         while let Some(id) = pending.pop() {
             let callee = of[id.index()].clone();
-            pending.extend(program.function(id).callers.iter().filter(|caller| of[caller.index()].include(&callee)));
+            pending.extend(
+                program
+                    .function(id)
+                    .callers
+                    .iter()
+                    .filter(|caller| of[caller.index()].include(&callee)),
+            );
         }
         let changes_party_stat = |id: FunctionId| {
             let touched = || of[id.index()].variables.union(&of[id.index()].increased);
-            of[id.index()].is_for_all || touched().any(|variable| program.variables[variable].scope == Scope::Party)
+            of[id.index()].is_for_all
+                || touched().any(|variable| program.variables[variable].scope == Scope::Party)
         };
         let order = match of[entry.index()].minds_order {
             false => Order::None,
-            true if program.conditions.values().any(|condition| changes_party_stat(condition.expire)) => Order::All,
+            true if program
+                .conditions
+                .values()
+                .any(|condition| changes_party_stat(condition.expire)) =>
+            {
+                Order::All
+            }
             true => Order::WithinCharacter,
         };
         Self { of, order }
@@ -72,9 +85,9 @@ impl Footprints {
     /// Puts the held conditions in a standard order, as far as their order means nothing.
     pub fn normalise(&self, world: &mut World) {
         match self.order {
-            Order::None => world
-                .held
-                .sort_unstable_by(|a, b| (a.holder, a.condition, &a.slots).cmp(&(b.holder, b.condition, &b.slots))),
+            Order::None => world.held.sort_unstable_by(|a, b| {
+                (a.holder, a.condition, &a.slots).cmp(&(b.holder, b.condition, &b.slots))
+            }),
             Order::WithinCharacter => world.held.sort_by_key(|held| held.holder),
             Order::All => {}
         }
@@ -101,17 +114,28 @@ impl Footprints {
         let footprint = &self.of[function.index()];
         footprint.variables.ones().flat_map(move |variable| {
             let variable = &program.variables[variable];
-            world.places(variable).filter(move |&place| footprint.is_for_all || place == world.place(variable, actor))
+            world
+                .places(variable)
+                .filter(move |&place| footprint.is_for_all || place == world.place(variable, actor))
         })
     }
 
     /// Makes `seen` all that a call can see of `world`.
-    pub fn project(&self, function: FunctionId, actor: usize, program: &Program, world: &World, seen: &mut World) {
+    pub fn project(
+        &self,
+        function: FunctionId,
+        actor: usize,
+        program: &Program,
+        world: &World,
+        seen: &mut World,
+    ) {
         seen.values.fill(0);
         seen.transcript = 0;
-        self.places(function, actor, program, world).for_each(|place| seen.values[place] = world.values[place]);
+        self.places(function, actor, program, world)
+            .for_each(|place| seen.values[place] = world.values[place]);
         seen.held.clear();
-        seen.held.extend(world.held.iter().filter(|held| self.sees(function, actor, held)).cloned());
+        seen.held
+            .extend(world.held.iter().filter(|held| self.sees(function, actor, held)).cloned());
     }
 
     /// Makes `merged` the world after a call that turned what it could see of `before` into `after`.
@@ -129,11 +153,17 @@ impl Footprints {
             .iter_mut()
             .zip(before.values.iter().zip(&after.values))
             .for_each(|(merged, (before, added))| *merged = before.wrapping_add(*added));
-        self.places(function, actor, program, before).for_each(|place| merged.values[place] = after.values[place]);
+        self.places(function, actor, program, before)
+            .for_each(|place| merged.values[place] = after.values[place]);
         merged.held.clear();
-        merged
-            .held
-            .extend(before.held.iter().filter(|held| !self.sees(function, actor, held)).chain(&after.held).cloned());
+        merged.held.extend(
+            before
+                .held
+                .iter()
+                .filter(|held| !self.sees(function, actor, held))
+                .chain(&after.held)
+                .cloned(),
+        );
     }
 }
 
@@ -144,9 +174,9 @@ impl Footprint {
             Node::Increase { variable, .. } if !trimmed.may_overflow[variable.index()] => {
                 self.increased.grow_and_insert(variable.index())
             }
-            Node::Load { variable, .. } | Node::Store { variable, .. } | Node::Increase { variable, .. } => {
-                self.variables.grow_and_insert(variable.index())
-            }
+            Node::Load { variable, .. }
+            | Node::Store { variable, .. }
+            | Node::Increase { variable, .. } => self.variables.grow_and_insert(variable.index()),
             Node::Has { instance, .. }
             | Node::Read { instance, .. }
             | Node::Write { instance, .. }
@@ -157,10 +187,9 @@ impl Footprint {
             }
             Node::Hold { condition, .. } => self.conditions.grow_and_insert(condition.index()),
             Node::Bonus(_) => {
-                let giving = conditions
-                    .values()
-                    .enumerate()
-                    .filter(|(index, condition)| *index == modifier::CONDITION.index() || !condition.gives.is_empty());
+                let giving = conditions.values().enumerate().filter(|(index, condition)| {
+                    *index == modifier::CONDITION.index() || !condition.gives.is_empty()
+                });
                 giving.for_each(|(index, _)| self.conditions.grow_and_insert(index));
             }
             Node::Each { .. } => self.is_for_all = true,
@@ -174,7 +203,8 @@ impl Footprint {
 
     /// Takes in a callee's, and gives whether that added anything.
     fn include(&mut self, callee: &Footprint) -> bool {
-        let mut grew = callee.is_for_all && !self.is_for_all || callee.minds_order && !self.minds_order;
+        let mut grew =
+            callee.is_for_all && !self.is_for_all || callee.minds_order && !self.minds_order;
         (self.is_for_all, self.minds_order) =
             (self.is_for_all || callee.is_for_all, self.minds_order || callee.minds_order);
         for (own, theirs) in [

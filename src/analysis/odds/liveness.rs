@@ -6,7 +6,11 @@ use super::budget::{Budget, Within};
 use crate::engine::graph::{Function, NodeId, Widths};
 
 /// For each node, the registers that may be read before they are written again.
-pub fn live_registers(function: &mut Function, widths: &Widths, budget: &mut Budget) -> Within<Vec<FixedBitSet>> {
+pub fn live_registers(
+    function: &mut Function,
+    widths: &Widths,
+    budget: &mut Budget,
+) -> Within<Vec<FixedBitSet>> {
     let (count, registers) = (function.nodes.len(), function.registers as usize);
     budget.hold(count * (48 + registers / 8))?;
     let mut live = vec![FixedBitSet::with_capacity(registers); count];
@@ -17,8 +21,11 @@ pub fn live_registers(function: &mut Function, widths: &Widths, budget: &mut Bud
         let mut changed = false;
         for (at, node) in function.nodes.iter_mut().enumerate().rev() {
             here.clear();
-            node.successors(NodeId(at as u32)).for_each(|next| here.union_with(&live[next.index()]));
-            node.for_each_output(widths, |first, count| here.remove_range(first.index()..first.index() + count));
+            node.successors(NodeId(at as u32))
+                .for_each(|next| here.union_with(&live[next.index()]));
+            node.for_each_output(widths, |first, count| {
+                here.remove_range(first.index()..first.index() + count)
+            });
             node.for_each_read(|register| here.insert(register.index()));
             changed |= here != live[at];
             std::mem::swap(&mut here, &mut live[at]);

@@ -46,7 +46,8 @@ impl Mass {
     pub fn cost(&self, other: &Mass) -> usize {
         let words = |mass: &Mass| 1 + mass.denominator.bits() / 64;
         // Making room for a sum and putting it over a common denominator are several passes over its digits.
-        60 + 10 * words(self) + (self.terms.len() * other.terms.len()).saturating_mul(20 + words(self) * words(other))
+        60 + 10 * words(self)
+            + (self.terms.len() * other.terms.len()).saturating_mul(20 + words(self) * words(other))
     }
 
     /// Puts it over `denominator`, which its own divides.

@@ -38,9 +38,9 @@ impl Outcome {
     pub(crate) fn serialize_into<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
         match self {
             Outcome::Value(value) => map.serialize_entry("value", value),
-            Outcome::Error(message) => {
-                map.serialize_entry("value", &()).and_then(|()| map.serialize_entry("error", message))
-            }
+            Outcome::Error(message) => map
+                .serialize_entry("value", &())
+                .and_then(|()| map.serialize_entry("error", message)),
         }
     }
 }
@@ -132,8 +132,10 @@ impl Odds {
         let denominator = ends.iter().fold(Denominator::default(), |all, (_, mass, _)| {
             if all == mass.denominator { all } else { all.common_multiple(&mass.denominator) }
         });
-        let mut answers =
-            IndexMap::<Answer, BigUint, FxBuildHasher>::with_capacity_and_hasher(ends.len(), FxBuildHasher);
+        let mut answers = IndexMap::<Answer, BigUint, FxBuildHasher>::with_capacity_and_hasher(
+            ends.len(),
+            FxBuildHasher,
+        );
         for (end, mut mass, _) in ends {
             mass.extend_to(&denominator);
             for (tally, ways) in mass.terms {
@@ -157,7 +159,9 @@ impl Odds {
     }
 
     /// Each outcome's chance.
-    pub fn chances(&self) -> impl ExactSizeIterator<Item = Chance<'_>> + DoubleEndedIterator + Clone {
+    pub fn chances(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Chance<'_>> + DoubleEndedIterator + Clone {
         self.outcomes.iter().map(|(outcome, ways)| Chance { outcome, ways, odds: self })
     }
 
@@ -170,7 +174,10 @@ impl Odds {
     pub fn fraction(&self, ways: &BigUint) -> (BigUint, BigUint) {
         let mut numerator = ways.clone();
         let denominator = self.denominator.cancel(&mut [&mut numerator]);
-        (numerator, if denominator == self.denominator { self.total.clone() } else { denominator.value() })
+        (
+            numerator,
+            if denominator == self.denominator { self.total.clone() } else { denominator.value() },
+        )
     }
 
     /// Some of the ways as a number from 0 to 1.
@@ -187,7 +194,9 @@ impl Odds {
             let denominator = self.denominator.cancel(&mut [&mut numerator]);
             format!(
                 "{numerator}/{}",
-                spelled.entry(denominator).or_insert_with_key(|denominator| denominator.value().to_string())
+                spelled
+                    .entry(denominator)
+                    .or_insert_with_key(|denominator| denominator.value().to_string())
             )
         })
     }
@@ -213,6 +222,7 @@ impl Serialize for Odds {
                 map.end()
             }
         }
-        serializer.collect_seq(self.chances().zip(self.exact()).map(|(chance, exact)| Row(chance, exact)))
+        serializer
+            .collect_seq(self.chances().zip(self.exact()).map(|(chance, exact)| Row(chance, exact)))
     }
 }

@@ -21,7 +21,8 @@ fn odds_for_a_party_equal_enumeration() {
         let mut writer = programs::Writer::new(seed);
         let (text, question) = (writer.rules(), writer.question());
         let Ok(rules) = Rules::from_text(&text) else { continue };
-        let (game, about) = (party(&rules, 2 + seed as usize % 2, 1), format!("{question:?}{text}"));
+        let (game, about) =
+            (party(&rules, 2 + seed as usize % 2, 1), format!("{question:?}{text}"));
         if oracle::check_exact(&game, &question, 64, &about) {
             oracle::check_simulated(&game, &question, 2000, &about);
             checked += 1;

@@ -54,13 +54,20 @@ pub struct Pause<'a, 'p, W> {
 impl Explorer<'_> {
     /// Every way in which a call ends, with its share of `weight`.
     pub fn flow<W: Weight>(&mut self, key: &CallKey, weight: W) -> Within<Vec<(End, W, Steps)>> {
-        let mut population =
-            Population { paused: BTreeMap::new(), ended: Map::default(), count: 0, state_bytes: STATE_BYTES, bytes: 0 };
+        let mut population = Population {
+            paused: BTreeMap::new(),
+            ended: Map::default(),
+            count: 0,
+            state_bytes: STATE_BYTES,
+            bytes: 0,
+        };
         let live = self.plan.live[key.function.index()][0].ones();
         let point = Point {
             world: key.world,
             actor: key.actor,
-            registers: live.map(|register| key.arguments.get(register).copied().unwrap_or(0)).collect(),
+            registers: live
+                .map(|register| key.arguments.get(register).copied().unwrap_or(0))
+                .collect(),
         };
         let mut pause = Pause {
             explorer: self,
@@ -82,7 +89,11 @@ impl Explorer<'_> {
                 pause.answer(weight)?;
             }
         }
-        Ok(population.ended.into_iter().map(|(end, (weight, steps))| (end, weight, steps)).collect())
+        Ok(population
+            .ended
+            .into_iter()
+            .map(|(end, (weight, steps))| (end, weight, steps))
+            .collect())
     }
 }
 
@@ -112,9 +123,9 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         let frame = self.frame();
         self.machine().open(frame.function, frame.base, 0);
         let live = &self.explorer.plan.live[self.function.index()][self.at];
-        live.ones()
-            .zip(&self.point.registers)
-            .for_each(|(register, &value)| self.explorer.state.registers[frame.base + register] = value);
+        live.ones().zip(&self.point.registers).for_each(|(register, &value)| {
+            self.explorer.state.registers[frame.base + register] = value
+        });
     }
 
     fn answer(&mut self, weight: W) -> Within<()> {
@@ -123,16 +134,24 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         match &frame.function.nodes[self.at] {
             Node::Roll(roll) => match self.machine().formula_of(frame, roll) {
                 Ok(formula) => {
-                    let cost = formula.terms.iter().map(|(_, dice)| Machine::throw_steps(*dice) as i64).sum();
+                    let cost = formula
+                        .terms
+                        .iter()
+                        .map(|(_, dice)| Machine::throw_steps(*dice) as i64)
+                        .sum();
                     self.steps = self.steps.plus(Steps(cost, cost));
-                    let reads_total =
-                        self.explorer.plan.live[self.function.index()][self.at + 1].contains(roll.total.index());
+                    let reads_total = self.explorer.plan.live[self.function.index()][self.at + 1]
+                        .contains(roll.total.index());
                     weight.roll(
                         self,
                         Asked {
                             formula,
                             reads_total,
-                            readings: roll.readings.iter().map(|(reading, _)| reading.clone()).collect(),
+                            readings: roll
+                                .readings
+                                .iter()
+                                .map(|(reading, _)| reading.clone())
+                                .collect(),
                         },
                     )
                 }
@@ -140,8 +159,10 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             },
             Node::Call { function, arguments, .. } => {
                 let mut machine = self.machine();
-                let (before, arguments) =
-                    (machine.steps_left, arguments.iter().map(|&argument| machine.get(frame, argument)).collect());
+                let (before, arguments) = (
+                    machine.steps_left,
+                    arguments.iter().map(|&argument| machine.get(frame, argument)).collect(),
+                );
                 if let Err(fault) = machine.enter(*function, machine.program.function(*function)) {
                     return self.fail(fault.message, weight);
                 }
@@ -150,7 +171,10 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
                 let key = self.explorer.call_key(*function, arguments, &self.point, depth)?;
                 weight.call(self, key)
             }
-            node => self.go_on(node.successors(NodeId(self.at as u32)).next().unwrap_or_default().index(), weight),
+            node => self.go_on(
+                node.successors(NodeId(self.at as u32)).next().unwrap_or_default().index(),
+                weight,
+            ),
         }
     }
 
@@ -164,10 +188,11 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         self.load();
         let frame = self.frame();
         if let Node::Roll(roll) = &frame.function.nodes[self.at] {
-            let registers = std::iter::once(roll.total).chain(roll.readings.iter().map(|(_, register)| *register));
-            registers
-                .zip(read)
-                .for_each(|(register, &value)| self.explorer.state.registers[frame.base + register.index()] = value);
+            let registers = std::iter::once(roll.total)
+                .chain(roll.readings.iter().map(|(_, register)| *register));
+            registers.zip(read).for_each(|(register, &value)| {
+                self.explorer.state.registers[frame.base + register.index()] = value
+            });
         }
         self.go_on(self.at + 1, weight)
     }
@@ -204,10 +229,14 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             match &frame.function.nodes[at] {
                 _ if machine.steps_left < 0 => break machine.spend(0).map(|()| None),
                 Node::Roll(_) => break Ok(Some(at)),
-                Node::Call { function, .. } if plan.program.function(*function).effects.any_of(Effects::ROLLS) => {
+                Node::Call { function, .. }
+                    if plan.program.function(*function).effects.any_of(Effects::ROLLS) =>
+                {
                     break Ok(Some(at));
                 }
-                Node::Jump { to } if to.index() <= at && frame.function.effects.any_of(Effects::ROLLS) => {
+                Node::Jump { to }
+                    if to.index() <= at && frame.function.effects.any_of(Effects::ROLLS) =>
+                {
                     break Ok(Some(at));
                 }
                 _ => nodes += 1,
@@ -221,8 +250,11 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
                 other => break other,
             }
         };
-        let (taken, actor, new_bytes) =
-            (before - machine.steps_left, machine.actor as u32, machine.state.heap.bytes() - objects);
+        let (taken, actor, new_bytes) = (
+            before - machine.steps_left,
+            machine.actor as u32,
+            machine.state.heap.bytes() - objects,
+        );
         let steps = steps.plus(Steps(taken, taken));
         self.explorer.budget.spend(80 + 5 * nodes + 60 * taken as usize)?;
         self.explorer.budget.hold(new_bytes)?;
@@ -231,13 +263,18 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             Ok(stop) => stop,
             Err(fault) => {
                 self.explorer.forget_world();
-                return Ok((Place::Ended(self.explorer.failed(fault.message)?), Tally::default(), steps));
+                return Ok((
+                    Place::Ended(self.explorer.failed(fault.message)?),
+                    Tally::default(),
+                    steps,
+                ));
             }
         };
         if let Some(transcript) = transcript {
             let Explorer { transcripts, state, budget, .. } = self.explorer;
             budget.spend(400 * nodes)?;
-            state.world.transcript = transcripts.extend(state.world.transcript, transcript.told, budget)?;
+            state.world.transcript =
+                transcripts.extend(state.world.transcript, transcript.told, budget)?;
         }
         let (world, tally) = self.explorer.keep_world()?;
         let registers = &self.explorer.state.registers;
@@ -272,12 +309,21 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         let nodes = &self.frame().function.nodes;
         let Node::Jump { to } = nodes[at] else { return None };
         let Node::Tick { left, .. } = nodes[to.index()] else { return None };
-        point.registers.get(self.explorer.plan.live[self.function.index()][at].count_ones(..left.index())).copied()
+        point
+            .registers
+            .get(self.explorer.plan.live[self.function.index()][at].count_ones(..left.index()))
+            .copied()
     }
 
     /// The weight at a place, which starts as `first` if nothing is there yet.
-    pub(super) fn weight_at(&mut self, place: Place, steps: Steps, first: impl FnOnce() -> W) -> Within<&mut W> {
-        let time_left = if let Place::Paused(at, point) = &place { self.time_left(*at, point) } else { None };
+    pub(super) fn weight_at(
+        &mut self,
+        place: Place,
+        steps: Steps,
+        first: impl FnOnce() -> W,
+    ) -> Within<&mut W> {
+        let time_left =
+            if let Place::Paused(at, point) = &place { self.time_left(*at, point) } else { None };
         let Population { paused, ended, count, state_bytes, bytes } = self.population;
         if let Place::Paused(_, Point { registers, .. }) = &place
             && registers.spilled()
@@ -291,9 +337,11 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             (first(), steps)
         };
         let (weight, known) = match place {
-            Place::Paused(at, point) => {
-                paused.entry((at, Reverse(time_left.unwrap_or(0)))).or_default().entry(point).or_insert_with(new)
-            }
+            Place::Paused(at, point) => paused
+                .entry((at, Reverse(time_left.unwrap_or(0))))
+                .or_default()
+                .entry(point)
+                .or_insert_with(new),
             Place::Ended(end) => ended.entry(end).or_insert_with(new),
         };
         *known = Steps(known.0.min(steps.0), known.1.max(steps.1));

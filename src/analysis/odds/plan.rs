@@ -65,7 +65,19 @@ impl Plan {
             .difference(&touched.variables)
             .map(|variable| start.place(&program.variables[variable], actor));
         let counters = only_added.take(Tally::COUNTERS).collect();
-        Ok(Self { program, start, heap, actor, root, asking, reader, may_go_too_deep, footprints, live, counters })
+        Ok(Self {
+            program,
+            start,
+            heap,
+            actor,
+            root,
+            asking,
+            reader,
+            may_go_too_deep,
+            footprints,
+            live,
+            counters,
+        })
     }
 }
 
@@ -73,7 +85,11 @@ impl Explorer<'_> {
     fn load_end(&mut self, world: u32, tally: Tally) {
         self.load_world(world);
         if !self.plan.counters.is_empty() {
-            self.plan.counters.iter().zip(tally.0).for_each(|(&place, count)| self.state.world.values[place] = count);
+            self.plan
+                .counters
+                .iter()
+                .zip(tally.0)
+                .for_each(|(&place, count)| self.state.world.values[place] = count);
         }
     }
 
@@ -86,8 +102,9 @@ impl Explorer<'_> {
         self.load_end(world, tally);
         let plan = self.plan;
         let mut machine = Machine::new(&plan.program, &mut self.state, plan.actor);
-        let slots =
-            machine.start(plan.program.function(plan.asking), results, &mut Faces(&[]), &mut Silent).map(Slots::from);
+        let slots = machine
+            .start(plan.program.function(plan.asking), results, &mut Faces(&[]), &mut Silent)
+            .map(Slots::from);
         let steps = (crate::base::limits::STEPS - machine.steps_left) as usize;
         let counts_sheet = plan.reader.detail != Detail::Counted;
         self.budget.spend(if counts_sheet { 5000 } else { 150 } + 60 * steps)?;

@@ -29,14 +29,17 @@ pub fn add_pool(
     let (runs, denominator) = die(dice);
     let (count, kept, bits) = (dice.count as usize, dice.kept() as usize, denominator.bits());
     budget.arithmetic(dice.faces().size() as usize, dice.faces().size() as usize, 0)?;
-    let mut faces: Vec<(i64, BigUint)> =
-        runs.iter().flat_map(|run| (run.low..=run.high).map(|face| (face, run.ways.clone()))).collect();
+    let mut faces: Vec<(i64, BigUint)> = runs
+        .iter()
+        .flat_map(|run| (run.low..=run.high).map(|face| (face, run.ways.clone())))
+        .collect();
     if !matches!(dice.keep, Keep::Lowest(_)) {
         faces.reverse();
     }
     // Neighbours that nothing tells apart are one face.
     faces.dedup_by(|next, face| {
-        let alike = factor == 0 && readings.iter().all(|reading| reading.with(0, next.0) == reading.with(0, face.0));
+        let alike = factor == 0
+            && readings.iter().all(|reading| reading.with(0, next.0) == reading.with(0, face.0));
         alike.then(|| face.1 += &next.1).is_some()
     });
     let mut worse: BigUint = faces.iter().map(|(_, ways)| ways).sum();
@@ -51,9 +54,14 @@ pub fn add_pool(
             let is_last = index + 1 == faces.len();
             let shown = if is_last { 0 } else { wanted };
             let held = done.len() + after.iter().map(Ways::len).sum::<usize>();
-            budget.arithmetic((states.len() + 2) * (shown + 1) * (3 + bits / 512), 3 * held, bits)?;
+            budget.arithmetic(
+                (states.len() + 2) * (shown + 1) * (3 + bits / 512),
+                3 * held,
+                bits,
+            )?;
             // The weight of each number that leaves some of the kept dice open, and last of all the others together.
-            let mut powers = std::iter::successors(Some(BigUint::one()), |power| Some(power * ways));
+            let mut powers =
+                std::iter::successors(Some(BigUint::one()), |power| Some(power * ways));
             let mut choices: Vec<BigUint> = binomials(left, shown)
                 .into_iter()
                 .take(shown)
@@ -65,14 +73,16 @@ pub fn add_pool(
             choices.push((ways + &worse).pow(left as u32) - too_few);
             for (read, weight) in states {
                 for (number, choice) in choices.iter().enumerate() {
-                    let (number, target) =
-                        if number == shown { (wanted, &mut done) } else { (number, &mut after[placed + number]) };
+                    let (number, target) = if number == shown {
+                        (wanted, &mut done)
+                    } else {
+                        (number, &mut after[placed + number])
+                    };
                     let mut read = read.clone();
                     read[0] += factor * face * number as i64;
-                    read[1..]
-                        .iter_mut()
-                        .zip(readings)
-                        .for_each(|(so_far, reading)| *so_far = reading.with_several(*so_far, *face, number as i64));
+                    read[1..].iter_mut().zip(readings).for_each(|(so_far, reading)| {
+                        *so_far = reading.with_several(*so_far, *face, number as i64)
+                    });
                     *target.entry(read).or_default() += weight * choice;
                 }
             }

@@ -42,7 +42,13 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(game: &Game, detail: Detail, kinds: Vec<Kind>, callable: Option<Callable>, heap: &Heap) -> Self {
+    pub fn new(
+        game: &Game,
+        detail: Detail,
+        kinds: Vec<Kind>,
+        callable: Option<Callable>,
+        heap: &Heap,
+    ) -> Self {
         Self {
             detail,
             rules: game.rules.clone(),
@@ -60,23 +66,31 @@ impl Reader {
     /// `state` is the one that the slots came from.
     pub fn read(&self, slots: &[i64], state: &mut State, told: &[Told]) -> Ranked {
         let vocabulary = &self.rules.program.vocabulary;
-        let mut values: SmallVec<[Value; 2]> =
-            self.kinds.iter().zip(slots).map(|(&kind, &slot)| vocabulary.value(kind, slot, &state.heap)).collect();
+        let mut values: SmallVec<[Value; 2]> = self
+            .kinds
+            .iter()
+            .zip(slots)
+            .map(|(&kind, &slot)| vocabulary.value(kind, slot, &state.heap))
+            .collect();
         let value = match &self.callable {
             _ if values.len() == 1 => values.remove(0),
             None => Value::List(values.into_vec()),
             callable => Callable::result(callable.as_ref(), &values),
         };
         // A table's texts are on the heap in the order of its rows. Those put together later have no order.
-        let place = |(kind, &slot): (&Kind, &i64)| if kind.is_on_heap() { slot.min(self.heap_size) } else { slot };
+        let place = |(kind, &slot): (&Kind, &i64)| {
+            if kind.is_on_heap() { slot.min(self.heap_size) } else { slot }
+        };
         let rank = self.kinds.iter().zip(slots).map(place).collect();
         if self.detail == Detail::Counted {
             return (rank, Outcome::Value(value));
         }
         let mut aspects = vec![("result".to_owned(), value)];
         aspects.extend(self.sheet(state));
-        let told = told.iter().skip_while(|line| **line != Told::End).filter(|line| **line != Told::End);
-        let said = joined(told.clone().filter(|line| matches!(line, Told::Said(_))).map(Told::words), " ");
+        let told =
+            told.iter().skip_while(|line| **line != Told::End).filter(|line| **line != Told::End);
+        let said =
+            joined(told.clone().filter(|line| matches!(line, Told::Said(_))).map(Told::words), " ");
         for (name, words) in [(SAYS, said), (STEP_BY_STEP, joined(told.map(Told::words), "; "))] {
             if !words.is_empty() {
                 aspects.push((name.into(), Value::Text(words)));
@@ -90,7 +104,8 @@ impl Reader {
         let program = &*self.rules.program;
         let mut machine = Machine::new(program, state, self.actor);
         let stats = machine.variables(|variable| variable.scope != Scope::Game);
-        let mut all = Vec::from_iter(stats.into_iter().map(|(name, value)| (name_key(&name), value)));
+        let mut all =
+            Vec::from_iter(stats.into_iter().map(|(name, value)| (name_key(&name), value)));
         for place in 0..machine.state.world.held.len() {
             let held = machine.state.world.held[place].clone();
             if held.holder as usize != self.actor || held.condition == modifier::CONDITION {
@@ -105,8 +120,13 @@ impl Reader {
             if condition.fields.iter().all(|field| field.per) {
                 all.push((format!("has {name}"), Value::Flag(true)));
             }
-            for (index, field) in condition.fields.iter().enumerate().filter(|(_, field)| !field.per) {
-                all.push((format!("{name}.{}", field.key), machine.value(field.ty.kind, held.get(Slot::field(index)))));
+            for (index, field) in
+                condition.fields.iter().enumerate().filter(|(_, field)| !field.per)
+            {
+                all.push((
+                    format!("{name}.{}", field.key),
+                    machine.value(field.ty.kind, held.get(Slot::field(index))),
+                ));
             }
             if seen.remaining != FOREVER {
                 all.push((format!("{name}.remaining"), machine.value(Kind::Time, seen.remaining)));

@@ -15,15 +15,18 @@ pub fn are_written_alike(games: [&Game; 2], question: &Question) -> bool {
 
 /// Every declaration in order, but for tests and the checks, rules and tables that cannot run.
 fn relevant_texts<'g>(game: &'g Game, question: &Question) -> Option<Vec<&'g str>> {
-    let Untrimmed { mut program, stages, .. } = Untrimmed::new(game, question, Detail::Sheet).ok()?;
+    let Untrimmed { mut program, stages, .. } =
+        Untrimmed::new(game, question, Detail::Sheet).ok()?;
     program.link();
-    let formulas = program
-        .conditions
-        .values()
-        .flat_map(|condition| condition.shown.into_iter().chain(condition.gives.iter().map(|gives| gives.function)));
+    let formulas = program.conditions.values().flat_map(|condition| {
+        condition.shown.into_iter().chain(condition.gives.iter().map(|gives| gives.function))
+    });
     let reached = program.reachable_from_any(stages.into_iter().chain(formulas));
-    let mut starts: Vec<(u32, u32)> =
-        reached.into_iter().map(|id| program.function(id).span).map(|span| (span.file, span.start)).collect();
+    let mut starts: Vec<(u32, u32)> = reached
+        .into_iter()
+        .map(|id| program.function(id).span)
+        .map(|span| (span.file, span.start))
+        .collect();
     starts.sort_unstable();
     let can_run = |span: Span| {
         let next = starts.get(starts.partition_point(|&start| start < (span.file, span.start)));

@@ -45,8 +45,9 @@ impl Question {
         };
         let spans: Vec<_> = self.of.iter().map(|expression| scripts.add(expression)).collect();
         let as_written = detail != Detail::Told;
-        let asking =
-            scripts.function(prepared.main.results.clone(), |body| body.typed_questions(&names, &spans, as_written));
+        let asking = scripts.function(prepared.main.results.clone(), |body| {
+            body.typed_questions(&names, &spans, as_written)
+        });
         scripts.finish()?;
         Ok((prepared, asking))
     }
@@ -54,7 +55,9 @@ impl Question {
     /// A sentence for each stat, option or modifier that is given and can play no part.
     pub fn unused(&self, game: &Game) -> Vec<String> {
         let (program, mut state) = (&*game.rules.program, game.state.clone());
-        let Ok((prepared, asking)) = self.compile(game, &mut state.heap, Detail::Counted) else { return Vec::new() };
+        let Ok((prepared, asking)) = self.compile(game, &mut state.heap, Detail::Counted) else {
+            return Vec::new();
+        };
         let reach = Reach::of(program, &[&prepared.setup, &prepared.main, &asking]);
         let mut sentences = reach.unread_values(&self.call, prepared.callable);
         _ = Machine::new(program, &mut state, game.character).start(
@@ -105,8 +108,8 @@ impl Untrimmed {
         let callable = prepared.callable.filter(|_| question.of.is_empty()).cloned();
         let reader = Reader::new(game, detail, asking.results.clone(), callable, &heap);
         let mut program = Program::clone(&game.rules.program);
-        let stages =
-            [prepared.setup, prepared.main, asking].map(|function| program.add(Function { steps: 0, ..function }));
+        let stages = [prepared.setup, prepared.main, asking]
+            .map(|function| program.add(Function { steps: 0, ..function }));
         Ok(Self { program, start: State::new(game.state.world.clone(), heap), stages, reader })
     }
 }
@@ -116,7 +119,8 @@ impl Script {
         let Untrimmed { mut program, start, stages: [setup, main, asking], reader } =
             Untrimmed::new(game, question, detail)?;
         // With nothing to set up, there is one call fewer for every outcome to come back through.
-        let has_setup = detail == Detail::Told || program.function(setup).effects != Effects::default();
+        let has_setup =
+            detail == Detail::Told || program.function(setup).effects != Effects::default();
         let root = if has_setup { program.add_sequence(&[setup, main]) } else { main };
         let whole = program.add_sequence(&[root, asking]);
         let trimmed = match detail {

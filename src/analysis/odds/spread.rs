@@ -29,14 +29,19 @@ impl Spread {
     pub fn of(asked: &Asked, budget: &mut Budget) -> Within<Self> {
         let Asked { formula, reads_total, readings } = asked;
         let only_end = |dice: Dice| match (&readings[..], dice.keep) {
-            ([Reading::Highest], Keep::All | Keep::Highest(1..)) => Some(Dice { keep: Keep::Highest(1), ..dice }),
-            ([Reading::Lowest], Keep::All | Keep::Lowest(1..)) => Some(Dice { keep: Keep::Lowest(1), ..dice }),
+            ([Reading::Highest], Keep::All | Keep::Highest(1..)) => {
+                Some(Dice { keep: Keep::Highest(1), ..dice })
+            }
+            ([Reading::Lowest], Keep::All | Keep::Lowest(1..)) => {
+                Some(Dice { keep: Keep::Lowest(1), ..dice })
+            }
             _ => None,
         };
         let spread = match formula.terms[..] {
-            _ if !reads_total && readings.is_empty() => {
-                Self { denominator: Denominator::default(), outcomes: vec![(smallvec![0], BigUint::one())] }
-            }
+            _ if !reads_total && readings.is_empty() => Self {
+                denominator: Denominator::default(),
+                outcomes: vec![(smallvec![0], BigUint::one())],
+            },
             [(factor, dice)] if readings.is_empty() => {
                 Self::of_totals(dice, budget, |total| smallvec![formula.constant + factor * total])?
             }
@@ -52,18 +57,28 @@ impl Spread {
     fn of_totals(dice: Dice, budget: &mut Budget, read: impl Fn(i64) -> Read) -> Within<Self> {
         let (totals, denominator) = totals(dice, budget)?;
         let possible = (totals.least..).zip(totals.ways).filter(|(_, ways)| !ways.is_zero());
-        Ok(Self { denominator, outcomes: possible.map(|(total, ways)| (read(total), ways)).collect() })
+        Ok(Self {
+            denominator,
+            outcomes: possible.map(|(total, ways)| (read(total), ways)).collect(),
+        })
     }
 
-    fn of_terms(Asked { formula, reads_total, readings }: &Asked, budget: &mut Budget) -> Within<Self> {
+    fn of_terms(
+        Asked { formula, reads_total, readings }: &Asked,
+        budget: &mut Budget,
+    ) -> Within<Self> {
         let mut start: Read = smallvec![0; 1 + readings.len()];
         start[0] = formula.constant;
-        let (mut ways, mut denominator) = (Ways::from_iter([(start, BigUint::one())]), Denominator::default());
+        let (mut ways, mut denominator) =
+            (Ways::from_iter([(start, BigUint::one())]), Denominator::default());
         for &(factor, dice) in formula.terms.iter().filter(|(_, dice)| dice.kept() > 0) {
             let own;
             if readings.is_empty() {
                 let term = Self::of_totals(dice, budget, |total| smallvec![factor * total])?;
-                let (pairs, bits) = (ways.len() * term.outcomes.len(), denominator.bits() + term.denominator.bits());
+                let (pairs, bits) = (
+                    ways.len() * term.outcomes.len(),
+                    denominator.bits() + term.denominator.bits(),
+                );
                 budget.arithmetic(pairs * (3 + bits / 256), 0, bits)?;
                 let mut sums = Ways::default();
                 for (so_far, weight) in &ways {
@@ -74,10 +89,14 @@ impl Spread {
                 }
                 (ways, own) = (sums, term.denominator);
             } else {
-                (ways, own) = add_pool(ways, if *reads_total { factor } else { 0 }, dice, readings, budget)?;
+                (ways, own) =
+                    add_pool(ways, if *reads_total { factor } else { 0 }, dice, readings, budget)?;
             }
             denominator = denominator.times(&own);
         }
-        Ok(Self { denominator, outcomes: ways.into_iter().filter(|(_, ways)| !ways.is_zero()).collect() })
+        Ok(Self {
+            denominator,
+            outcomes: ways.into_iter().filter(|(_, ways)| !ways.is_zero()).collect(),
+        })
     }
 }

@@ -39,7 +39,9 @@ pub fn totals(dice: Dice, budget: &mut Budget) -> Within<(Totals, Denominator)> 
     let (runs, denominator) = die(dice);
     let (count, kept, bits) = (dice.count as usize, dice.kept() as usize, denominator.bits());
     let totals = match dice.keep {
-        _ if kept == 0 => return Ok((Totals { least: 0, ways: vec![BigUint::one()] }, Denominator::default())),
+        _ if kept == 0 => {
+            return Ok((Totals { least: 0, ways: vec![BigUint::one()] }, Denominator::default()));
+        }
         _ if kept == count => power(&runs, count, bits, budget)?,
         Keep::Lowest(_) => highest(&mirrored(&runs), count, kept, bits, budget)?.mirrored(),
         _ => highest(&runs, count, kept, bits, budget)?,
@@ -48,7 +50,10 @@ pub fn totals(dice: Dice, budget: &mut Budget) -> Within<(Totals, Denominator)> 
 }
 
 fn mirrored(runs: &[Run]) -> Vec<Run> {
-    runs.iter().rev().map(|run| Run { low: -run.high, high: -run.low, ways: run.ways.clone() }).collect()
+    runs.iter()
+        .rev()
+        .map(|run| Run { low: -run.high, high: -run.low, ways: run.ways.clone() })
+        .collect()
 }
 
 impl Totals {
@@ -76,13 +81,16 @@ fn power(runs: &[Run], count: usize, bits: usize, budget: &mut Budget) -> Within
         let ways = run.ways.to_i128().unwrap_or(0);
         for (power, g) in [(run.low - least, ways), (run.high + 1 - least, -ways)] {
             let (power, n) = (i128::from(power), count as i128);
-            for (back, fixed, moving) in [(power, n * g * power, g), (power + 1, n * g * (1 - power), -g)] {
+            for (back, fixed, moving) in
+                [(power, n * g * power, g), (power + 1, n * g * (1 - power), -g)]
+            {
                 let term = terms.entry(back as usize).or_default();
                 *term = (term.0 + fixed, term.1 + moving);
             }
         }
     }
-    let terms: Vec<_> = terms.into_iter().filter(|&(back, term)| back > 0 && term != (0, 0)).collect();
+    let terms: Vec<_> =
+        terms.into_iter().filter(|&(back, term)| back > 0 && term != (0, 0)).collect();
     let worked_out = if runs.len() == 1 { length.div_ceil(2) } else { length };
     budget.arithmetic(worked_out * (terms.len() + 4), length, bits)?;
     let mut ways = Vec::with_capacity(length);
@@ -91,7 +99,11 @@ fn power(runs: &[Run], count: usize, bits: usize, budget: &mut Budget) -> Within
     for place in 1..worked_out {
         for &(back, (fixed, moving)) in terms.iter().take_while(|(back, _)| *back <= place) {
             let factor = fixed - (place - back) as i128 * moving;
-            scratch.add_product(&mut sides[usize::from(factor < 0)], &ways[place - back], factor.unsigned_abs());
+            scratch.add_product(
+                &mut sides[usize::from(factor < 0)],
+                &ways[place - back],
+                factor.unsigned_abs(),
+            );
         }
         let [gained, lost] = &mut sides;
         *gained -= &*lost;
@@ -130,7 +142,8 @@ fn times_die(mut ways: Vec<BigUint>, runs: &[Run], origin: i64) -> Vec<BigUint> 
 /// The ways to pick each number of `count` things, up to `most`.
 pub fn binomials(count: usize, most: usize) -> Vec<BigUint> {
     let mut row = vec![BigUint::one()];
-    (0..most.min(count)).for_each(|picked| row.push(&row[picked] * (count - picked) / (picked + 1)));
+    (0..most.min(count))
+        .for_each(|picked| row.push(&row[picked] * (count - picked) / (picked + 1)));
     row
 }
 
@@ -138,13 +151,21 @@ pub fn binomials(count: usize, most: usize) -> Vec<BigUint> {
 ///
 /// Take each face as the lowest one kept. Fewer than `kept` dice are above it, and only by how much
 /// they are above it is still open, so each face adds a polynomial in the die that is cut off there.
-fn highest(runs: &[Run], count: usize, kept: usize, bits: usize, budget: &mut Budget) -> Within<Totals> {
+fn highest(
+    runs: &[Run],
+    count: usize,
+    kept: usize,
+    bits: usize,
+    budget: &mut Budget,
+) -> Within<Totals> {
     let (least, span) = (runs[0].low, (runs[runs.len() - 1].high - runs[0].low) as usize);
     let length = span * kept + 1;
-    let per_face = (kept - 1).saturating_mul(length) / 2 * runs.len() + kept * kept * (2 + bits / 256) + 8;
+    let per_face =
+        (kept - 1).saturating_mul(length) / 2 * runs.len() + kept * kept * (2 + bits / 256) + 8;
     budget.arithmetic(per_face.saturating_mul(span + 1), 3 * length + kept * kept / 2, bits)?;
     let above_in = binomials(count, kept);
-    let level_in: Vec<Vec<BigUint>> = (0..kept).map(|above| binomials(count - above, kept - above - 1)).collect();
+    let level_in: Vec<Vec<BigUint>> =
+        (0..kept).map(|above| binomials(count - above, kept - above - 1)).collect();
     let (mut ways, mut below) = (vec![BigUint::ZERO; length], BigUint::ZERO);
     // Powers of the ways to be below a face, from `count − kept + 1` up.
     let powers = |base: &BigUint| {
@@ -158,7 +179,8 @@ fn highest(runs: &[Run], count: usize, kept: usize, bits: usize, budget: &mut Bu
             below += &run.ways;
             let up_to_powers = powers(&below);
             let rest_of_run = (face < run.high).then(|| Run { low: face + 1, ..run.clone() });
-            let higher: Vec<Run> = rest_of_run.into_iter().chain(runs[index + 1..].iter().cloned()).collect();
+            let higher: Vec<Run> =
+                rest_of_run.into_iter().chain(runs[index + 1..].iter().cloned()).collect();
             let mut excess: Vec<BigUint> = Vec::new();
             for above in (0..kept).rev() {
                 // The others are at most this face, and not too few of them show it.
@@ -170,7 +192,10 @@ fn highest(runs: &[Run], count: usize, kept: usize, bits: usize, budget: &mut Bu
                 excess.resize(excess.len().max(1), BigUint::ZERO);
                 excess[0] += (&up_to_powers[short - 1] - too_few) * &above_in[above];
             }
-            ways[(face - least) as usize * kept..].iter_mut().zip(excess).for_each(|(sum, ways)| *sum += ways);
+            ways[(face - least) as usize * kept..]
+                .iter_mut()
+                .zip(excess)
+                .for_each(|(sum, ways)| *sum += ways);
             below_powers = up_to_powers;
         }
     }

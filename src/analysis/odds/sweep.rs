@@ -37,13 +37,19 @@ impl Sweep {
     /// Finds the values that are bands: `10..30`, `1-5`, `4,8,12`, `minor+`, `any`.
     pub fn new(rules: &Rules, question: &Question) -> Result<Self, Problems> {
         let (program, mut axes, mut cells) = (&rules.program, Vec::new(), 1_u128);
-        let parameters =
-            rules.callable(&question.call.what).map(|callable| &callable.parameters[..]).unwrap_or_default();
+        let parameters = rules
+            .callable(&question.call.what)
+            .map(|callable| &callable.parameters[..])
+            .unwrap_or_default();
         for (name, typed) in &question.call.values {
             let key = typed_key(name);
-            let parameter = parameters.iter().find(|parameter| parameter.key == key).map(|parameter| &parameter.ty);
-            let Some(ty) =
-                parameter.or_else(|| Some(&program.variables.get(&key)?.ty)).filter(|ty| ty.kind.has_bands())
+            let parameter = parameters
+                .iter()
+                .find(|parameter| parameter.key == key)
+                .map(|parameter| &parameter.ty);
+            let Some(ty) = parameter
+                .or_else(|| Some(&program.variables.get(&key)?.ty))
+                .filter(|ty| ty.kind.has_bands())
             else {
                 continue;
             };
@@ -51,14 +57,17 @@ impl Sweep {
             let Ok(written) = crate::language::syntax::band(typed, span) else { continue };
             let is_one_value = match &written.items[..] {
                 [BandItem::One(_)] => {
-                    !typed.eq_ignore_ascii_case("any") || program.vocabulary.named(ty.kind, "any").is_some()
+                    !typed.eq_ignore_ascii_case("any")
+                        || program.vocabulary.named(ty.kind, "any").is_some()
                 }
                 // `20-2` and `will-1` are sums.
                 [BandItem::Between(Bound::Number(low), Bound::Number(high))] => {
-                    !typed.contains("..") && (low >= high || typed.contains(" - ") || typed.starts_with('('))
+                    !typed.contains("..")
+                        && (low >= high || typed.contains(" - ") || typed.starts_with('('))
                 }
                 [BandItem::Between(..)] => {
-                    ty.kind == Kind::Number || program.vocabulary.named(ty.kind, &phrase_key(typed)).is_some()
+                    ty.kind == Kind::Number
+                        || program.vocabulary.named(ty.kind, &phrase_key(typed)).is_some()
                 }
                 _ => false,
             };
@@ -66,11 +75,17 @@ impl Sweep {
                 continue;
             }
             let mut report = Report::default();
-            let band = Resolver { vocabulary: &program.vocabulary, sources: &sources, report: &mut report }
-                .band(&written, ty.kind);
+            let band = Resolver {
+                vocabulary: &program.vocabulary,
+                sources: &sources,
+                report: &mut report,
+            }
+            .band(&written, ty.kind);
             let Some(mut band) = band else { return Err(Problems(report.finish(&sources))) };
             // An open end stops where the type does; a written value outside it is an error when it is tried.
-            if band.size() > 1 << 62 && !band.intersect(&ty.band).is_empty() || ty.kind != Kind::Number {
+            if band.size() > 1 << 62 && !band.intersect(&ty.band).is_empty()
+                || ty.kind != Kind::Number
+            {
                 band = band.intersect(&ty.band);
             }
             cells = cells.saturating_mul(band.size());
@@ -85,7 +100,10 @@ impl Sweep {
             }
             axes.push(Axis {
                 name: name.clone(),
-                values: band.values().map(|slot| program.vocabulary.value(ty.kind, slot, &rules.heap)).collect(),
+                values: band
+                    .values()
+                    .map(|slot| program.vocabulary.value(ty.kind, slot, &rules.heap))
+                    .collect(),
             });
         }
         Ok(Self { axes, question: question.clone() })
@@ -114,14 +132,22 @@ impl Sweep {
 
     /// The same, by the names of the axes.
     pub fn named_values(&self, cell: usize) -> IndexMap<String, Value> {
-        self.axes.iter().zip(self.values(cell)).map(|(axis, value)| (axis.name.clone(), value.clone())).collect()
+        self.axes
+            .iter()
+            .zip(self.values(cell))
+            .map(|(axis, value)| (axis.name.clone(), value.clone()))
+            .collect()
     }
 
     /// A cell's question.
     pub fn question(&self, cell: usize) -> Question {
         let mut question = self.question.clone();
         for (axis, value) in self.axes.iter().zip(self.values(cell)) {
-            let typed = if let Value::Named { name, .. } = value { name.clone() } else { value.to_string() };
+            let typed = if let Value::Named { name, .. } = value {
+                name.clone()
+            } else {
+                value.to_string()
+            };
             question
                 .call
                 .values
@@ -162,7 +188,8 @@ impl Sweep {
             };
             let cell = |cell: usize| {
                 let mut budget = share;
-                work(&self.question(cell), &mut budget).map(|result| (result, share.work - budget.work))
+                work(&self.question(cell), &mut budget)
+                    .map(|result| (result, share.work - budget.work))
             };
             for outcome in pool.install(|| cells.into_par_iter().map(cell).collect::<Vec<_>>()) {
                 let (result, spent) = outcome?;

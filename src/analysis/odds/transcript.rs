@@ -44,7 +44,11 @@ impl Observer for Transcript<'_> {
     const WATCHES: bool = true;
 
     fn see(&mut self, step: Step) {
-        let worded = || Wording { rules: self.rules, sources: &self.rules.sources }.step(&step).unwrap_or_default();
+        let worded = || {
+            Wording { rules: self.rules, sources: &self.rules.sources }
+                .step(&step)
+                .unwrap_or_default()
+        };
         let words = match &step.event {
             Event::Said(text) => return self.told.push(Told::Said(text.clone())),
             Event::Returned(_) if step.role == Role::Script => return self.told.push(Told::End),
@@ -54,7 +58,9 @@ impl Observer for Transcript<'_> {
             // Names ignore letter case.
             Event::Changed { .. } => worded().to_lowercase(),
             Event::Outcome(values) => format!("result {}", joined(values, ", ").to_lowercase()),
-            Event::Returned(values) if step.role == Role::Callable(CallableKind::Check) && step.depth > 1 => {
+            Event::Returned(values)
+                if step.role == Role::Callable(CallableKind::Check) && step.depth > 1 =>
+            {
                 format!("a check gives {}", joined(values, ", ").to_lowercase())
             }
             _ => return,
@@ -69,7 +75,12 @@ pub struct Transcripts(IndexSet<(u32, Told), FxBuildHasher>);
 
 impl Transcripts {
     /// The number of the transcript `before`, continued with `lines`.
-    pub fn extend(&mut self, mut before: u32, lines: Vec<Told>, budget: &mut Budget) -> Within<u32> {
+    pub fn extend(
+        &mut self,
+        mut before: u32,
+        lines: Vec<Told>,
+        budget: &mut Budget,
+    ) -> Within<u32> {
         for line in lines {
             let bytes = 100 + line.words().len();
             budget.spend(1000 + bytes)?;
@@ -82,7 +93,8 @@ impl Transcripts {
 
     pub fn lines(&self, mut number: u32) -> Vec<Told> {
         let mut lines = Vec::new();
-        while let Some((before, line)) = number.checked_sub(1).map(|index| &self.0[index as usize]) {
+        while let Some((before, line)) = number.checked_sub(1).map(|index| &self.0[index as usize])
+        {
             lines.push(line.clone());
             number = *before;
         }

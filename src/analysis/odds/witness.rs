@@ -40,15 +40,20 @@ impl Witness {
     /// What each of the two makes of the dice, in words: what is counted, or the result and all else that differs.
     pub fn contrast(&self, question: &Question) -> [String; 2] {
         let aspect = |outcome: &Outcome, name: &str| Aspects::default().one(outcome, name);
-        let differs =
-            |name: &str| identity(&aspect(&self.outcomes[0], name)) != identity(&aspect(&self.outcomes[1], name));
+        let differs = |name: &str| {
+            identity(&aspect(&self.outcomes[0], name)) != identity(&aspect(&self.outcomes[1], name))
+        };
         let mut names = Aspects::names(&self.outcomes);
         let differs_at_end = names.iter().any(|&name| name != STEP_BY_STEP && differs(name));
-        names.retain(|&name| name == "result" || differs(name) && (name != STEP_BY_STEP || !differs_at_end));
+        names.retain(|&name| {
+            name == "result" || differs(name) && (name != STEP_BY_STEP || !differs_at_end)
+        });
         self.outcomes.each_ref().map(|outcome| match outcome {
             Outcome::Error(_) => outcome.to_string(),
             _ if !question.of.is_empty() => format!("{}: {outcome}", question.of.join(", ")),
-            _ => joined(names.iter().map(|name| format!("{name}: {}", aspect(outcome, name))), "; "),
+            _ => {
+                joined(names.iter().map(|name| format!("{name}: {}", aspect(outcome, name))), "; ")
+            }
         })
     }
 
@@ -58,25 +63,42 @@ impl Witness {
     }
 
     /// For rulesets whose odds are equal: a roll in which both call for the same dice and come out differently.
-    pub fn with_equal_dice(games: [&Game; 2], question: &Question) -> Result<Option<Self>, Problems> {
-        if super::relevant::are_written_alike(games, question) { Ok(None) } else { Self::search(games, question, true) }
+    pub fn with_equal_dice(
+        games: [&Game; 2],
+        question: &Question,
+    ) -> Result<Option<Self>, Problems> {
+        if super::relevant::are_written_alike(games, question) {
+            Ok(None)
+        } else {
+            Self::search(games, question, true)
+        }
     }
 
-    fn search(games: [&Game; 2], question: &Question, needs_equal_dice: bool) -> Result<Option<Self>, Problems> {
+    fn search(
+        games: [&Game; 2],
+        question: &Question,
+        needs_equal_dice: bool,
+    ) -> Result<Option<Self>, Problems> {
         let detail = if question.of.is_empty() { Detail::Told } else { Detail::Counted };
-        let side = |game| Untrimmed::new(game, question, detail).map(|script| Side { game, script });
+        let side =
+            |game| Untrimmed::new(game, question, detail).map(|script| Side { game, script });
         let (sides, aspects) = ([side(games[0])?, side(games[1])?], Aspects::new(games));
         let whole = |outcome: &Outcome| identity(&aspects.all(outcome));
         // A good example leaves a mark, and has few dice.
         let rank = |outcomes: [&Outcome; 2], dice: &[Entry]| {
-            let mut lasting = Aspects::names(outcomes).into_iter().filter(|name| ![SAYS, STEP_BY_STEP].contains(name));
-            let is_alike =
-                |name| identity(&aspects.one(outcomes[0], name)) == identity(&aspects.one(outcomes[1], name));
+            let mut lasting = Aspects::names(outcomes)
+                .into_iter()
+                .filter(|name| ![SAYS, STEP_BY_STEP].contains(name));
+            let is_alike = |name| {
+                identity(&aspects.one(outcomes[0], name))
+                    == identity(&aspects.one(outcomes[1], name))
+            };
             (lasting.all(is_alike), dice.len())
         };
         let (mut best, mut steps_left) =
             (None::<Self>, if needs_equal_dice { SEARCH_STEPS / 100 } else { SEARCH_STEPS });
-        let mut faces = Explore { generator: Generator::new(0), odometer: None, next: 0, thrown: Vec::new() };
+        let mut faces =
+            Explore { generator: Generator::new(0), odometer: None, next: 0, thrown: Vec::new() };
         for attempt in 0.. {
             if steps_left < 0
                 || best.is_some() && attempt >= CHOOSY_TRIES
@@ -98,12 +120,13 @@ impl Witness {
                 continue;
             }
             // The added dice may also fit a roll of the first, so see that the whole list still shows it.
-            let outcomes = sides
-                .each_ref()
-                .map(|side| side.run(attempt, &mut Queue::of(&dice).before(Faces(&[])), &mut steps_left).0);
+            let outcomes = sides.each_ref().map(|side| {
+                side.run(attempt, &mut Queue::of(&dice).before(Faces(&[])), &mut steps_left).0
+            });
             if whole(&outcomes[0]) == whole(&first.0) && whole(&outcomes[1]) == whole(&second.0) {
                 let outcomes = outcomes.each_ref().map(|outcome| aspects.all(outcome));
-                best = Some(Self { dice, seed: (first.1 || second.1).then_some(attempt), outcomes });
+                best =
+                    Some(Self { dice, seed: (first.1 || second.1).then_some(attempt), outcomes });
             }
         }
         Ok(best)
@@ -114,7 +137,8 @@ impl Side<'_> {
     /// The outcome, and whether the seed played a part.
     fn run(&self, seed: u64, dice: &mut impl Roller, steps_left: &mut i64) -> (Outcome, bool) {
         let Untrimmed { program, start, stages, reader } = &self.script;
-        let (mut state, mut generator, mut transcript) = (start.clone(), Generator::new(seed), reader.transcript());
+        let (mut state, mut generator, mut transcript) =
+            (start.clone(), Generator::new(seed), reader.transcript());
         let mut machine = Machine::new(program, &mut state, self.game.character);
         let [setup, main, asking] = stages.map(|id| program.function(id));
         let mut run = || -> Result<Vec<i64>, Fault> {
@@ -145,7 +169,9 @@ impl Explore {
     /// Moves on to the next sequence of faces; false if there is none.
     fn advance(&mut self) -> bool {
         self.next = 0;
-        let Some(odometer) = &mut self.odometer else { return self.odometer.replace(Vec::new()).is_none() };
+        let Some(odometer) = &mut self.odometer else {
+            return self.odometer.replace(Vec::new()).is_none();
+        };
         while odometer.pop_if(|(face, sides)| face == sides).is_some() {}
         odometer.last_mut().map(|(face, _)| *face += 1).is_some()
     }
@@ -167,7 +193,9 @@ impl Roller for Explore {
 
     fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Fault> {
         let total = throw.dice.throw(faces, |sides| self.face(sides))?;
-        self.thrown.extend((throw.dice.count > 0).then(|| Entry { dice: Some(throw.dice), values: faces.clone() }));
+        self.thrown.extend(
+            (throw.dice.count > 0).then(|| Entry { dice: Some(throw.dice), values: faces.clone() }),
+        );
         Ok(total)
     }
 }

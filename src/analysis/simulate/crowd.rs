@@ -10,7 +10,9 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::Counts;
-use crate::analysis::odds::{Asked, Budget, CallKey, Explorer, OverBudget, Pause, Plan, Slots, Tally, Weight, ratio};
+use crate::analysis::odds::{
+    Asked, Budget, CallKey, Explorer, OverBudget, Pause, Plan, Slots, Tally, Weight, ratio,
+};
 use crate::engine::dice::Generator;
 
 /// Exact outcomes may cost this much work for each trial that would use them.
@@ -18,11 +20,22 @@ const WORK_PER_TRIAL: u64 = 100;
 /// Fewer trials than this are not worth trying for.
 const ENOUGH_TRIALS: u64 = 64;
 
-pub fn run(plan: &Plan, trials: u64, generator: Generator, budget: Budget) -> Result<Counts, OverBudget> {
-    let shared = RefCell::new(Shared { generator, rolls: FxHashMap::default(), calls: FxHashMap::default() });
+pub fn run(
+    plan: &Plan,
+    trials: u64,
+    generator: Generator,
+    budget: Budget,
+) -> Result<Counts, OverBudget> {
+    let shared = RefCell::new(Shared {
+        generator,
+        rolls: FxHashMap::default(),
+        calls: FxHashMap::default(),
+    });
     let mut explorer = Explorer::new(plan, budget);
     let mut counts = Counts::new();
-    for (end, crowd, _) in explorer.explore(Crowd { shared: &shared, groups: smallvec![(Tally::default(), trials)] })? {
+    for (end, crowd, _) in explorer
+        .explore(Crowd { shared: &shared, groups: smallvec![(Tally::default(), trials)] })?
+    {
         for (tally, count) in crowd.groups {
             let answer = explorer.answer(&end, tally)?;
             *counts.entry(explorer.outcome(&answer)).or_default() += count;
@@ -76,8 +89,10 @@ impl<T> Known<T> {
                 return None;
             }
             *next_try = seen.saturating_mul(8);
-            let (whole, allowed) =
-                (explorer.budget.work, ((*seen * WORK_PER_TRIAL + 50_000) as i64).min(explorer.budget.work / 4));
+            let (whole, allowed) = (
+                explorer.budget.work,
+                ((*seen * WORK_PER_TRIAL + 50_000) as i64).min(explorer.budget.work / 4),
+            );
             explorer.budget.work = allowed;
             let outcomes = exactly(explorer);
             explorer.budget.work = whole - allowed + explorer.budget.work.max(0);
@@ -99,7 +114,11 @@ impl<'s> Crowd<'s> {
     }
 
     /// Each outcome that some trials draw, by its place in the table, with their tally and number.
-    fn draw<T>(&self, table: &Table<T>, budget: &mut Budget) -> Result<Vec<(usize, Tally, u64)>, OverBudget> {
+    fn draw<T>(
+        &self,
+        table: &Table<T>,
+        budget: &mut Budget,
+    ) -> Result<Vec<(usize, Tally, u64)>, OverBudget> {
         let mut shared = self.shared.borrow_mut();
         let words = shared.generator.words();
         let mut drawn = Vec::new();
@@ -108,14 +127,20 @@ impl<'s> Crowd<'s> {
             while left > 0 {
                 // Many trials are split outcome by outcome; the last few each draw for themselves.
                 if left > 2 && left as usize * 4 > table.len() - place {
-                    let chance =
-                        table.get(place + 1).map_or(1.0, |later| (1.0 - later.1 / table[place].1).clamp(0.0, 1.0));
-                    let count = Binomial::new(left, chance).map_or(left, |split| split.sample(words));
+                    let chance = table
+                        .get(place + 1)
+                        .map_or(1.0, |later| (1.0 - later.1 / table[place].1).clamp(0.0, 1.0));
+                    let count =
+                        Binomial::new(left, chance).map_or(left, |split| split.sample(words));
                     drawn.extend((count > 0).then_some((place, tally, count)));
                     (left, place) = (left - count, place + 1);
                 } else {
                     let point = words.random::<f64>() * table[place].1;
-                    drawn.push((place + table[place + 1..].partition_point(|later| later.1 > point), tally, 1));
+                    drawn.push((
+                        place + table[place + 1..].partition_point(|later| later.1 > point),
+                        tally,
+                        1,
+                    ));
                     left -= 1;
                 }
                 budget.spend(50)?;
@@ -158,21 +183,31 @@ impl Weight for Crowd<'_> {
                 let spread = explorer.spread(&asked)?;
                 let total = spread.denominator.value();
                 explorer.budget.spend(100 * spread.outcomes.len())?;
-                Ok(spread.outcomes.iter().map(|(_, ways)| ratio(ways, &total)).enumerate().collect())
+                Ok(spread
+                    .outcomes
+                    .iter()
+                    .map(|(_, ways)| ratio(ways, &total))
+                    .enumerate()
+                    .collect())
             },
         );
         let Some(table) = table else {
             let mut thrown: Vec<(Slots, Tally)> = Vec::new();
             pause.explorer.budget.allow(64 * self.size() as usize)?;
-            for tally in self.groups.iter().flat_map(|&(tally, count)| std::iter::repeat_n(tally, count as usize)) {
+            for tally in self
+                .groups
+                .iter()
+                .flat_map(|&(tally, count)| std::iter::repeat_n(tally, count as usize))
+            {
                 thrown.push((pause.roll_once(&mut self.shared.borrow_mut().generator)?, tally));
             }
             thrown.sort_unstable();
-            return thrown
-                .chunk_by(|a, b| a == b)
-                .try_for_each(|same| pause.rolled(&same[0].0, self.of(smallvec![(same[0].1, same.len() as u64)])));
+            return thrown.chunk_by(|a, b| a == b).try_for_each(|same| {
+                pause.rolled(&same[0].0, self.of(smallvec![(same[0].1, same.len() as u64)]))
+            });
         };
-        let (spread, mut drawn) = (pause.explorer.spread(&asked)?, self.draw(&table, &mut pause.explorer.budget)?);
+        let (spread, mut drawn) =
+            (pause.explorer.spread(&asked)?, self.draw(&table, &mut pause.explorer.budget)?);
         drawn.sort_by_key(|(place, ..)| *place);
         drawn.chunk_by(|a, b| a.0 == b.0).try_for_each(|same| {
             pause.rolled(
@@ -193,19 +228,24 @@ impl Weight for Crowd<'_> {
                     let exits = explorer.exits(&key)?;
                     let outcomes = exits.iter().enumerate().flat_map(|(exit, (_, mass, _))| {
                         let total = mass.denominator.value();
-                        mass.terms.iter().map(move |(tally, ways)| ((exit, *tally), ratio(ways, &total)))
+                        mass.terms
+                            .iter()
+                            .map(move |(tally, ways)| ((exit, *tally), ratio(ways, &total)))
                     });
                     Ok(outcomes.collect())
                 },
             )
         });
         let Some(table) = table.flatten() else { return pause.descend(&key, self) };
-        let (exits, mut drawn) = (pause.explorer.exits(&key)?, self.draw(&table, &mut pause.explorer.budget)?);
+        let (exits, mut drawn) =
+            (pause.explorer.exits(&key)?, self.draw(&table, &mut pause.explorer.budget)?);
         drawn.sort_by_key(|&(place, ..)| table[place].0.0);
         for same in drawn.chunk_by(|a, b| table[a.0].0.0 == table[b.0].0.0) {
             let (end, _, steps) = &exits[table[same[0].0].0.0];
-            let crowd =
-                self.of(same.iter().map(|&(place, tally, count)| (tally.plus(table[place].0.1), count)).collect());
+            let crowd = self.of(same
+                .iter()
+                .map(|&(place, tally, count)| (tally.plus(table[place].0.1), count))
+                .collect());
             pause.send(&key, end, *steps, crowd)?;
         }
         Ok(())

@@ -75,17 +75,20 @@ impl Simulation {
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Self, Problems> {
         if !(1..=limits::TRIALS).contains(&trials.count) {
-            return Err(
-                Diagnostic::error(format!("A simulation has from 1 to {} trials", grouped(limits::TRIALS))).into()
-            );
+            return Err(Diagnostic::error(format!(
+                "A simulation has from 1 to {} trials",
+                grouped(limits::TRIALS)
+            ))
+            .into());
         }
         let script = Script::new(game, question, Detail::Counted)?;
         let (bounds, may_run_long) = (script.trimmed.bounds, script.trimmed.keeps_steps());
         let singles = Singles::new(script);
         let pool = crate::base::threads::pool(trials.threads)?;
         let generator = |path: [u64; 2]| Generator::new(Generator::derive(trials.seed, path));
-        let sizes: Vec<_> =
-            pool.install(|| split(trials.count, trials.count.div_ceil(CROWDS).max(SMALLEST_CROWD)).collect());
+        let sizes: Vec<_> = pool.install(|| {
+            split(trials.count, trials.count.div_ceil(CROWDS).max(SMALLEST_CROWD)).collect()
+        });
         // A crowd is given up once it has cost as much as the same trials would, one by one.
         let work = singles.work(generator([0, 0])).saturating_mul(sizes[0].1 as i64);
         // A few trials may well miss the one that runs to the step limit, which a crowd pays for only once.
@@ -115,7 +118,9 @@ impl Simulation {
                         .try_fold(
                             || singles.counter(),
                             |counter, (part, size)| {
-                                counter.run(size, generator([batch + 1, part])).inspect(|_| progress(size))
+                                counter
+                                    .run(size, generator([batch + 1, part]))
+                                    .inspect(|_| progress(size))
                             },
                         )
                         .map(|counter| counter.map(Counter::finish))
@@ -137,19 +142,25 @@ impl Simulation {
 
 /// The number and size of each batch.
 fn split(count: u64, size: u64) -> impl ParallelIterator<Item = (u64, u64)> {
-    (0..count.div_ceil(size)).into_par_iter().map(move |batch| (batch, size.min(count - batch * size)))
+    (0..count.div_ceil(size))
+        .into_par_iter()
+        .map(move |batch| (batch, size.min(count - batch * size)))
 }
 
 fn add(first: Counts, second: Counts) -> Result<Counts, Diagnostic> {
-    let (mut larger, smaller) = if first.len() >= second.len() { (first, second) } else { (second, first) };
+    let (mut larger, smaller) =
+        if first.len() >= second.len() { (first, second) } else { (second, first) };
     smaller.into_iter().for_each(|(outcome, count)| *larger.entry(outcome).or_default() += count);
     check_outcomes(larger.len()).map(|()| larger)
 }
 
 fn check_outcomes(count: usize) -> Result<(), Diagnostic> {
     if count > limits::OUTCOMES {
-        return Err(Diagnostic::error(format!("There are more than {} different outcomes", grouped(limits::OUTCOMES)))
-            .help("Count something coarser with `--of`, such as `result / 1000`."));
+        return Err(Diagnostic::error(format!(
+            "There are more than {} different outcomes",
+            grouped(limits::OUTCOMES)
+        ))
+        .help("Count something coarser with `--of`, such as `result / 1000`."));
     }
     Ok(())
 }
@@ -158,13 +169,22 @@ impl Count {
     pub(crate) fn new(outcome: Outcome, count: u64, trials: u64) -> Self {
         const Z: f64 = 1.959_963_984_540_054;
         let (share, n) = (count as f64 / trials as f64, trials as f64);
-        let (middle, reach) =
-            (share + Z * Z / (2.0 * n), Z * (share * (1.0 - share) / n + Z * Z / (4.0 * n * n)).sqrt());
+        let (middle, reach) = (
+            share + Z * Z / (2.0 * n),
+            Z * (share * (1.0 - share) / n + Z * Z / (4.0 * n * n)).sqrt(),
+        );
         let [low, high] = [middle - reach, middle + reach].map(|end| end / (1.0 + Z * Z / n));
         // Wilson's interval is too narrow for a few occurrences, so those get Poisson's bounds.
-        let few = |count: u64| [0.0, 0.0253, 0.2422, 0.6187].get(count as usize).map(|bound| bound / n);
-        let (low, high) = (few(count).unwrap_or(low), few(trials - count).map_or(high, |bound| 1.0 - bound));
-        Self { outcome, count, probability: share, interval: [low.clamp(0.0, share), high.clamp(share, 1.0)] }
+        let few =
+            |count: u64| [0.0, 0.0253, 0.2422, 0.6187].get(count as usize).map(|bound| bound / n);
+        let (low, high) =
+            (few(count).unwrap_or(low), few(trials - count).map_or(high, |bound| 1.0 - bound));
+        Self {
+            outcome,
+            count,
+            probability: share,
+            interval: [low.clamp(0.0, share), high.clamp(share, 1.0)],
+        }
     }
 }
 

@@ -31,14 +31,24 @@ impl Singles {
         let steps = (0..SAMPLES).map(|_| {
             let mut state = self.fresh();
             let mut machine = Machine::new(&self.0.trimmed.program, &mut state, self.0.actor);
-            _ = machine.start(machine.program.function(self.0.whole), &[], &mut generator, &mut Silent);
+            _ = machine.start(
+                machine.program.function(self.0.whole),
+                &[],
+                &mut generator,
+                &mut Silent,
+            );
             limits::STEPS - machine.steps_left
         });
         20 + 20 * steps.sum::<i64>() / SAMPLES
     }
 
     pub fn counter(&self) -> Counter<'_> {
-        Counter { script: &self.0, state: self.fresh(), by_slots: FxHashMap::default(), counts: Counts::new() }
+        Counter {
+            script: &self.0,
+            state: self.fresh(),
+            by_slots: FxHashMap::default(),
+            counts: Counts::new(),
+        }
     }
 }
 
@@ -56,9 +66,12 @@ impl Counter<'_> {
         for _ in 0..trials {
             self.state.world.clone_from(&trimmed.world);
             let mut machine = Machine::new(&trimmed.program, &mut self.state, *actor);
-            match machine.start(trimmed.program.function(*whole), &[], &mut generator, &mut Silent) {
+            match machine.start(trimmed.program.function(*whole), &[], &mut generator, &mut Silent)
+            {
                 Ok(slots) => *self.by_slots.entry(slots.into()).or_default() += 1,
-                Err(fault) => *self.counts.entry(Outcome::ranked_error(fault.message)).or_default() += 1,
+                Err(fault) => {
+                    *self.counts.entry(Outcome::ranked_error(fault.message)).or_default() += 1
+                }
             }
             if self.state.heap.bytes() > HEAP_BYTES {
                 self.read_slots();

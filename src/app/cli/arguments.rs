@@ -79,7 +79,13 @@ impl Setup {
     /// The call that `NAME name=value…` makes, or `EXPRESSION name=value…`.
     pub fn call(&self, words: &[String], rules: &Rules) -> Result<Call, Failure> {
         let (what, values) = Call::split(words, rules).map_err(Failure::Usage)?;
-        Ok(Call { what, values, bonuses: self.bonus.clone(), holding: self.holding.clone(), times: self.times })
+        Ok(Call {
+            what,
+            values,
+            bonuses: self.bonus.clone(),
+            holding: self.holding.clone(),
+            times: self.times,
+        })
     }
 }
 
@@ -97,11 +103,16 @@ impl Counted {
 }
 
 /// The format that `--format` and `--json` agree on; `out` is set to match it.
-pub fn one_format<F: PartialEq + Copy>(asked: Option<F>, [text, json]: [F; 2], out: &mut Out) -> Result<F, Failure> {
+pub fn one_format<F: PartialEq + Copy>(
+    asked: Option<F>,
+    [text, json]: [F; 2],
+    out: &mut Out,
+) -> Result<F, Failure> {
     let format = asked.unwrap_or(if out.json { json } else { text });
     if out.json && format != json {
         return Err(Failure::Usage(
-            Diagnostic::error("`--json` and `--format` ask for different formats").help("Keep one of the two."),
+            Diagnostic::error("`--json` and `--format` ask for different formats")
+                .help("Keep one of the two."),
         ));
     }
     out.json = format == json;
@@ -133,7 +144,9 @@ impl Subject {
         }
         if self.is_plain_dice() {
             let rules = Rules::from_text("")?;
-            let call = self.setup.call(&[std::slice::from_ref(&self.rules), &self.words].concat(), &rules)?;
+            let call = self
+                .setup
+                .call(&[std::slice::from_ref(&self.rules), &self.words].concat(), &rules)?;
             out.warnings(&rules.warnings_about(&call));
             return Ok((rules, call));
         }
@@ -151,7 +164,8 @@ impl Subject {
 
     fn is_plain_dice(&self) -> bool {
         let start = self.rules.trim_start_matches(['d', 'D']);
-        let looks_like_dice = start.starts_with(|first: char| first.is_ascii_digit() || "%-+".contains(first))
+        let looks_like_dice = start
+            .starts_with(|first: char| first.is_ascii_digit() || "%-+".contains(first))
             || self.rules.contains('(');
         looks_like_dice && !is_path(&self.rules) && find_root(&self.rules, &Disk).is_err()
     }
@@ -160,6 +174,7 @@ impl Subject {
 /// The seed given, or a fresh one that is short enough to type again.
 pub fn seed_or_fresh(seed: Option<u64>) -> Result<u64, Diagnostic> {
     let fresh = || rand::rngs::SysRng.try_next_u32().map(u64::from);
-    seed.map_or_else(fresh, Ok)
-        .map_err(|error| Diagnostic::error(format!("No seed can be drawn: {error}")).help("Give one with `--seed`."))
+    seed.map_or_else(fresh, Ok).map_err(|error| {
+        Diagnostic::error(format!("No seed can be drawn: {error}")).help("Give one with `--seed`.")
+    })
 }

@@ -25,7 +25,9 @@ impl Chosen {
     fn has(&self, dice: Dice) -> bool {
         let unkept = Dice { keep: Keep::All, ..dice };
         dice.count > 0
-            && [dice, unkept, Dice { count: 1, explodes: false, ..unkept }].iter().any(|form| self.0.contains(form))
+            && [dice, unkept, Dice { count: 1, explodes: false, ..unkept }]
+                .iter()
+                .any(|form| self.0.contains(form))
     }
 
     /// What `who` rolled, if this throw is asked for and they answer.
@@ -37,10 +39,16 @@ impl Chosen {
         answers: &mut impl Answers,
     ) -> Result<Option<i64>, Diagnostic> {
         let who = if who.is_empty() { "The player" } else { who };
-        let purpose = if throw.purpose.is_empty() { String::new() } else { format!(" for {}", throw.purpose) };
+        let purpose = if throw.purpose.is_empty() {
+            String::new()
+        } else {
+            format!(" for {}", throw.purpose)
+        };
         while self.has(throw.dice) {
-            let answer =
-                answers.answer(&harmless(&format!("{who} rolls {}{purpose} (Enter rolls it here): ", throw.dice)))?;
+            let answer = answers.answer(&harmless(&format!(
+                "{who} rolls {}{purpose} (Enter rolls it here): ",
+                throw.dice
+            )))?;
             match read_answer(&answer, throw, faces) {
                 _ if answer.trim().is_empty() => break,
                 Ok(total) => return Ok(Some(total)),
@@ -74,7 +82,9 @@ impl<R: BufRead> Answers for R {
 
     fn can_retry(&mut self) -> bool {
         io::stdin().is_terminal()
-            || self.fill_buf().is_ok_and(|rest| rest.first().is_some_and(|first| !first.is_ascii_alphabetic()))
+            || self
+                .fill_buf()
+                .is_ok_and(|rest| rest.first().is_some_and(|first| !first.is_ascii_alphabetic()))
     }
 }
 
@@ -87,8 +97,11 @@ impl Roller for Asking<'_> {
     }
 
     fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
-        let answered =
-            if self.0.has(throw.dice) { self.0.ask("", throw, faces, &mut io::stdin().lock())? } else { None };
+        let answered = if self.0.has(throw.dice) {
+            self.0.ask("", throw, faces, &mut io::stdin().lock())?
+        } else {
+            None
+        };
         answered.map_or_else(|| self.1.throw(throw, faces), Ok)
     }
 }
@@ -97,9 +110,12 @@ fn read_answer(answer: &str, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64,
     let numbers = answer
         .split(|letter: char| letter.is_whitespace() || "+,".contains(letter))
         .filter(|number| !number.is_empty());
-    let values = numbers.map(|number| if number == "00" { Ok(100) } else { number.parse() }).collect::<Result<_, _>>();
+    let values = numbers
+        .map(|number| if number == "00" { Ok(100) } else { number.parse() })
+        .collect::<Result<_, _>>();
     let values = values.map_err(|_| {
-        Diagnostic::error(format!("`{}` is not a number", answer.trim())).help("Type the total, or each face.")
+        Diagnostic::error(format!("`{}` is not a number", answer.trim()))
+            .help("Type the total, or each face.")
     })?;
     Entry { dice: None, values }.read(throw.dice, throw.reads_faces, faces)
 }

@@ -33,7 +33,9 @@ pub fn print(charts: &[Chart], format: Format, out: &mut Out) {
                 out.line(STRONG, &figure.title);
                 match &figure.drawing {
                     Drawing::Bars { headings, bars } => print_bars(headings, bars, out),
-                    Drawing::Grid { corner, columns, rows } => print_grid(corner, columns, rows, out),
+                    Drawing::Grid { corner, columns, rows } => {
+                        print_grid(corner, columns, rows, out)
+                    }
                 }
                 figure.notes.iter().for_each(|note| out.line(PLAIN, &format!("  {note}")));
             }
@@ -46,13 +48,18 @@ pub fn print(charts: &[Chart], format: Format, out: &mut Out) {
 
 /// Columns under a row of headings. Those for which `is_left` holds are set to the left, the others to the right.
 pub fn print_columns(rows: &[Vec<String>], is_left: impl Fn(usize) -> bool, out: &mut Out) {
-    let width = |column: usize| rows.iter().map(|row| display_width(&row[column])).max().unwrap_or(0);
+    let width =
+        |column: usize| rows.iter().map(|row| display_width(&row[column])).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     for (index, row) in rows.iter().enumerate() {
         let mut line = String::new();
         for (column, (text, width)) in row.iter().zip(&widths).enumerate() {
             let space = " ".repeat(width - display_width(text));
-            line += &if is_left(column) { format!("  {text}{space}") } else { format!("  {space}{text}") };
+            line += &if is_left(column) {
+                format!("  {text}{space}")
+            } else {
+                format!("  {space}{text}")
+            };
         }
         let style: Style = if index == 0 { FAINT } else { PLAIN };
         out.line(style, line.trim_end());
@@ -77,7 +84,11 @@ fn print_grid(corner: &str, columns: &[String], rows: &[Row], out: &mut Out) {
     let (mut block, mut used) = (margin.clone(), margin_width);
     for (index, heading) in columns.iter().enumerate() {
         let spots = rows.iter().map(|row| &row.spots[index]).map(|spot| {
-            format!("{} {}", spot.text, [' ', '░', '▒', '▓', '█'][((spot.shade * 4.0).ceil() as usize).min(4)])
+            format!(
+                "{} {}",
+                spot.text,
+                [' ', '░', '▒', '▓', '█'][((spot.shade * 4.0).ceil() as usize).min(4)]
+            )
         });
         let column: Vec<String> = [format!("{heading}  ")].into_iter().chain(spots).collect();
         let width = 2 + column.iter().map(|text| display_width(text)).max().unwrap_or(0);
@@ -93,8 +104,10 @@ fn print_grid(corner: &str, columns: &[String], rows: &[Row], out: &mut Out) {
 
 /// Runs a simulation, with a progress bar on standard error if that is a terminal and the run is long.
 pub fn with_progress<T>(run: impl FnOnce(Progress) -> T) -> T {
-    let style = ProgressStyle::with_template("{bar:30} {percent}% of {human_len} trials, {eta} left");
-    let bar = ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let style =
+        ProgressStyle::with_template("{bar:30} {percent}% of {human_len} trials, {eta} left");
+    let bar =
+        ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let (is_watched, appears) = (io::stderr().is_terminal(), std::sync::Once::new());
     let done = run(&|more, total| {
         bar.inc(more);

@@ -12,7 +12,9 @@ use super::shell::CommandLine;
 use crate::analysis::chart::{Cells, percent, title};
 use crate::base::words::{clipped, counted, grouped, joined};
 use crate::engine::graph::CallableKind;
-use crate::{Call, Diagnostic, Difference, Game, Question, Rules, Selection, Shift, Sweep, Value, Witness};
+use crate::{
+    Call, Diagnostic, Difference, Game, Question, Rules, Selection, Shift, Sweep, Value, Witness,
+};
 
 /// Text shows this many rows; JSON has all.
 const ROWS: usize = 24;
@@ -88,9 +90,11 @@ struct Example {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
-    let base_parts = Parts { with: arguments.base_with.clone(), without: arguments.base_without.clone() };
+    let base_parts =
+        Parts { with: arguments.base_with.clone(), without: arguments.base_without.clone() };
     let selections = [base_parts.of(&arguments.base), arguments.parts.of(&arguments.variant)];
-    let rules = [base_parts.load(&arguments.base, out)?, arguments.parts.load(&arguments.variant, out)?];
+    let rules =
+        [base_parts.load(&arguments.base, out)?, arguments.parts.load(&arguments.variant, out)?];
     let question = arguments.counted.question(arguments.setup.call(&arguments.words, &rules[0])?);
     let (what, names) = (&question.call.what, selections.each_ref().map(rules_words));
     base_parts.check_loaded_by("--base-with", &rules[0], what)?;
@@ -98,23 +102,32 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     check_in_both(&rules, &selections, &question.call)?;
     let (games, sweep) = (rules.each_ref().map(Game::new), Sweep::new(&rules[0], &question)?);
     let advice = || {
-        let commands = selections.iter().map(|rules| CommandLine::simulate(Some(rules), &question).spelled());
+        let commands =
+            selections.iter().map(|rules| CommandLine::simulate(Some(rules), &question).spelled());
         format!("Narrow it with `--of`, or simulate each:\n{}", joined(commands, "\n"))
     };
-    let differences = Difference::across(games.each_ref(), &sweep).map_err(|error| error.into_problems(advice))?;
+    let differences = Difference::across(games.each_ref(), &sweep)
+        .map_err(|error| error.into_problems(advice))?;
     check_not_all_failed(&differences, &selections[1], &sweep)?;
 
-    let mut differing: Vec<usize> = (0..differences.len()).filter(|&cell| differences[cell].differs()).collect();
-    let largest = |cell: usize| differences[cell].shifts.first().map_or(0.0, |shift| shift.shift.abs());
+    let mut differing: Vec<usize> =
+        (0..differences.len()).filter(|&cell| differences[cell].differs()).collect();
+    let largest =
+        |cell: usize| differences[cell].shifts.first().map_or(0.0, |shift| shift.shift.abs());
     differing.sort_by(|&a, &b| largest(b).total_cmp(&largest(a)));
-    let (same, complete) = (differences.iter().all(|cell| cell.same), differences.iter().all(|cell| cell.is_complete));
-    let searched = if differing.is_empty() { (0..sweep.size()).collect() } else { differing.clone() };
+    let (same, complete) =
+        (differences.iter().all(|cell| cell.same), differences.iter().all(|cell| cell.is_complete));
+    let searched =
+        if differing.is_empty() { (0..sweep.size()).collect() } else { differing.clone() };
     let example = searched.into_iter().take(SEARCHED_CELLS).find_map(|cell| {
-        let (question, find) =
-            (sweep.question(cell), if differing.is_empty() { Witness::with_equal_dice } else { Witness::find });
+        let (question, find) = (
+            sweep.question(cell),
+            if differing.is_empty() { Witness::with_equal_dice } else { Witness::find },
+        );
         Some(Example::new(&find(games.each_ref(), &question).ok()??, &selections[1], &question))
     });
-    let [mut unused, unused_by_variant] = games.each_ref().map(|game| sweep.question(0).unused(game));
+    let [mut unused, unused_by_variant] =
+        games.each_ref().map(|game| sweep.question(0).unused(game));
     unused.retain(|sentence| unused_by_variant.contains(sentence));
     let cells = differences.into_iter().enumerate().map(|(cell, difference)| Compared {
         values: sweep.named_values(cell),
@@ -127,21 +140,37 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         out.aside(&format!("note: {sentence}"));
     }
     if out.json {
-        let (command, cells) = (example.map(|example| &example.command), Cells::new(&sweep.axes, &cells));
+        let (command, cells) =
+            (example.map(|example| &example.command), Cells::new(&sweep.axes, &cells));
         out.data(&Document { base, variant, same, complete, unused, command, example, cells });
     } else if same && example.is_none() {
-        out.line(PLAIN, &format!("{} and {} are the same on these inputs: {asked}.", names[0], names[1]));
-        if rules[1].callable(what).is_ok_and(|called| called.kind == CallableKind::Check) && question.call.times == 1 {
+        out.line(
+            PLAIN,
+            &format!("{} and {} are the same on these inputs: {asked}.", names[0], names[1]),
+        );
+        if rules[1].callable(what).is_ok_and(|called| called.kind == CallableKind::Check)
+            && question.call.times == 1
+        {
             out.line(
                 FAINT,
                 "That is one roll. `--times 2` compares stacking, and a rule that waits compares recovery.",
             );
         }
     } else if same {
-        out.line(PLAIN, &format!("{} and {} give equal odds on {asked}, but not from equal dice.", names[0], names[1]));
+        out.line(
+            PLAIN,
+            &format!(
+                "{} and {} give equal odds on {asked}, but not from equal dice.",
+                names[0], names[1]
+            ),
+        );
         print_example(example, &names, out);
     } else if differing.is_empty() {
-        let found = if example.is_some() { "These differ" } else { "It cannot be told whether these differ" };
+        let found = if example.is_some() {
+            "These differ"
+        } else {
+            "It cannot be told whether these differ"
+        };
         out.line(STRONG, &format!("{found}: {} and {}, on {asked}.", names[0], names[1]));
         out.line(
             PLAIN,
@@ -155,27 +184,46 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         out.line(STRONG, &asked);
         print_shifts(&cells, &names, out);
         if !complete {
-            out.line(PLAIN, "  What is said and done on the way is too varied to count, and is left out.");
+            out.line(
+                PLAIN,
+                "  What is said and done on the way is too varied to count, and is left out.",
+            );
         }
         if !sweep.axes.is_empty() {
-            out.line(PLAIN, &format!("  They differ in {} of {}.", differing.len(), counted(cells.len(), "cell")));
+            out.line(
+                PLAIN,
+                &format!(
+                    "  They differ in {} of {}.",
+                    differing.len(),
+                    counted(cells.len(), "cell")
+                ),
+            );
         }
         print_example(example, &names, out);
     }
     if same { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn check_in_both(rules: &[Rules; 2], selections: &[Selection; 2], call: &Call) -> Result<(), Diagnostic> {
+fn check_in_both(
+    rules: &[Rules; 2],
+    selections: &[Selection; 2],
+    call: &Call,
+) -> Result<(), Diagnostic> {
     let (what, names) = (&call.what, selections.each_ref().map(rules_words));
     let declares = rules.each_ref().map(|rules| rules.callable(what).is_ok());
     if declares[0] != declares[1] {
         let side = usize::from(declares[1]);
-        let problem =
-            format!("`{what}` is in {} but not in {}, so there is nothing to compare", names[side], names[1 - side]);
+        let problem = format!(
+            "`{what}` is in {} but not in {}, so there is nothing to compare",
+            names[side],
+            names[1 - side]
+        );
         let odds = CommandLine::new("odds", Some(&selections[side]), call).spelled();
-        let share = selections[side].with.iter().find(|part| !selections[1 - side].with.contains(part));
         let share =
-            share.map(|part| format!("To give both that part, add `{} {part}`.", ["--with", "--base-with"][side]));
+            selections[side].with.iter().find(|part| !selections[1 - side].with.contains(part));
+        let share = share.map(|part| {
+            format!("To give both that part, add `{} {part}`.", ["--with", "--base-with"][side])
+        });
         let advice = share.into_iter().chain([format!("For its own odds:\n{odds}")]);
         return Err(advice.fold(Diagnostic::error(problem), Diagnostic::help));
     }
@@ -183,8 +231,13 @@ fn check_in_both(rules: &[Rules; 2], selections: &[Selection; 2], call: &Call) -
 }
 
 /// Two rulesets that always stop at the same mistake have not been compared.
-fn check_not_all_failed(differences: &[Difference], variant: &Selection, sweep: &Sweep) -> Result<(), Diagnostic> {
-    let mut outcomes = differences.iter().flat_map(|difference| &difference.shifts).map(|shift| &shift.outcome);
+fn check_not_all_failed(
+    differences: &[Difference],
+    variant: &Selection,
+    sweep: &Sweep,
+) -> Result<(), Diagnostic> {
+    let mut outcomes =
+        differences.iter().flat_map(|difference| &difference.shifts).map(|shift| &shift.outcome);
     if let Some(crate::Outcome::Error(first)) = outcomes.next()
         && outcomes.all(|outcome| matches!(outcome, crate::Outcome::Error(other) if other == first))
     {
@@ -217,18 +270,27 @@ fn print_shifts(cells: &[Compared], [base, variant]: &[String; 2], out: &mut Out
         let size = percent(shift.shift.abs(), 2).replace('%', "");
         let sign = if shift.shift > 0.0 { '+' } else { '-' };
         let outcome = clipped(&shift.outcome.to_string());
-        rows.push(vec![format!("{place}{}: {outcome}", shift.of), before, after, format!("{sign}{size}")]);
+        rows.push(vec![
+            format!("{place}{}: {outcome}", shift.of),
+            before,
+            after,
+            format!("{sign}{size}"),
+        ]);
     }
     print_columns(&rows, |column| column == 0, out);
     if moved.len() > ROWS {
-        out.line(PLAIN, &format!("  And {} more, none larger; `--json` has all.", grouped(moved.len() - ROWS)));
+        out.line(
+            PLAIN,
+            &format!("  And {} more, none larger; `--json` has all.", grouped(moved.len() - ROWS)),
+        );
     }
     out.line(PLAIN, "  Shifts are in percentage points. What is not listed is as likely in both.");
 }
 
 fn print_example(example: Option<&Example>, [base, variant]: &[String; 2], out: &mut Out) {
     let Some(example) = example else {
-        return out.line(PLAIN, "\nThe difference is too rare for a search to find dice that show it.");
+        return out
+            .line(PLAIN, "\nThe difference is too rare for a search to find dice that show it.");
     };
     out.line(PLAIN, "\nOne roll that shows it:");
     out.line(STRONG, &format!("  {}", example.command));

@@ -33,7 +33,9 @@ fn read_unless(reader: impl Read, is_refused: fn(Binary) -> bool) -> io::Result<
                 Binary::Campaign => ": use `play`",
                 Binary::Other("xlsx") => ": `import` makes rules of its tables",
                 Binary::Other("xls" | "ods") => ": save it as xlsx, and `import` that",
-                Binary::Other("pdf" | "docx" | "doc" | "odt" | "rtf") => ": copy its text into a plain text file",
+                Binary::Other("pdf" | "docx" | "doc" | "odt" | "rtf") => {
+                    ": copy its text into a plain text file"
+                }
                 Binary::Other(_) => "",
             };
             Err(io::Error::other(format!("it is not plain text. This is {binary}{advice}.")))
@@ -48,8 +50,12 @@ pub fn not_a_campaign(path: &Path) -> Option<Diagnostic> {
     let (shown, kind) = (path.display(), Kind::of_file(path).ok()?);
     let problem = Diagnostic::error(format!("`{shown}` is {kind}, not a campaign"));
     match kind {
-        Kind::Binary(Binary::Campaign | Binary::Other("sqlite")) | Kind::Empty | Kind::Other => None,
-        Kind::Rules => Some(problem.help(format!("Start one with `dreadrule new NAME.campaign {shown}`."))),
+        Kind::Binary(Binary::Campaign | Binary::Other("sqlite")) | Kind::Empty | Kind::Other => {
+            None
+        }
+        Kind::Rules => {
+            Some(problem.help(format!("Start one with `dreadrule new NAME.campaign {shown}`.")))
+        }
         _ => Some(problem.help("A campaign is a file that `dreadrule new` made.")),
     }
 }
@@ -80,8 +86,12 @@ impl Files for Disk {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(if folder.is_empty() { "." } else { folder }).into_iter().flatten().flatten();
-        let mut paths: Vec<String> = entries.map(|entry| entry.path().to_string_lossy().into_owned()).collect();
+        let entries = fs::read_dir(if folder.is_empty() { "." } else { folder })
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut paths: Vec<String> =
+            entries.map(|entry| entry.path().to_string_lossy().into_owned()).collect();
         paths.sort();
         paths
     }
@@ -102,13 +112,15 @@ impl Beside {
     /// A name that was typed in the current folder, as seen from this one.
     pub fn name_for(&self, typed: &str) -> String {
         let own = find_root(typed, &Disk).ok().filter(|(address, _)| !address.bundled);
-        own.and_then(|(address, _)| path_from(&self.0, &address.path).ok()).unwrap_or_else(|| typed.into())
+        own.and_then(|(address, _)| path_from(&self.0, &address.path).ok())
+            .unwrap_or_else(|| typed.into())
     }
 }
 
 /// The path of `file` as seen from `folder`, with `/` on every system.
 pub fn path_from(folder: &Path, file: &str) -> io::Result<String> {
-    let (file, whole) = (Path::new(file), |path: &Path| fs::canonicalize(Path::new(".").join(path)));
+    let (file, whole) =
+        (Path::new(file), |path: &Path| fs::canonicalize(Path::new(".").join(path)));
     let target = whole(folder_of(file))?.join(file.file_name().unwrap_or_default());
     let relative = pathdiff::diff_paths(&target, whole(folder)?).unwrap_or(target);
     Ok(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))

@@ -41,28 +41,40 @@ Examples:
 
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let Arguments { source, parts, .. } = arguments;
-    let (name, has_extension) = (source.to_string_lossy(), |it: &str| source.extension().is_some_and(|own| own == it));
+    let (name, has_extension) =
+        (source.to_string_lossy(), |it: &str| source.extension().is_some_and(|own| own == it));
     let names_rules = has_extension("rule") || !source.is_file() && find_root(&name, &Disk).is_ok();
     let picks = !(arguments.table.is_empty() && parts.with.is_empty() && parts.without.is_empty());
-    let usage = |message: &str, help: &str| Err(Failure::Usage(Diagnostic::error(message).help(help)));
+    let usage =
+        |message: &str, help: &str| Err(Failure::Usage(Diagnostic::error(message).help(help)));
     match arguments.format {
-        format if has_extension("campaign") && (picks || format.is_some()) => {
-            usage("A campaign is written whole, as JSON", "Leave the options out, or name its rules instead.")
-        }
+        format if has_extension("campaign") && (picks || format.is_some()) => usage(
+            "A campaign is written whole, as JSON",
+            "Leave the options out, or name its rules instead.",
+        ),
         Some(format) => rules(arguments, format, out),
-        None if names_rules || picks => {
-            usage("Rules need a `--format`", "The formats are: markdown, html, foundry, roll20 and csv.")
-        }
+        None if names_rules || picks => usage(
+            "Rules need a `--format`",
+            "The formats are: markdown, html, foundry, roll20 and csv.",
+        ),
         None => campaign(arguments, out),
     }
 }
 
 fn campaign(arguments: &Arguments, out: &mut Out) -> Outcome {
     let mut campaign = super::play::open(&arguments.source)?;
-    let Some(path) = &arguments.output else { return Ok(campaign.export(|piece| out.json_text(piece))?) };
+    let Some(path) = &arguments.output else {
+        return Ok(campaign.export(|piece| out.json_text(piece))?);
+    };
     let mut json = String::new();
     campaign.export(|piece| json.push_str(piece))?;
-    Output { path, kind: Kind::CampaignJson, force: arguments.force, sources: &[&arguments.source] }.save(&json)?;
+    Output {
+        path,
+        kind: Kind::CampaignJson,
+        force: arguments.force,
+        sources: &[&arguments.source],
+    }
+    .save(&json)?;
     if out.json {
         out.data(&serde_json::json!({ "file": path.to_string_lossy() }));
     }
@@ -80,12 +92,15 @@ fn rules(arguments: &Arguments, format: Format, out: &mut Out) -> Outcome {
         let own = rules.sources.addresses().filter(|address| !address.bundled);
         let sources: Vec<&Path> = own.map(|address| Path::new(&address.path)).collect();
         let mark = if format == Format::Csv { csv::byte_order_mark(&exported.text) } else { "" };
-        let output = Output { path, kind: Kind::Export(format), force: arguments.force, sources: &sources };
+        let output =
+            Output { path, kind: Kind::Export(format), force: arguments.force, sources: &sources };
         output.save(&format!("{mark}{}", exported.text))?;
     }
     match &arguments.output {
         Some(path) if out.json => {
-            out.data(&serde_json::json!({ "file": path.to_string_lossy(), "notes": exported.notes }));
+            out.data(
+                &serde_json::json!({ "file": path.to_string_lossy(), "notes": exported.notes }),
+            );
         }
         Some(_) => {}
         None if out.json => out.data(&exported),

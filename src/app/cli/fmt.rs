@@ -37,8 +37,9 @@ struct Formatted {
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let (mut files, mut problems) = (Vec::new(), Vec::new());
     for path in &arguments.files {
-        let done = format_one(path, arguments.check, out)
-            .and_then(|formatted| if out.json { Ok(formatted) } else { report(formatted, arguments.check, out) });
+        let done = format_one(path, arguments.check, out).and_then(|formatted| {
+            if out.json { Ok(formatted) } else { report(formatted, arguments.check, out) }
+        });
         match done {
             Ok(formatted) => files.push(formatted),
             Err(Problems(found)) => problems.extend(found),
@@ -56,12 +57,16 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
 fn report(formatted: Formatted, check: bool, out: &mut Out) -> Result<Formatted, Problems> {
     if let Some(text) = formatted.text.clone().map(Source::with_plain_line_ends) {
         if harmless(&text) != text {
-            let problem = Diagnostic::error("The text has control characters, which cannot be printed");
+            let problem =
+                Diagnostic::error("The text has control characters, which cannot be printed");
             return Err(problem.help("Format it as a file, or add `--json`.").into());
         }
         out.document(&text);
     } else if formatted.changed {
-        out.line(PLAIN, &format!("{}: {}", formatted.file, if check { "not formatted" } else { "formatted" }));
+        out.line(
+            PLAIN,
+            &format!("{}: {}", formatted.file, if check { "not formatted" } else { "formatted" }),
+        );
     }
     Ok(formatted)
 }
@@ -69,17 +74,25 @@ fn report(formatted: Formatted, check: bool, out: &mut Out) -> Result<Formatted,
 fn format_one(path: &Path, check: bool, out: &mut Out) -> Result<Formatted, Problems> {
     let is_input = path == Path::new("-");
     let file = if is_input { "standard input".into() } else { path.display().to_string() };
-    let failed = |doing: &str, error: io::Error| Diagnostic::error(format!("`{file}` cannot be {doing}: {error}"));
-    let bytes = if is_input { read_rules(io::stdin()) } else { File::open(path).and_then(read_rules) };
+    let failed = |doing: &str, error: io::Error| {
+        Diagnostic::error(format!("`{file}` cannot be {doing}: {error}"))
+    };
+    let bytes =
+        if is_input { read_rules(io::stdin()) } else { File::open(path).and_then(read_rules) };
     let bytes = bytes.map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => Diagnostic::error(format!("There is no file `{file}`")),
         _ => failed("read", error),
     })?;
     let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| (guess_encoding(&bytes), 0));
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).ok_or_else(|| {
-        Diagnostic::error(format!("`{file}` has bytes that are not {} text, and they would be lost", encoding.name()))
+    let text = encoding
+        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+        .ok_or_else(|| {
+            Diagnostic::error(format!(
+                "`{file}` has bytes that are not {} text, and they would be lost",
+                encoding.name()
+            ))
             .help("Open it in an editor, and save it as UTF-8.")
-    })?;
+        })?;
     if let Some(warning) = decoding_warning(&bytes) {
         out.warnings(&[Diagnostic::warning(format!("`{file}` {warning}"))]);
     }

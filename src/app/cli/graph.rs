@@ -45,8 +45,9 @@ An SVG is also refused if dozens of long branches run side by side. Text and JSO
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let format = one_format(arguments.format, [Format::Text, Format::Json], out)?;
     let rules = arguments.parts.load(&arguments.rules, out)?;
-    let picture = Picture::new(&rules, &arguments.name)
-        .map_err(|unknown| arguments.parts.check_loaded(&rules, &arguments.name).err().unwrap_or(unknown))?;
+    let picture = Picture::new(&rules, &arguments.name).map_err(|unknown| {
+        arguments.parts.check_loaded(&rules, &arguments.name).err().unwrap_or(unknown)
+    })?;
     match format {
         Format::Text => out.document(&picture.to_text()),
         Format::Dot => out.document(&picture.to_dot()),

@@ -10,10 +10,22 @@ pub fn shell_word(word: &str) -> String {
 }
 
 /// `dreadrule COMMAND RULES WORDS…` with the flags for the parts.
-pub fn command_line(command: &str, rules: &str, words: impl IntoIterator<Item = String>, parts: &Parts) -> String {
+pub fn command_line(
+    command: &str,
+    rules: &str,
+    words: impl IntoIterator<Item = String>,
+    parts: &Parts,
+) -> String {
     let with = parts.with.iter().map(|part| format!("--with {}", shell_word(part)));
     let without = parts.without.iter().map(|part| format!("--without {}", shell_word(part)));
-    joined([format!("dreadrule {command}"), shell_word(rules)].into_iter().chain(words).chain(with).chain(without), " ")
+    joined(
+        [format!("dreadrule {command}"), shell_word(rules)]
+            .into_iter()
+            .chain(words)
+            .chain(with)
+            .chain(without),
+        " ",
+    )
 }
 
 pub fn roll_line(rules: &str, call: &Call, parts: &Parts) -> String {

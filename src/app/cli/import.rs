@@ -36,7 +36,9 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let output = output.as_deref().filter(|&path| path != "-");
     let (name, bytes) = if file == "-" {
         if io::stdin().is_terminal() {
-            out.aside("Paste the tables, then press Ctrl-D on a new line (on Windows, Ctrl-Z and Enter).");
+            out.aside(
+                "Paste the tables, then press Ctrl-D on a new line (on Windows, Ctrl-Z and Enter).",
+            );
         }
         ("", read_bytes(io::stdin()))
     } else {
@@ -48,16 +50,26 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     })?;
     let imported = import::from_bytes(name, &bytes)?;
     if let Some(path) = output {
-        Output { path: Path::new(path), kind: Kind::Rules, force: *force, sources: &[Path::new(name)] }
-            .save(&imported.text)?;
+        Output {
+            path: Path::new(path),
+            kind: Kind::Rules,
+            force: *force,
+            sources: &[Path::new(name)],
+        }
+        .save(&imported.text)?;
     }
 
     if out.json {
         let import::Imported { text, tables, notes } = &imported;
-        out.data(&serde_json::json!({ "file": output, "text": text, "tables": tables, "notes": notes }));
+        out.data(
+            &serde_json::json!({ "file": output, "text": text, "tables": tables, "notes": notes }),
+        );
     } else if let Some(path) = output {
         let names = listed(imported.tables.iter().map(|table| &table.name), "and");
-        out.line(GOOD, &format!("Made {path}, with {}: {names}.", counted(imported.tables.len(), "table")));
+        out.line(
+            GOOD,
+            &format!("Made {path}, with {}: {names}.", counted(imported.tables.len(), "table")),
+        );
     } else {
         out.unsaved_document(&imported.text);
     }

@@ -46,7 +46,8 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
             (text.into(), Rules::from_text(text)?.example())
         }
         None => {
-            let problem = Diagnostic::error("`--with` and `--without` need some rules to start from");
+            let problem =
+                Diagnostic::error("`--with` and `--without` need some rules to start from");
             return Err(Failure::Usage(problem.help("Name them with `--from`.")));
         }
     };
@@ -55,9 +56,11 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     // The file uses the added parts itself, but has no way to leave one out.
     let parts = Parts { with: Vec::new(), without: parts.without.clone() };
     let typed = if path.starts_with('-') { format!("./{path}") } else { path.clone() };
-    let commands: &[&str] = if from.is_some() { &["show", "lint"] } else { &["show", "lint", "test"] };
+    let commands: &[&str] =
+        if from.is_some() { &["show", "lint"] } else { &["show", "lint", "test"] };
     let others = commands.iter().map(|command| command_line(command, &typed, [], &parts));
-    let next: Vec<String> = call.iter().map(|call| roll_line(&typed, call, &parts)).chain(others).collect();
+    let next: Vec<String> =
+        call.iter().map(|call| roll_line(&typed, call, &parts)).chain(others).collect();
     if out.json {
         out.data(&serde_json::json!({ "file": path, "next": next }));
     } else {
@@ -72,7 +75,9 @@ fn variant(path: &str, base: &Rules, parts: &Parts) -> Result<(String, Option<Ca
     if fs::symlink_metadata(path).is_ok() {
         return Err(cannot_make(path, &ErrorKind::AlreadyExists.into()).into());
     }
-    let relative = |used: &str| path_from(folder_of(Path::new(path)), used).map_err(|error| cannot_make(path, &error));
+    let relative = |used: &str| {
+        path_from(folder_of(Path::new(path)), used).map_err(|error| cannot_make(path, &error))
+    };
     let (text, made) = variant::starter(&parts.of(path), base, &Disk, relative)?;
     Ok((text, made.example()))
 }

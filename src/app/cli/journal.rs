@@ -28,10 +28,15 @@ pub fn markdown(entries: &[LogEntry]) -> String {
             let when = Some(format!("*{}*", day_and_time(event.clock_seconds).1))
                 .filter(|_| event.clock_seconds != entry.clock_seconds);
             let who = event.character.as_ref().map(|name| format!("**{}**", markdown_text(name)));
-            let result =
-                event.result.as_ref().map(|line| format!("{}.", markdown_text(line.text.trim_end_matches('.'))));
+            let result = event
+                .result
+                .as_ref()
+                .map(|line| format!("{}.", markdown_text(line.text.trim_end_matches('.'))));
             let effects = event.effects.iter().map(|line| markdown_text(line.text.trim_start()));
-            page += &format!("  - {}\n", joined(when.into_iter().chain(who).chain(result).chain(effects), " "));
+            page += &format!(
+                "  - {}\n",
+                joined(when.into_iter().chain(who).chain(result).chain(effects), " ")
+            );
             if !event.why.is_empty() {
                 page += &format!("    - Why: {}\n", markdown_text(&event.why.join("; ")));
             }

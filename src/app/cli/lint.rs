@@ -8,7 +8,9 @@ use crate::Diagnostic;
 use crate::base::words::counted;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dreadrule lint mine.rule\n  dreadrule lint ravenloft --with madness")]
+#[command(
+    after_help = "Examples:\n  dreadrule lint mine.rule\n  dreadrule lint ravenloft --with madness"
+)]
 pub struct Arguments {
     #[command(flatten)]
     rules: Several,
@@ -23,13 +25,18 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
             (0, 0) => "no problems".into(),
             (errors, 0) => counted(errors, "error"),
             (0, warnings) => counted(warnings, "warning"),
-            (errors, warnings) => format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
+            (errors, warnings) => {
+                format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"))
+            }
         };
         // Several of the files may share a part.
         problems.retain(|problem| !all.iter().any(|known| known.is_same_as(problem)));
         if !out.json {
             out.problems(&problems);
-            out.line(if errors > 0 { BAD } else { GOOD }, &format!("{}: {summary}", selection.rules));
+            out.line(
+                if errors > 0 { BAD } else { GOOD },
+                &format!("{}: {summary}", selection.rules),
+            );
         }
         all.extend(problems);
     }

@@ -7,14 +7,18 @@ use super::output::{Out, PLAIN};
 use crate::Diagnostic;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dreadrule man | man -l -\n  dreadrule man ~/.local/share/man/man1")]
+#[command(
+    after_help = "Examples:\n  dreadrule man | man -l -\n  dreadrule man ~/.local/share/man/man1"
+)]
 pub struct Arguments {
     /// Write a page for each command here. With none, the main page is printed
     folder: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, mut command: clap::Command, out: &mut Out) -> Outcome {
-    let unwritten = |error: std::io::Error| Diagnostic::error(format!("The manual pages cannot be written: {error}"));
+    let unwritten = |error: std::io::Error| {
+        Diagnostic::error(format!("The manual pages cannot be written: {error}"))
+    };
     command = command.disable_help_subcommand(true);
     command.build();
     let Some(folder) = &arguments.folder else {
@@ -23,7 +27,9 @@ pub fn run(arguments: &Arguments, mut command: clap::Command, out: &mut Out) -> 
         out.document(&String::from_utf8_lossy(&page));
         return Ok(());
     };
-    std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder)).map_err(unwritten)?;
+    std::fs::create_dir_all(folder)
+        .and_then(|()| clap_mangen::generate_to(command, folder))
+        .map_err(unwritten)?;
     if out.json {
         out.data(&serde_json::json!({ "folder": folder.to_string_lossy() }));
     } else {

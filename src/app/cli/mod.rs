@@ -97,7 +97,9 @@ enum Command {
     /// Start a rule file of your own
     Init(init::Arguments),
     /// Serve an editor: mistakes as you type, completion, renaming and more
-    #[command(after_help = "An editor starts this itself, and speaks the Language Server Protocol to it.")]
+    #[command(
+        after_help = "An editor starts this itself, and speaks the Language Server Protocol to it."
+    )]
     Lsp {
         /// Talk over standard input and output, as it does anyway
         #[arg(long)]
@@ -124,8 +126,9 @@ pub fn main() -> ExitCode {
 }
 
 fn parse_and_run() -> ExitCode {
-    let meant =
-        |word: OsString| word.to_str().and_then(|word| dashed_option(word, is_option)).map_or(word, OsString::from);
+    let meant = |word: OsString| {
+        word.to_str().and_then(|word| dashed_option(word, is_option)).map_or(word, OsString::from)
+    };
     let words: Vec<OsString> = std::env::args_os().map(meant).collect();
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
@@ -146,7 +149,10 @@ fn parse_and_run() -> ExitCode {
 fn is_option(name: &str) -> bool {
     let mut program = Arguments::command();
     program.build();
-    program.get_subcommands().flat_map(clap::Command::get_arguments).any(|option| option.get_long() == Some(name))
+    program
+        .get_subcommands()
+        .flat_map(clap::Command::get_arguments)
+        .any(|option| option.get_long() == Some(name))
 }
 
 fn run(command: Command, out: &mut Out) -> Outcome {

@@ -32,7 +32,10 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     arguments.parts.load(&arguments.rules, out)?;
     let folder = Beside::campaign(&arguments.campaign);
     let parts = |parts: &[String]| {
-        parts.iter().map(|part| if is_path(part) { folder.name_for(part) } else { part.clone() }).collect()
+        parts
+            .iter()
+            .map(|part| if is_path(part) { folder.name_for(part) } else { part.clone() })
+            .collect()
     };
     let selection = Selection {
         rules: folder.name_for(&arguments.rules),

@@ -76,7 +76,8 @@ pub fn exact(Exact { asked }: &Exact, out: &mut Out) -> Outcome {
             .flag("--format", name.as_ref().map(|name| name.get_name()));
         format!("Simulate it:\n{}", command.spelled())
     };
-    let chart = Chart::exact(&game, &question, format.fractions()).map_err(|error| error.into_problems(advice))?;
+    let chart = Chart::exact(&game, &question, format.fractions())
+        .map_err(|error| error.into_problems(advice))?;
     charts::print(&[chart], format, out);
     Ok(())
 }
@@ -85,7 +86,8 @@ pub fn simulate(arguments: &Simulated, out: &mut Out) -> Outcome {
     let (game, question, format) = arguments.asked.load(out)?;
     let threads = arguments.threads.unwrap_or(0) as usize;
     let how = Sampling { trials: arguments.trials, seed: seed_or_fresh(arguments.seed)?, threads };
-    let chart = charts::with_progress(|progress| Chart::simulated(&game, &question, how, progress))?;
+    let chart =
+        charts::with_progress(|progress| Chart::simulated(&game, &question, how, progress))?;
     charts::print(&[chart], format, out);
     if format == Format::Csv && arguments.seed.is_none() {
         out.aside(&format!("seed {}", how.seed));

@@ -39,7 +39,9 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.chars()
-        .map(|letter| if is_harmful(letter) { ['?', '¿', '\u{fffd}'][letter.len_utf8() - 1] } else { letter })
+        .map(|letter| {
+            if is_harmful(letter) { ['?', '¿', '\u{fffd}'][letter.len_utf8() - 1] } else { letter }
+        })
         .collect()
 }
 
@@ -47,7 +49,13 @@ impl Out {
     pub fn new(json: bool) -> Self {
         // Making the stream turns escape codes on in a Windows console.
         let colour = AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
-        Self { json, stream: BufWriter::new(io::stdout()), colour, has_written: false, failed: None }
+        Self {
+            json,
+            stream: BufWriter::new(io::stdout()),
+            colour,
+            has_written: false,
+            failed: None,
+        }
     }
 
     fn write(&mut self, text: std::fmt::Arguments) {
@@ -96,8 +104,9 @@ impl Out {
     /// A JSON document, on one line.
     pub fn data(&mut self, data: &impl Serialize) {
         self.json_text(
-            &serde_json::to_string(data)
-                .unwrap_or_else(|error| serde_json::json!({ "error": error.to_string() }).to_string()),
+            &serde_json::to_string(data).unwrap_or_else(|error| {
+                serde_json::json!({ "error": error.to_string() }).to_string()
+            }),
         );
         self.write(format_args!("\n"));
     }
@@ -107,7 +116,11 @@ impl Out {
         // JSON itself escapes only the control characters below the space.
         let mut written = 0;
         for (at, control) in json.match_indices(|letter: char| letter > ' ' && is_harmful(letter)) {
-            self.write(format_args!("{}\\u{:04x}", &json[written..at], control.chars().next().map_or(0, u32::from)));
+            self.write(format_args!(
+                "{}\\u{:04x}",
+                &json[written..at],
+                control.chars().next().map_or(0, u32::from)
+            ));
             written = at + control.len();
         }
         self.write(format_args!("{}", &json[written..]));
@@ -127,7 +140,10 @@ impl Out {
     /// Writes what is left. A reader that has gone away is no error.
     pub fn finish(&mut self) -> io::Result<()> {
         self.flush();
-        self.failed.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe).map_or(Ok(()), Err)
+        self.failed
+            .take()
+            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+            .map_or(Ok(()), Err)
     }
 
     /// A line on standard error.
@@ -139,7 +155,10 @@ impl Out {
     /// A line for each warning, on standard error.
     pub fn warnings(&mut self, warnings: &[Diagnostic]) {
         for warning in warnings {
-            self.aside(&format!("warning: {}", warning.to_string().lines().next().unwrap_or_default()));
+            self.aside(&format!(
+                "warning: {}",
+                warning.to_string().lines().next().unwrap_or_default()
+            ));
         }
     }
 
@@ -153,7 +172,9 @@ impl Out {
 
     /// The problems that stopped a command; for a script, in JSON as well.
     pub fn failure(&mut self, problems: &[Diagnostic]) {
-        if let Some(first) = problems.iter().find(|problem| problem.is_error()).filter(|_| self.json) {
+        if let Some(first) =
+            problems.iter().find(|problem| problem.is_error()).filter(|_| self.json)
+        {
             self.data(&serde_json::json!({ "error": first.message, "problems": problems }));
         }
         self.problems(problems);

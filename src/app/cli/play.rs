@@ -57,7 +57,8 @@ pub struct Table {
 
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     out.json |= arguments.command.iter().any(|word| word == "--json");
-    let mut table = Table { campaign: open(&arguments.campaign)?, players: arguments.players, outdated: None };
+    let mut table =
+        Table { campaign: open(&arguments.campaign)?, players: arguments.players, outdated: None };
     let request = match &arguments.command[..] {
         [] if io::stdin().is_terminal() => return super::prompt::run(table, out),
         [] => return table.pipe(out),
@@ -81,7 +82,8 @@ impl Table {
         for request in &mut requests {
             request.players |= self.players;
             request.json |= out.json;
-            request.relocate(|part| if is_path(part) { folder.name_for(part) } else { part.into() });
+            request
+                .relocate(|part| if is_path(part) { folder.name_for(part) } else { part.into() });
         }
         let mut waiting = &requests[..];
         while !waiting.is_empty() {
@@ -107,7 +109,10 @@ impl Table {
                 let ask = &mut |who: &str, throw: &crate::Throw, faces: &mut _| {
                     chosen.ask(
                         who,
-                        &crate::Throw { purpose: if request.players { "" } else { throw.purpose }, ..*throw },
+                        &crate::Throw {
+                            purpose: if request.players { "" } else { throw.purpose },
+                            ..*throw
+                        },
                         faces,
                         answers,
                     )
@@ -124,7 +129,8 @@ impl Table {
         }
         out.flush();
         // The failure is told as its own command asked.
-        out.json |= failure.is_some() && requests.get(replies.len()).is_some_and(|request| request.json);
+        out.json |=
+            failure.is_some() && requests.get(replies.len()).is_some_and(|request| request.json);
         if !requests.iter().any(|request| request.players) {
             self.mention_outdated(out);
         }
@@ -150,13 +156,17 @@ impl Table {
         loop {
             let mut wants_json = false;
             let request = match read_line(&mut input) {
-                Ok(line) if line.is_empty() => return Ok(self.execute(batch, &mut input, out).map(drop)?),
+                Ok(line) if line.is_empty() => {
+                    return Ok(self.execute(batch, &mut input, out).map(drop)?);
+                }
                 Ok(line) => {
                     let line = decode(&line);
                     wants_json = has_json_flag(&line);
                     Request::parse(&line)
                 }
-                Err(error) => Err(Diagnostic::error(format!("The commands cannot be read: {error}"))),
+                Err(error) => {
+                    Err(Diagnostic::error(format!("The commands cannot be read: {error}")))
+                }
             };
             let stands_alone = !matches!(&request, Ok(Some(request)) if !asks(request) && matches!(request.command, Command::Act(_) | Command::Undo | Command::Redo));
             if stands_alone && !matches!(request, Ok(None)) {

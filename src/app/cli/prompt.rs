@@ -23,13 +23,20 @@ struct Completer(RefCell<Campaign>);
 impl rustyline::completion::Completer for Completer {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let (start, words) = self.0.borrow_mut().complete(&line[..cursor]).unwrap_or_default();
         Ok((
             start,
             words
                 .iter()
-                .map(|word| format!("{}{}", harmless(word), if word.ends_with('=') { "" } else { " " }))
+                .map(|word| {
+                    format!("{}{}", harmless(word), if word.ends_with('=') { "" } else { " " })
+                })
                 .collect(),
         ))
     }
@@ -62,8 +69,12 @@ impl Prompt {
 impl Answers for Prompt {
     fn answer(&mut self, question: &str) -> Result<String, Diagnostic> {
         // A pasted command is no answer, and waits for its turn.
-        let is_command = self.pasted.front().is_some_and(|line| line.trim_start().starts_with(char::is_alphabetic));
-        let answer = if is_command { self.editor.readline(question) } else { self.next_line(question) };
+        let is_command = self
+            .pasted
+            .front()
+            .is_some_and(|line| line.trim_start().starts_with(char::is_alphabetic));
+        let answer =
+            if is_command { self.editor.readline(question) } else { self.next_line(question) };
         self.stopped = answer.is_err();
         answer.map_err(|_| Diagnostic::error("Stopped"))
     }
@@ -74,9 +85,12 @@ impl Answers for Prompt {
 }
 
 pub fn run(mut table: Table, out: &mut Out) -> Outcome {
-    let unusable = |error: ReadlineError| Diagnostic::error(format!("The terminal cannot be read: {error}"));
-    let config =
-        Config::builder().completion_type(CompletionType::List).max_history_size(REMEMBERED).map_err(unusable)?;
+    let unusable =
+        |error: ReadlineError| Diagnostic::error(format!("The terminal cannot be read: {error}"));
+    let config = Config::builder()
+        .completion_type(CompletionType::List)
+        .max_history_size(REMEMBERED)
+        .map_err(unusable)?;
     let editor = Editor::with_config(config.build()).map_err(unusable)?;
     let mut prompt = Prompt { editor, pasted: VecDeque::new(), stopped: false };
     prompt.editor.set_helper(Some(Completer(RefCell::new(open(table.campaign.path())?))));
@@ -97,10 +111,14 @@ pub fn run(mut table: Table, out: &mut Out) -> Outcome {
         };
         _ = prompt.editor.add_history_entry(line.as_str());
         let request = Request::parse(&line).map_err(Problems::from);
-        match request.and_then(|request| table.execute(request.into_iter().collect(), &mut prompt, out)) {
+        match request
+            .and_then(|request| table.execute(request.into_iter().collect(), &mut prompt, out))
+        {
             Ok(true) => continue,
             Ok(false) => return Ok(()),
-            Err(_) if std::mem::take(&mut prompt.stopped) => out.line(PLAIN, "Stopped. Nothing has changed."),
+            Err(_) if std::mem::take(&mut prompt.stopped) => {
+                out.line(PLAIN, "Stopped. Nothing has changed.")
+            }
             Err(Problems(problems)) => out.failure(&problems),
         }
         let skipped = prompt.pasted.drain(..).filter(|line| !line.trim().is_empty()).count();

@@ -16,8 +16,9 @@ pub fn render(problem: &Diagnostic) -> String {
     let sources = problem.labels.iter().filter_map(|label| label.source.as_ref());
     let mut excerpts: Vec<(&Arc<Source>, Vec<&Label>)> = Vec::new();
     // Pointing at all of what was typed says nothing.
-    let narrows =
-        |(source, label): &(&Arc<Source>, &Label)| source.is_file() || label.span.range().len() < source.text.len();
+    let narrows = |(source, label): &(&Arc<Source>, &Label)| {
+        source.is_file() || label.span.range().len() < source.text.len()
+    };
     for (source, label) in sources.zip(&problem.labels).filter(narrows) {
         match excerpts.iter_mut().find(|(known, _)| Arc::ptr_eq(known, source)) {
             Some((_, labels)) => labels.push(label),
@@ -27,7 +28,11 @@ pub fn render(problem: &Diagnostic) -> String {
     let mut drawn = excerpts.iter().map(|(source, labels)| excerpt(source, labels));
     let main = Drawn {
         message: harmless(&problem.message).into(),
-        severity: Some(if problem.is_error() { miette::Severity::Error } else { miette::Severity::Warning }),
+        severity: Some(if problem.is_error() {
+            miette::Severity::Error
+        } else {
+            miette::Severity::Warning
+        }),
         help: problem.help.as_deref().map(|help| harmless(help).into()),
         ..drawn.next().unwrap_or_default()
     };
@@ -45,12 +50,17 @@ pub fn render(problem: &Diagnostic) -> String {
 
 /// Only the lines near the labels, on their own line numbers.
 fn excerpt(source: &Source, labels: &[&Label]) -> Drawn {
-    let lines: Vec<usize> = labels.iter().map(|label| source.line_and_column(label.span.start).0 as usize).collect();
+    let lines: Vec<usize> =
+        labels.iter().map(|label| source.line_and_column(label.span.start).0 as usize).collect();
     let (mut text, mut spans, mut start) = (String::new(), Vec::new(), 0);
-    for (line, number) in source.text.split('\n').zip(1..=lines.iter().max().map_or(0, |last| last + 1)) {
+    for (line, number) in
+        source.text.split('\n').zip(1..=lines.iter().max().map_or(0, |last| last + 1))
+    {
         if lines.iter().any(|near| near.abs_diff(number) <= 1) {
-            let here = || labels.iter().zip(&lines).enumerate().filter(|(_, (_, line))| **line == number);
-            let first = here().map(|(_, (label, _))| label.span.start as usize - start).min().unwrap_or(0);
+            let here =
+                || labels.iter().zip(&lines).enumerate().filter(|(_, (_, line))| **line == number);
+            let first =
+                here().map(|(_, (label, _))| label.span.start as usize - start).min().unwrap_or(0);
             let from = line.floor_char_boundary(if line.len() > LINE_BYTES {
                 first.saturating_sub(LINE_BYTES / 2)
             } else {
@@ -60,8 +70,13 @@ fn excerpt(source: &Source, labels: &[&Label]) -> Drawn {
             for (index, (label, _)) in here() {
                 let [first, last] = [label.span.start, label.span.end]
                     .map(|offset| text.len() + (offset as usize - start).clamp(from, to) - from);
-                let words = Some(harmless(&label.text).into_owned()).filter(|words| !words.is_empty());
-                let make = if index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
+                let words =
+                    Some(harmless(&label.text).into_owned()).filter(|words| !words.is_empty());
+                let make = if index == 0 {
+                    LabeledSpan::new_primary_with_span
+                } else {
+                    LabeledSpan::new_with_span
+                };
                 spans.push(make(words, first..last));
             }
             text += &harmless(&line[from..to]);

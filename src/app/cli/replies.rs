@@ -9,7 +9,9 @@ use super::roll::{print_effects, print_steps, report_unused};
 use super::{charts, journal};
 use crate::analysis::chart::Format;
 use crate::base::words::{counted, joined, listed, spoken};
-use crate::campaign::{Amended, Command, Happening, LogEntry, Mark, Reply, Request, Status, Usage, clock_words};
+use crate::campaign::{
+    Amended, Command, Happening, LogEntry, Mark, Reply, Request, Status, Usage, clock_words,
+};
 use crate::{Holding, Selection, Value};
 
 /// What the rules say to a party is wrapped at this many columns.
@@ -21,7 +23,11 @@ pub fn print(reply: &Reply, request: &Request, out: &mut Out) {
     }
     match reply {
         Reply::Done { entry, rolls, unused_dice, explanation, .. } => {
-            print_entry(entry, entry.events.len() <= 2 && rolls.len() == 1 || !explanation.is_empty(), out);
+            print_entry(
+                entry,
+                entry.events.len() <= 2 && rolls.len() == 1 || !explanation.is_empty(),
+                out,
+            );
             if !explanation.is_empty() {
                 print_steps(explanation, out);
             }
@@ -30,10 +36,14 @@ pub fn print(reply: &Reply, request: &Request, out: &mut Out) {
         Reply::Forecast(forecast) if forecast.format == Format::Json => out.data(reply),
         Reply::Forecast(forecast) => charts::print(&forecast.charts, forecast.format, out),
         Reply::Status(status) => print_status(status, out),
-        Reply::Log { entries } if matches!(request.command, Command::Log { markdown: true, .. }) => {
+        Reply::Log { entries }
+            if matches!(request.command, Command::Log { markdown: true, .. }) =>
+        {
             out.document(&journal::markdown(entries))
         }
-        Reply::Log { entries } if entries.is_empty() => out.line(PLAIN, "The log has nothing to show."),
+        Reply::Log { entries } if entries.is_empty() => {
+            out.line(PLAIN, "The log has nothing to show.")
+        }
         Reply::Log { entries } => entries.iter().for_each(|entry| print_entry(entry, true, out)),
         Reply::Undone { undone, clock_seconds } => {
             out.line(PLAIN, &format!("Undid `{undone}`. It is {}.", clock_words(*clock_seconds)))
@@ -57,7 +67,10 @@ pub fn title(entry: &LogEntry) -> String {
 }
 
 fn print_entry(entry: &LogEntry, with_reasons: bool, out: &mut Out) {
-    out.line(FAINT, &format!("{}. {}  [{}]", entry.number, title(entry), clock_words(entry.clock_seconds)));
+    out.line(
+        FAINT,
+        &format!("{}. {}  [{}]", entry.number, title(entry), clock_words(entry.clock_seconds)),
+    );
     print_events(entry, with_reasons, "  ", out);
 }
 
@@ -81,7 +94,9 @@ pub fn day_and_time(seconds: i64) -> (String, String) {
 fn print_events(entry: &LogEntry, with_reasons: bool, indent: &str, out: &mut Out) {
     let events = &entry.events;
     let names = column(events.iter().filter_map(|event| event.character.as_ref()));
-    let name = |event: &Happening| event.character.as_ref().map(|name| padded(name, names)).unwrap_or_default();
+    let name = |event: &Happening| {
+        event.character.as_ref().map(|name| padded(name, names)).unwrap_or_default()
+    };
     if events.iter().any(|event| event.clock_seconds != entry.clock_seconds) {
         let times = column(events.iter().map(|event| day_and_time(event.clock_seconds).1));
         let mut today = String::new();
@@ -91,12 +106,21 @@ fn print_events(entry: &LogEntry, with_reasons: bool, indent: &str, out: &mut Ou
                 out.line(STRONG, &format!("{indent}{day}"));
                 today = day;
             }
-            print_event(event, with_reasons, &format!("{indent}  {}", padded(&time, times)), &name(event), out);
+            print_event(
+                event,
+                with_reasons,
+                &format!("{indent}  {}", padded(&time, times)),
+                &name(event),
+                out,
+            );
         }
         return;
     }
-    let rollers: IndexSet<_> =
-        events.iter().filter(|event| event.result.is_some()).map(|event| &event.character).collect();
+    let rollers: IndexSet<_> = events
+        .iter()
+        .filter(|event| event.result.is_some())
+        .map(|event| &event.character)
+        .collect();
     // In a party's roll, the rules' own words come after the results, once for all whom they concern.
     let mut sayings: IndexMap<String, IndexSet<&str>> = IndexMap::new();
     for event in events {
@@ -111,7 +135,8 @@ fn print_events(entry: &LogEntry, with_reasons: bool, indent: &str, out: &mut Ou
     for (saying, who) in sayings {
         let text = format!("{} — {saying}", joined(who, ", "));
         let (first, later) = (format!("{indent}  "), " ".repeat(indent.len() + 4));
-        let layout = textwrap::Options::new(SAYING_WIDTH).initial_indent(&first).subsequent_indent(&later);
+        let layout =
+            textwrap::Options::new(SAYING_WIDTH).initial_indent(&first).subsequent_indent(&later);
         out.line(SAID, &textwrap::fill(&text, layout));
     }
 }
@@ -134,7 +159,14 @@ fn print_event(event: &Happening, with_reasons: bool, margin: &str, name: &str, 
         out.put(PLAIN, ["", if event.result.is_some() { " — " } else { " " }, " "][index.min(2)]);
         out.put(style, &line.text.replace('\n', &format!("\n{under}")));
     }
-    out.line(FAINT, &if with_reasons || event.dice.is_empty() { String::new() } else { format!("  ({})", event.dice) });
+    out.line(
+        FAINT,
+        &if with_reasons || event.dice.is_empty() {
+            String::new()
+        } else {
+            format!("  ({})", event.dice)
+        },
+    );
     print_effects(rest, if with_reasons { &event.why } else { &[] }, &under, out);
 }
 
@@ -159,8 +191,12 @@ fn print_amended(changed: &[Amended], replayed: usize, out: &mut Out) {
 
 /// "ravenloft with madness".
 pub fn rules_words(rules: &Selection) -> String {
-    let parts = [("with", &rules.with), ("without", &rules.without)].into_iter().filter(|(_, parts)| !parts.is_empty());
-    parts.fold(rules.rules.clone(), |words, (word, parts)| format!("{words} {word} {}", listed(parts, "and")))
+    let parts = [("with", &rules.with), ("without", &rules.without)]
+        .into_iter()
+        .filter(|(_, parts)| !parts.is_empty());
+    parts.fold(rules.rules.clone(), |words, (word, parts)| {
+        format!("{words} {word} {}", listed(parts, "and"))
+    })
 }
 
 fn values_words<'a>(values: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
@@ -179,7 +215,9 @@ fn print_status(status: &Status, out: &mut Out) {
     out.line(
         FAINT,
         &aside(joined(
-            [rules_words(&status.rules), values_words(&status.options)].iter().filter(|words| !words.is_empty()),
+            [rules_words(&status.rules), values_words(&status.options)]
+                .iter()
+                .filter(|words| !words.is_empty()),
             "; ",
         )),
     );
@@ -195,28 +233,41 @@ fn print_status(status: &Status, out: &mut Out) {
         Some(label) => label.clone(),
         None => format!("{} (hidden)", spoken(&held.name)),
     };
-    let time_left = |held: &Holding| held.remaining.as_ref().map(|time| format!("{time} left")).unwrap_or_default();
-    let all_held = || status.characters.iter().flat_map(|one| one.sheet.conditions.iter().chain(&one.sheet.modifiers));
+    let time_left = |held: &Holding| {
+        held.remaining.as_ref().map(|time| format!("{time} left")).unwrap_or_default()
+    };
+    let all_held = || {
+        status
+            .characters
+            .iter()
+            .flat_map(|one| one.sheet.conditions.iter().chain(&one.sheet.modifiers))
+    };
     let (labels, times) = (column(all_held().map(label)), column(all_held().map(time_left)));
     for character in &status.characters {
         out.put(STRONG, &character.name);
         out.line(
             FAINT,
-            &aside(values_words(character.sheet.stats.iter().filter(|(name, _)| !status.party.contains_key(*name)))),
+            &aside(values_words(
+                character.sheet.stats.iter().filter(|(name, _)| !status.party.contains_key(*name)),
+            )),
         );
         for held in character.sheet.conditions.iter().chain(&character.sheet.modifiers) {
             let label = label(held);
-            let untold = held
-                .fields
-                .iter()
-                .filter(|(_, value)| matches!(value, Value::Number(_)) || !label.contains(&value.to_string()));
-            let (row, fields) =
-                (format!("  {}{}", padded(&label, labels), padded(&time_left(held), times)), values_words(untold));
+            let untold = held.fields.iter().filter(|(_, value)| {
+                matches!(value, Value::Number(_)) || !label.contains(&value.to_string())
+            });
+            let (row, fields) = (
+                format!("  {}{}", padded(&label, labels), padded(&time_left(held), times)),
+                values_words(untold),
+            );
             out.put(PLAIN, if fields.is_empty() { row.trim_end() } else { &row });
             out.line(FAINT, &fields);
         }
         if !character.asleep.is_empty() {
-            out.line(FAINT, &format!("  asleep until its part is back: {}", listed(&character.asleep, "and")));
+            out.line(
+                FAINT,
+                &format!("  asleep until its part is back: {}", listed(&character.asleep, "and")),
+            );
         }
     }
     if let Some(next) = status.due.chunk_by(|a, b| a.in_seconds == b.in_seconds).next() {
@@ -225,7 +276,10 @@ fn print_status(status: &Status, out: &mut Out) {
             &format!(
                 "Next, in {}: {}.",
                 next[0].in_seconds,
-                listed(next.iter().map(|due| format!("{}'s \"{}\"", due.character, due.what)), "and")
+                listed(
+                    next.iter().map(|due| format!("{}'s \"{}\"", due.character, due.what)),
+                    "and"
+                )
             ),
         );
     }
@@ -235,7 +289,10 @@ fn print_help(commands: &[&Usage], out: &mut Out) {
     if let [only] = commands {
         out.line(STRONG, only.about);
         only.examples.iter().for_each(|example| out.line(PLAIN, &format!("  {example}")));
-        return out.line(FAINT, &format!("Flags: {}", joined(only.flags.iter().chain(&["--players", "--json"]), "  ")));
+        return out.line(
+            FAINT,
+            &format!("Flags: {}", joined(only.flags.iter().chain(&["--players", "--json"]), "  ")),
+        );
     }
     let width = commands.iter().map(|usage| usage.examples[0].len()).max().unwrap_or(0);
     for usage in commands {

@@ -48,10 +48,18 @@ struct Document<'a> {
 
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let (rules, call) = arguments.subject.load(out)?;
-    let given = if arguments.dice.is_empty() { Vec::new() } else { Entry::parse(&arguments.dice.join(","))? };
+    let given = if arguments.dice.is_empty() {
+        Vec::new()
+    } else {
+        Entry::parse(&arguments.dice.join(","))?
+    };
     let seed = seed_or_fresh(arguments.seed)?;
     let mut generator = Generator::new(seed);
-    let roll = Game::new(&rules).roll_with(&call, &given, &mut Asking(Chosen::new(&arguments.ask)?, &mut generator))?;
+    let roll = Game::new(&rules).roll_with(
+        &call,
+        &given,
+        &mut Asking(Chosen::new(&arguments.ask)?, &mut generator),
+    )?;
     let explanation = arguments.explain.then(|| roll.explanation());
     if out.json {
         out.data(&Document { roll: &roll, seed, explanation });
@@ -92,7 +100,11 @@ pub fn print_effects(effects: &[Line], why: &[String], indent: &str, out: &mut O
 
 pub fn print_steps(steps: &[Explained], out: &mut Out) {
     let place = |step: &Explained| {
-        step.file.as_ref().zip(step.line).map(|(file, line)| format!("{file}:{line}")).unwrap_or_default()
+        step.file
+            .as_ref()
+            .zip(step.line)
+            .map(|(file, line)| format!("{file}:{line}"))
+            .unwrap_or_default()
     };
     let width = steps.iter().map(|step| place(step).chars().count()).max().unwrap_or(0);
     out.line(PLAIN, "");

@@ -10,7 +10,9 @@ use super::output::{FAINT, Out, PLAIN};
 use crate::app::server::{Server, Site};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dreadrule serve\n  dreadrule serve barovia.campaign --port 8080 --no-open")]
+#[command(
+    after_help = "Examples:\n  dreadrule serve\n  dreadrule serve barovia.campaign --port 8080 --no-open"
+)]
 pub struct Arguments {
     /// The campaign to open. With none, the page offers to start one in this folder
     campaign: Option<PathBuf>,
@@ -25,11 +27,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let campaign = arguments.campaign.as_deref();
     let folder = campaign.and_then(Path::parent).unwrap_or(Path::new(""));
-    let site = Site::new(folder, campaign.and_then(Path::file_name), Arc::new(Disk), || seed_or_fresh(None))?;
+    let site = Site::new(folder, campaign.and_then(Path::file_name), Arc::new(Disk), || {
+        seed_or_fresh(None)
+    })?;
     let server = Server::bind(arguments.port)?;
     let address = server.address();
     if out.json {
-        out.data(&serde_json::json!({ "address": address, "players": format!("{address}players") }));
+        out.data(
+            &serde_json::json!({ "address": address, "players": format!("{address}players") }),
+        );
     } else {
         out.line(PLAIN, &format!("The GM's screen is at {address}"));
         out.line(FAINT, "Ctrl-C stops it. Everything is saved as you go.");

@@ -35,7 +35,9 @@ impl CommandLine {
         let quoted = |word: &String| {
             // shlex would also quote every `dc=20`, which a shell reads as it is after the first word.
             let is_plain = word.starts_with(|first: char| first != '=')
-                && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "=,+-_./".contains(letter));
+                && word
+                    .chars()
+                    .all(|letter| letter.is_ascii_alphanumeric() || "=,+-_./".contains(letter));
             shlex::try_quote(word).ok().filter(|_| !is_plain).map_or(word.clone(), String::from)
         };
         joined(self.0.iter().map(quoted), " ")

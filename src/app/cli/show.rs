@@ -73,8 +73,10 @@ fn rulesets(out: &mut Out) -> Outcome {
     for name in bundled_rulesets() {
         let rules = Rules::bundled(name)?;
         let loaded = rules.loaded_parts();
-        let can_go = |part: &Part| Rules::load(&Selection::new(name).without(&part.name), &NoFiles).is_ok();
-        let (with, without) = (rules.unloaded_parts(&NoFiles), loaded.filter(can_go).collect::<Vec<_>>());
+        let can_go =
+            |part: &Part| Rules::load(&Selection::new(name).without(&part.name), &NoFiles).is_ok();
+        let (with, without) =
+            (rules.unloaded_parts(&NoFiles), loaded.filter(can_go).collect::<Vec<_>>());
         let description = rules.outline().description;
         if !out.json {
             out.line(STRONG, name);
@@ -93,7 +95,9 @@ fn rulesets(out: &mut Out) -> Outcome {
 }
 
 fn declarations(rules: &Rules, name: &str, parts: &Parts, out: &mut Out) -> Outcome {
-    let found = rules.declarations(name).map_err(|unknown| parts.check_loaded(rules, name).err().unwrap_or(unknown))?;
+    let found = rules
+        .declarations(name)
+        .map_err(|unknown| parts.check_loaded(rules, name).err().unwrap_or(unknown))?;
     // A value of some choice may share its name with a check that is not loaded.
     if let Err(elsewhere) = parts.check_loaded(rules, name) {
         out.aside(&format!("note: {}", elsewhere.to_string().replace('\n', ". ")));
@@ -105,14 +109,23 @@ fn declarations(rules: &Rules, name: &str, parts: &Parts, out: &mut Out) -> Outc
     // All that is not source is a comment, so that the whole can be pasted into a rule file.
     for declaration in &found {
         let Heading { place, description, .. } = &declaration.heading;
-        out.line(FAINT, &format!("# {place}{}", if declaration.replaced { " (replaced by an override)" } else { "" }));
+        out.line(
+            FAINT,
+            &format!(
+                "# {place}{}",
+                if declaration.replaced { " (replaced by an override)" } else { "" }
+            ),
+        );
         if !description.is_empty() {
             out.line(FAINT, &format!("# {description}"));
         }
         out.line(PLAIN, &format!("{}\n", declaration.source));
     }
     if found.iter().any(|declaration| declaration.kind != "bonus") {
-        out.line(FAINT, "# To change one, copy it into a file that uses these rules, starting with `override`.");
+        out.line(
+            FAINT,
+            "# To change one, copy it into a file that uses these rules, starting with `override`.",
+        );
     }
     Ok(())
 }
@@ -121,10 +134,18 @@ fn print_outline(outline: &Outline, out: &mut Out) {
     group(out, "Checks", &outline.checks, |out, check| {
         entry(out, &check.heading, "");
         if !check.parameters.is_empty() {
-            paragraph(out, 6, &format!("takes {}", joined(check.parameters.iter().map(spelled_out), ", ")));
+            paragraph(
+                out,
+                6,
+                &format!("takes {}", joined(check.parameters.iter().map(spelled_out), ", ")),
+            );
         }
         if !check.results.is_empty() {
-            paragraph(out, 6, &format!("gives {}", joined(check.results.iter().map(spelled_out), ", ")));
+            paragraph(
+                out,
+                6,
+                &format!("gives {}", joined(check.results.iter().map(spelled_out), ", ")),
+            );
         }
     });
     group(out, "Tables", &outline.tables, print_callable);
@@ -157,7 +178,10 @@ fn paragraph(out: &mut Out, indent: usize, text: &str) {
     let indent = " ".repeat(indent);
     let options = textwrap::Options::new(WIDTH).initial_indent(&indent).subsequent_indent(&indent);
     if !text.is_empty() {
-        out.line(PLAIN, &textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation)));
+        out.line(
+            PLAIN,
+            &textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation)),
+        );
     }
 }
 
@@ -183,7 +207,11 @@ fn print_variable(out: &mut Out, variable: &Variable) {
 }
 
 fn bracketed(fields: &[Field]) -> String {
-    if fields.is_empty() { String::new() } else { format!("({})", joined(fields.iter().map(declared), ", ")) }
+    if fields.is_empty() {
+        String::new()
+    } else {
+        format!("({})", joined(fields.iter().map(declared), ", "))
+    }
 }
 
 /// A field as a rule file would spell it.

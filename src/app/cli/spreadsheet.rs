@@ -23,7 +23,9 @@ pub fn csv(charts: &[Chart]) -> String {
     let outcomes = || charts.iter().flat_map(|chart| &chart.cells).flat_map(|cell| &cell.outcomes);
     let has_errors = outcomes().any(|share| matches!(share.outcome, Outcome::Error(_)));
     let named_results = outcomes().find_map(|share| match &share.outcome {
-        Outcome::Value(Value::Record(fields)) => Some(fields.iter().map(|(name, _)| name.as_str()).collect()),
+        Outcome::Value(Value::Record(fields)) => {
+            Some(fields.iter().map(|(name, _)| name.as_str()).collect())
+        }
         _ => None,
     });
     let counted: Vec<&str> = match &first.of[..] {
@@ -31,19 +33,28 @@ pub fn csv(charts: &[Chart]) -> String {
         [only] => named_results.unwrap_or(vec![only]),
         several => several.iter().map(String::as_str).collect(),
     };
-    let measures: &[&str] =
-        if first.trials.is_some() { &["count", "probability", "low", "high"] } else { &["exact", "probability"] };
+    let measures: &[&str] = if first.trials.is_some() {
+        &["count", "probability", "low", "high"]
+    } else {
+        &["exact", "probability"]
+    };
     let headings = (first.character.iter().map(|_| "character"))
         .chain(first.axes.iter().map(|axis| axis.name.as_str()))
         .chain(counted.iter().copied())
         .chain(has_errors.then_some("error"))
         .chain(measures.iter().copied());
     let mut text = line(headings.map(kept_as_text));
-    for (chart, cell) in charts.iter().flat_map(|chart| chart.cells.iter().map(move |cell| (chart, cell))) {
+    for (chart, cell) in
+        charts.iter().flat_map(|chart| chart.cells.iter().map(move |cell| (chart, cell)))
+    {
         for share in &cell.outcomes {
             let (mut values, error): (Vec<String>, &str) = match &share.outcome {
-                Outcome::Value(Value::List(values)) if counted.len() > 1 => (values.iter().map(field).collect(), ""),
-                Outcome::Value(Value::Record(fields)) => (fields.iter().map(|(_, value)| field(value)).collect(), ""),
+                Outcome::Value(Value::List(values)) if counted.len() > 1 => {
+                    (values.iter().map(field).collect(), "")
+                }
+                Outcome::Value(Value::Record(fields)) => {
+                    (fields.iter().map(|(_, value)| field(value)).collect(), "")
+                }
                 Outcome::Value(value) => (vec![field(value)], ""),
                 Outcome::Error(message) => (Vec::new(), message),
             };
@@ -54,7 +65,12 @@ pub fn csv(charts: &[Chart]) -> String {
                 .chain(has_errors.then(|| kept_as_text(error)))
                 .chain(share.exact.as_deref().map(kept_as_text))
                 .chain(share.count.map(|count| count.to_string()))
-                .chain([share.probability].into_iter().chain(share.interval.into_iter().flatten()).map(decimal));
+                .chain(
+                    [share.probability]
+                        .into_iter()
+                        .chain(share.interval.into_iter().flatten())
+                        .map(decimal),
+                );
             text += &line(row);
         }
     }

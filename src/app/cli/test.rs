@@ -7,7 +7,9 @@ use super::output::{BAD, GOOD, Out, PLAIN, STRONG};
 use crate::TestResult;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dreadrule test mine.rule\n  dreadrule test ravenloft --with madness")]
+#[command(
+    after_help = "Examples:\n  dreadrule test mine.rule\n  dreadrule test ravenloft --with madness"
+)]
 pub struct Arguments {
     #[command(flatten)]
     rules: Several,
@@ -16,8 +18,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let mut tests: Vec<TestResult> = Vec::new();
     for selection in arguments.rules.selections() {
-        let known: Vec<String> = tests.chunk_by(|a, b| a.file == b.file).map(|file| file[0].file.clone()).collect();
-        tests.extend(crate::test(&selection, &Disk)?.into_iter().filter(|test| !known.contains(&test.file)));
+        let known: Vec<String> =
+            tests.chunk_by(|a, b| a.file == b.file).map(|file| file[0].file.clone()).collect();
+        tests.extend(
+            crate::test(&selection, &Disk)?.into_iter().filter(|test| !known.contains(&test.file)),
+        );
     }
     let passed = tests.iter().filter(|test| test.passed).count();
     let failed = tests.len() - passed;
@@ -27,7 +32,10 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         for file in tests.chunk_by(|a, b| a.file == b.file) {
             out.line(STRONG, &file[0].file);
             for test in file {
-                out.put(if test.passed { GOOD } else { BAD }, if test.passed { "  ok    " } else { "  FAIL  " });
+                out.put(
+                    if test.passed { GOOD } else { BAD },
+                    if test.passed { "  ok    " } else { "  FAIL  " },
+                );
                 out.line(PLAIN, &test.name);
             }
         }

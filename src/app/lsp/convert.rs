@@ -12,7 +12,10 @@ const ESCAPED: &AsciiSet =
 /// The path of a `file:` address. Editors differ in what they escape, so any character may stand for itself.
 pub fn path_of(uri: &Uri) -> Option<String> {
     let rest = uri.0.strip_prefix("file:")?;
-    let local = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).filter(|path| path.starts_with('/'));
+    let local = rest
+        .strip_prefix("//localhost")
+        .or(rest.strip_prefix("//"))
+        .filter(|path| path.starts_with('/'));
     let path = percent_decode_str(local.unwrap_or(rest)).decode_utf8().ok()?;
     let from_drive = path.trim_start_matches('/');
     let has_drive = cfg!(windows) && from_drive.as_bytes().get(1) == Some(&b':');
@@ -20,8 +23,13 @@ pub fn path_of(uri: &Uri) -> Option<String> {
 }
 
 pub fn uri_of(path: &str) -> Uri {
-    let path = if cfg!(windows) { path.trim_start_matches(r"\\?\").replace('\\', "/") } else { path.into() };
-    let slashes = &"///"[..if path.starts_with("//") { 0 } else { 3 - usize::from(path.starts_with('/')) }];
+    let path = if cfg!(windows) {
+        path.trim_start_matches(r"\\?\").replace('\\', "/")
+    } else {
+        path.into()
+    };
+    let slashes =
+        &"///"[..if path.starts_with("//") { 0 } else { 3 - usize::from(path.starts_with('/')) }];
     format!("file:{slashes}{}", utf8_percent_encode(&path, ESCAPED)).into()
 }
 
@@ -46,7 +54,10 @@ impl Lines {
 
     pub fn range(&self, bytes: &Range<usize>) -> lsp_types::Range {
         let position = |offset: usize| {
-            let at = self.0.try_line_col((offset as u32).into()).and_then(|at| self.0.to_wide(WideEncoding::Utf16, at));
+            let at = self
+                .0
+                .try_line_col((offset as u32).into())
+                .and_then(|at| self.0.to_wide(WideEncoding::Utf16, at));
             at.map_or_else(Position::default, |at| Position::new(at.line, at.col))
         };
         lsp_types::Range::new(position(bytes.start), position(bytes.end))

@@ -40,14 +40,25 @@ pub struct Documents<'a> {
 
 impl<'a> Documents<'a> {
     pub fn new(disk: &'a dyn Files) -> Self {
-        let copies = dirs::cache_dir().map(|cache| cache.join("dreadrule").join(env!("CARGO_PKG_VERSION")));
-        Self { disk, buffers: BTreeMap::new(), folders: Vec::new(), copies, asked_for: RefCell::default() }
+        let copies =
+            dirs::cache_dir().map(|cache| cache.join("dreadrule").join(env!("CARGO_PKG_VERSION")));
+        Self {
+            disk,
+            buffers: BTreeMap::new(),
+            folders: Vec::new(),
+            copies,
+            asked_for: RefCell::default(),
+        }
     }
 
     pub fn address(&self, uri: &Uri) -> Address {
         let Some(path) = path_of(uri) else { return Address::own(&format!("{}.rule", uri.0)) };
-        let copied = self.copies.as_ref().and_then(|copies| Path::new(&path).strip_prefix(copies).ok());
-        copied.map_or_else(|| Address::own(&path), |part| Address::bundled(&part.to_string_lossy().replace('\\', "/")))
+        let copied =
+            self.copies.as_ref().and_then(|copies| Path::new(&path).strip_prefix(copies).ok());
+        copied.map_or_else(
+            || Address::own(&path),
+            |part| Address::bundled(&part.to_string_lossy().replace('\\', "/")),
+        )
     }
 
     /// The buffer of a file, by whichever path it was opened.
@@ -73,15 +84,21 @@ impl<'a> Documents<'a> {
         buffer.version = params.text_document.version;
         for change in params.content_changes {
             let ([start, end], text) = match change {
-                Change::TextDocumentContentChangePartial(part) => {
-                    ([part.range.start, part.range.end].map(|position| offset(&buffer.text, position)), part.text)
+                Change::TextDocumentContentChangePartial(part) => (
+                    [part.range.start, part.range.end]
+                        .map(|position| offset(&buffer.text, position)),
+                    part.text,
+                ),
+                Change::TextDocumentContentChangeWholeDocument(whole) => {
+                    ([0, buffer.text.len()], whole.text)
                 }
-                Change::TextDocumentContentChangeWholeDocument(whole) => ([0, buffer.text.len()], whole.text),
             };
             if text.contains('\n') {
                 buffer.has_windows_ends = text.contains("\r\n");
             }
-            buffer.text.replace_range(start.min(end)..end.max(start), &Source::with_plain_line_ends(text));
+            buffer
+                .text
+                .replace_range(start.min(end)..end.max(start), &Source::with_plain_line_ends(text));
         }
         Ok(file)
     }
@@ -111,12 +128,19 @@ impl<'a> Documents<'a> {
     }
 
     /// Places in files, as the protocol has them. Those of one file are best given together.
-    pub fn locate<'l>(&self, places: impl IntoIterator<Item = &'l Location>) -> Vec<Option<lsp_types::Location>> {
+    pub fn locate<'l>(
+        &self,
+        places: impl IntoIterator<Item = &'l Location>,
+    ) -> Vec<Option<lsp_types::Location>> {
         let mut last: Option<(&Arc<Source>, Option<Uri>, Lines)> = None;
         let located = places.into_iter().map(|Location { source, range }| {
             last.take_if(|(known, ..)| known.address != source.address);
             let (_, uri, lines) = last.get_or_insert_with(|| {
-                (source, source.address.as_ref().and_then(|file| self.uri(file)), Lines::of(&source.text))
+                (
+                    source,
+                    source.address.as_ref().and_then(|file| self.uri(file)),
+                    Lines::of(&source.text),
+                )
             });
             Some(lsp_types::Location::new(uri.clone()?, lines.range(range)))
         });
@@ -149,12 +173,16 @@ impl<'a> Documents<'a> {
             folder.map(Into::into).into_iter().chain(self.folders.iter().map(Into::into)).collect();
         let mut searched = BTreeSet::new();
         while let Some(folder) = pending.pop_front().filter(|_| searched.len() < FOLDERS_SEARCHED) {
-            let entries = searched.insert(folder.clone()).then(|| fs::read_dir(&folder).ok()).flatten();
+            let entries =
+                searched.insert(folder.clone()).then(|| fs::read_dir(&folder).ok()).flatten();
             for entry in entries.into_iter().flatten().flatten() {
-                let (path, is_hidden) = (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
+                let (path, is_hidden) =
+                    (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     pending.extend((!is_hidden && !path.ends_with("node_modules")).then_some(path));
-                } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rule")) && path.is_file() {
+                } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rule"))
+                    && path.is_file()
+                {
                     found.insert(Address::own(&path.to_string_lossy()));
                 }
             }
@@ -167,7 +195,9 @@ impl Files for Documents<'_> {
     fn read(&self, path: &str) -> Result<Option<String>, String> {
         self.asked_for.borrow_mut().insert(self.identity(path));
         match self.buffer(&Address::own(path)) {
-            Some((_, buffer)) if buffer.text.len() > limits::FILE_BYTES => Err(limits::file_too_large()),
+            Some((_, buffer)) if buffer.text.len() > limits::FILE_BYTES => {
+                Err(limits::file_too_large())
+            }
             Some((_, buffer)) => Ok(Some(buffer.text.clone())),
             None => self.disk.read(path),
         }
@@ -178,11 +208,11 @@ impl Files for Documents<'_> {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let open = self
-            .buffers
-            .keys()
-            .filter(|open| !open.bundled && Path::new(&open.path).parent() == Some(Path::new(folder)));
-        let all: BTreeSet<String> = open.map(|open| open.path.clone()).chain(self.disk.list(folder)).collect();
+        let open = self.buffers.keys().filter(|open| {
+            !open.bundled && Path::new(&open.path).parent() == Some(Path::new(folder))
+        });
+        let all: BTreeSet<String> =
+            open.map(|open| open.path.clone()).chain(self.disk.list(folder)).collect();
         all.into_iter().collect()
     }
 

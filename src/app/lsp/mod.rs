@@ -62,9 +62,14 @@ impl Server<'_> {
         });
         loop {
             let message = match inbox.try_recv() {
-                Err(TryRecvError::Empty) if self.checker.has_work() && self.stage == Stage::Serving => {
+                Err(TryRecvError::Empty)
+                    if self.checker.has_work() && self.stage == Stage::Serving =>
+                {
                     for report in self.checker.work(&self.documents) {
-                        wire::send(Notification::new(Method::TextDocumentPublishDiagnostics.into(), report))?;
+                        wire::send(Notification::new(
+                            Method::TextDocumentPublishDiagnostics.into(),
+                            report,
+                        ))?;
                     }
                     continue;
                 }
@@ -74,14 +79,17 @@ impl Server<'_> {
                 Err(_) => return Ok(()),
                 Ok(Err(refusal)) => wire::refuse(&refusal)?,
                 Ok(Ok(Message::Request(request))) => wire::send(self.respond(request))?,
-                Ok(Ok(Message::Notification(note))) if note.method == Method::Exit.as_str() => return Ok(()),
+                Ok(Ok(Message::Notification(note))) if note.method == Method::Exit.as_str() => {
+                    return Ok(());
+                }
                 Ok(Ok(Message::Notification(note))) if self.stage == Stage::Serving => {
                     if note.method == Method::Initialized.as_str() && self.can_watch {
                         wire::send(watch_request())?;
                     }
                     if let Err(error) = self.hear(&note.method, note.params) {
                         // A notification has no answer in which to say that it made no sense.
-                        let message = format!("dreadrule cannot use the editor's `{}`: {error}", note.method);
+                        let message =
+                            format!("dreadrule cannot use the editor's `{}`: {error}", note.method);
                         let shown = ShowMessageParams { kind: MessageType::Error, message };
                         wire::send(Notification::new(Method::WindowShowMessage.into(), shown))?;
                     }
@@ -94,9 +102,15 @@ impl Server<'_> {
     fn respond(&mut self, Request { id, method, params }: Request) -> Response {
         let answer = match (self.stage, method.as_str()) {
             (Stage::Starting, "initialize") => Ok(self.initialize(&params)),
-            (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".into())),
-            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "The server has shut down".into())),
-            (_, "initialize") => Err((ErrorCode::InvalidRequest, "The server has started already".into())),
+            (Stage::Starting, _) => {
+                Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".into()))
+            }
+            (Stage::ShutDown, _) => {
+                Err((ErrorCode::InvalidRequest, "The server has shut down".into()))
+            }
+            (_, "initialize") => {
+                Err((ErrorCode::InvalidRequest, "The server has started already".into()))
+            }
             (_, "shutdown") => {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
@@ -112,8 +126,13 @@ impl Server<'_> {
     /// Reads only what it needs, so that an odd capability elsewhere does not stop the start.
     fn initialize(&mut self, params: &Value) -> Value {
         self.stage = Stage::Serving;
-        self.can_watch = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+        self.can_watch = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
+            == true;
+        let folders = params["workspaceFolders"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|folder| &folder["uri"]);
         let uris = folders.chain([&params["rootUri"]]).filter_map(|uri| uri.as_str());
         self.documents.folders = uris.filter_map(|uri| convert::path_of(&uri.into())).collect();
         json!({

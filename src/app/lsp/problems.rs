@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, MarkupContent, Message, PublishDiagnosticsParams};
+use lsp_types::{
+    DiagnosticRelatedInformation, DiagnosticSeverity, MarkupContent, Message,
+    PublishDiagnosticsParams,
+};
 
 use super::convert::Lines;
 use super::documents::Documents;
@@ -31,8 +34,10 @@ pub struct Checker {
 impl Checker {
     pub fn changed(&mut self, file: &Address, documents: &Documents) {
         let identity = file.identity(documents).path;
-        for (user, checked) in
-            self.checked.iter_mut().filter(|(user, checked)| *user == file || checked.reads.contains(&identity))
+        for (user, checked) in self
+            .checked
+            .iter_mut()
+            .filter(|(user, checked)| *user == file || checked.reads.contains(&identity))
         {
             self.unsent.extend(std::mem::take(&mut checked.problems).into_keys());
             if !self.waiting.contains(user) {
@@ -58,16 +63,24 @@ impl Checker {
         }
         self.unsent.remove(&file);
         // The others wait until all is known, so that they do not flicker.
-        let others = if self.waiting.is_empty() { std::mem::take(&mut self.unsent) } else { BTreeSet::new() };
-        std::iter::once(file).chain(others).filter_map(|file| self.report(&file, documents)).collect()
+        let others = if self.waiting.is_empty() {
+            std::mem::take(&mut self.unsent)
+        } else {
+            BTreeSet::new()
+        };
+        std::iter::once(file)
+            .chain(others)
+            .filter_map(|file| self.report(&file, documents))
+            .collect()
     }
 
     fn report(&self, file: &Address, documents: &Documents) -> Option<PublishDiagnosticsParams> {
         let mut all: Vec<lsp_types::Diagnostic> = Vec::new();
         let own_first = self.checked.get(file).into_iter().chain(self.checked.values());
         for problem in own_first.filter_map(|checked| checked.problems.get(file)).flatten() {
-            let is_same =
-                |known: &lsp_types::Diagnostic| known.range == problem.range && headline(known) == headline(problem);
+            let is_same = |known: &lsp_types::Diagnostic| {
+                known.range == problem.range && headline(known) == headline(problem)
+            };
             if !all.iter().any(is_same) {
                 all.push(problem.clone());
             }
@@ -79,7 +92,9 @@ impl Checker {
 
 fn headline(problem: &lsp_types::Diagnostic) -> Option<&str> {
     match &problem.message {
-        Message::String(text) | Message::MarkupContent(MarkupContent { value: text, .. }) => text.lines().next(),
+        Message::String(text) | Message::MarkupContent(MarkupContent { value: text, .. }) => {
+            text.lines().next()
+        }
     }
 }
 
@@ -92,13 +107,24 @@ fn check(file: &Address, documents: &Documents) -> Checked {
         // A place in a bundled file cannot be mended there, so the problem is shown in the user's own.
         let main = problem.labels.iter().find_map(|label| {
             let source = label.source.as_ref()?;
-            Some((label, source, source.address.as_ref().filter(|address| file.bundled || !address.bundled)?))
+            Some((
+                label,
+                source,
+                source.address.as_ref().filter(|address| file.bundled || !address.bundled)?,
+            ))
         });
-        let (shown_in, range) = main.map_or((file, lsp_types::Range::default()), |(label, source, address)| {
-            let lines = lines.entry(address).or_insert_with(|| Lines::of(&source.text));
-            (documents.buffer(address).map_or(address, |(open, _)| open), lines.range(&label.span.range()))
-        });
-        let others = problem.labels.iter().filter(|&label| main.is_none_or(|(main, ..)| !std::ptr::eq(main, label)));
+        let (shown_in, range) =
+            main.map_or((file, lsp_types::Range::default()), |(label, source, address)| {
+                let lines = lines.entry(address).or_insert_with(|| Lines::of(&source.text));
+                (
+                    documents.buffer(address).map_or(address, |(open, _)| open),
+                    lines.range(&label.span.range()),
+                )
+            });
+        let others = problem
+            .labels
+            .iter()
+            .filter(|&label| main.is_none_or(|(main, ..)| !std::ptr::eq(main, label)));
         let related: Vec<_> = others.filter_map(|label| related(label, documents)).collect();
         let shown = lsp_types::Diagnostic {
             related_information: (!related.is_empty()).then_some(related),
@@ -112,9 +138,17 @@ fn check(file: &Address, documents: &Documents) -> Checked {
 pub fn diagnostic(problem: &Diagnostic, range: lsp_types::Range) -> lsp_types::Diagnostic {
     lsp_types::Diagnostic {
         range,
-        severity: Some(if problem.is_error() { DiagnosticSeverity::Error } else { DiagnosticSeverity::Warning }),
+        severity: Some(if problem.is_error() {
+            DiagnosticSeverity::Error
+        } else {
+            DiagnosticSeverity::Warning
+        }),
         source: Some("dreadrule".into()),
-        message: problem.help.iter().fold(problem.message.clone(), |message, help| message + "\n" + help).into(),
+        message: problem
+            .help
+            .iter()
+            .fold(problem.message.clone(), |message, help| message + "\n" + help)
+            .into(),
         ..Default::default()
     }
 }

@@ -36,24 +36,39 @@ pub fn answer(documents: &Documents, method: &str, params: Value) -> Answer {
     let answer: fn(&Asked) -> Answer = match method.into() {
         Method::TextDocumentCompletion => |asked| asked.completion(),
         Method::TextDocumentHover => |asked| asked.hover(),
-        Method::TextDocumentDefinition => |asked| Ok(asked.places(&asked.analysis()?.definitions(asked.offset()?))),
-        Method::TextDocumentReferences => |asked| asked.references(),
-        Method::TextDocumentPrepareRename => {
-            |asked| Ok(json!(asked.lines.range(&asked.analysis()?.renameable(asked.offset()?).map_err(failed)?.range)))
+        Method::TextDocumentDefinition => {
+            |asked| Ok(asked.places(&asked.analysis()?.definitions(asked.offset()?)))
         }
+        Method::TextDocumentReferences => |asked| asked.references(),
+        Method::TextDocumentPrepareRename => |asked| {
+            Ok(json!(
+                asked
+                    .lines
+                    .range(&asked.analysis()?.renameable(asked.offset()?).map_err(failed)?.range)
+            ))
+        },
         Method::TextDocumentRename => |asked| asked.rename(),
-        Method::TextDocumentDocumentSymbol => |asked| Ok(asked.symbols(&asked.analysis()?.outline())),
+        Method::TextDocumentDocumentSymbol => {
+            |asked| Ok(asked.symbols(&asked.analysis()?.outline()))
+        }
         Method::TextDocumentFormatting => |asked| asked.formatting(),
         Method::TextDocumentCodeAction => |asked| asked.quick_fixes(),
-        _ => return Err((ErrorCode::MethodNotFound, format!("There is no request called `{method}`"))),
+        _ => {
+            return Err((
+                ErrorCode::MethodNotFound,
+                format!("There is no request called `{method}`"),
+            ));
+        }
     };
     let file = documents.address(&field::<TextDocumentIdentifier>(&params, "textDocument")?.uri);
-    let text = Source::with_plain_line_ends(file.read(documents).map_err(failed)?.ok_or_else(unreadable)?);
+    let text =
+        Source::with_plain_line_ends(file.read(documents).map_err(failed)?.ok_or_else(unreadable)?);
     answer(&Asked { documents, file, lines: Lines::of(&text), text, params })
 }
 
 fn field<T: DeserializeOwned>(params: &Value, name: &str) -> Answer<T> {
-    T::deserialize(&params[name]).map_err(|error| (ErrorCode::InvalidParams, format!("`{name}` is wrong: {error}")))
+    T::deserialize(&params[name])
+        .map_err(|error| (ErrorCode::InvalidParams, format!("`{name}` is wrong: {error}")))
 }
 
 fn failed(why: impl ToString) -> (ErrorCode, String) {
@@ -91,9 +106,13 @@ impl Asked<'_> {
         let items = offers.into_iter().enumerate().map(|(rank, offer)| CompletionItem {
             kind: Some(kinds(offer.sort).0),
             detail: Some(offer.signature).filter(|text| !text.is_empty()),
-            documentation: Some(offer.description).filter(|text| !text.is_empty()).map(Documentation::String),
+            documentation: Some(offer.description)
+                .filter(|text| !text.is_empty())
+                .map(Documentation::String),
             sort_text: Some(format!("{rank:06}")),
-            text_edit: Some(TextEdit::new(self.lines.range(&offer.range), offer.text.clone()).into()),
+            text_edit: Some(
+                TextEdit::new(self.lines.range(&offer.range), offer.text.clone()).into(),
+            ),
             label: offer.text,
             ..CompletionItem::default()
         });
@@ -104,8 +123,12 @@ impl Asked<'_> {
         let Some(hover) = self.analysis()?.hover(self.offset()?) else { return Ok(Value::Null) };
         // Longer than any run of backticks inside, so that nothing ends the block early.
         let fence = "`".repeat(3 + hover.signature.matches('`').count());
-        let code = (!hover.signature.is_empty()).then(|| format!("{fence}dreadrule\n{}\n{fence}", hover.signature));
-        let value = joined(code.into_iter().chain(hover.notes.iter().map(|note| markdown_text(note))), "\n\n");
+        let code = (!hover.signature.is_empty())
+            .then(|| format!("{fence}dreadrule\n{}\n{fence}", hover.signature));
+        let value = joined(
+            code.into_iter().chain(hover.notes.iter().map(|note| markdown_text(note))),
+            "\n\n",
+        );
         Ok(
             json!({ "contents": MarkupContent { kind: MarkupKind::Markdown, value }, "range": self.lines.range(&hover.range) }),
         )
@@ -113,21 +136,35 @@ impl Asked<'_> {
 
     fn references(&self) -> Answer {
         let all = self.params["context"]["includeDeclaration"] != false;
-        let found = editor::references(&self.file, self.offset()?, &self.documents.related(&self.file), self.documents);
+        let found = editor::references(
+            &self.file,
+            self.offset()?,
+            &self.documents.related(&self.file),
+            self.documents,
+        );
         Ok(self.places(found.iter().filter(|each| all || !each.declares).map(|each| &each.at)))
     }
 
     fn rename(&self) -> Answer {
-        let (name, others) = (field::<String>(&self.params, "newName")?, self.documents.related(&self.file));
-        self.changes(&editor::rename(&self.file, self.offset()?, name.trim(), &others, self.documents).map_err(failed)?)
+        let (name, others) =
+            (field::<String>(&self.params, "newName")?, self.documents.related(&self.file));
+        self.changes(
+            &editor::rename(&self.file, self.offset()?, name.trim(), &others, self.documents)
+                .map_err(failed)?,
+        )
     }
 
     fn changes(&self, edits: &[Edit]) -> Answer {
         let mut changes = BTreeMap::<String, Vec<TextEdit>>::new();
-        for (edit, place) in edits.iter().zip(self.documents.locate(edits.iter().map(|edit| &edit.at))) {
-            let Location { uri, range } = place.ok_or_else(|| failed("One of the files has no address"))?;
-            let text =
-                self.documents.with_line_ends(edit.at.source.address.as_ref().unwrap_or(&self.file), edit.text.clone());
+        for (edit, place) in
+            edits.iter().zip(self.documents.locate(edits.iter().map(|edit| &edit.at)))
+        {
+            let Location { uri, range } =
+                place.ok_or_else(|| failed("One of the files has no address"))?;
+            let text = self.documents.with_line_ends(
+                edit.at.source.address.as_ref().unwrap_or(&self.file),
+                edit.text.clone(),
+            );
             changes.entry(uri.0).or_default().push(TextEdit::new(range, text));
         }
         Ok(json!({ "changes": changes }))
@@ -149,9 +186,14 @@ impl Asked<'_> {
 
     /// A file that cannot be read through is left alone: its diagnostics say why.
     fn formatting(&self) -> Answer {
-        let Ok(formatted) = crate::language::format::format(&self.text) else { return Ok(Value::Null) };
+        let Ok(formatted) = crate::language::format::format(&self.text) else {
+            return Ok(Value::Null);
+        };
         let edit = (formatted != self.text).then(|| {
-            TextEdit::new(self.lines.range(&(0..self.text.len())), self.documents.with_line_ends(&self.file, formatted))
+            TextEdit::new(
+                self.lines.range(&(0..self.text.len())),
+                self.documents.with_line_ends(&self.file, formatted),
+            )
         });
         Ok(json!(edit.as_slice()))
     }
@@ -159,13 +201,26 @@ impl Asked<'_> {
     fn quick_fixes(&self) -> Answer {
         let asked: Range = field(&self.params, "range")?;
         let mut actions = Vec::new();
-        for problem in editor::diagnostics(&self.file, self.documents).iter().filter(|_| !self.file.bundled) {
+        for problem in
+            editor::diagnostics(&self.file, self.documents).iter().filter(|_| !self.file.bundled)
+        {
             let is_here = |label: &&crate::Label| {
-                label.source.as_ref().is_some_and(|source| source.address.as_ref() == Some(&self.file))
+                label
+                    .source
+                    .as_ref()
+                    .is_some_and(|source| source.address.as_ref() == Some(&self.file))
             };
-            let range = problem.labels.first().filter(is_here).map(|label| self.lines.range(&label.span.range()));
-            let range = range.filter(|range| range.start.line <= asked.end.line && asked.start.line <= range.end.line);
-            let Some((range, fix)) = range.and_then(|range| Some((range, editor::quick_fix(problem)?))) else {
+            let range = problem
+                .labels
+                .first()
+                .filter(is_here)
+                .map(|label| self.lines.range(&label.span.range()));
+            let range = range.filter(|range| {
+                range.start.line <= asked.end.line && asked.start.line <= range.end.line
+            });
+            let Some((range, fix)) =
+                range.and_then(|range| Some((range, editor::quick_fix(problem)?)))
+            else {
                 continue;
             };
             actions.push(json!({

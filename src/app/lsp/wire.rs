@@ -27,7 +27,11 @@ pub fn receive(input: &mut impl BufRead) -> Option<Result<Message, Value>> {
         }
     }
     let Some(length) = length else {
-        return Some(Err(refusal(&Value::Null, ErrorCode::ParseError, "The header gives no `Content-Length`")));
+        return Some(Err(refusal(
+            &Value::Null,
+            ErrorCode::ParseError,
+            "The header gives no `Content-Length`",
+        )));
     };
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body).ok()?;

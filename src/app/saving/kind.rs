@@ -39,21 +39,29 @@ impl Kind {
     }
 
     fn of_text(text: &str, ending: &str) -> Self {
-        let starts_with = |start: &str| text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
+        let starts_with = |start: &str| {
+            text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+        };
         match ending {
             _ if text.contains('\0') => Self::Other,
             "rule" => Self::Rules,
             "campaign" => Self::Other,
             _ if text.is_empty() => Self::Empty,
             _ if is_rules(text) => Self::Rules,
-            _ if starts_with("<!doctype html") || starts_with("<html") => Self::Export(Format::Html),
+            _ if starts_with("<!doctype html") || starts_with("<html") => {
+                Self::Export(Format::Html)
+            }
             _ if starts_with("!import-table") => Self::Export(Format::Roll20),
             _ if is_campaign_json(text) => Self::CampaignJson,
             _ if text.starts_with(['{', '['])
                 && let Ok(json) = serde_json::from_str::<serde_json::Value>(text) =>
             {
                 let first = json.get(0).unwrap_or(&json);
-                if first["results"].is_array() { Self::Export(Format::Foundry) } else { Self::Other }
+                if first["results"].is_array() {
+                    Self::Export(Format::Foundry)
+                } else {
+                    Self::Other
+                }
             }
             _ if is_sheet(text) => Self::Export(Format::Markdown),
             _ if is_exported_csv(text) => Self::Export(Format::Csv),
@@ -95,12 +103,17 @@ fn is_sheet(text: &str) -> bool {
 
 /// A table's name alone, and then a header and a row that are as wide as each other.
 fn is_exported_csv(text: &str) -> bool {
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut reader =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
     let rows: Vec<_> = reader.records().take(3).flatten().collect();
     let [title, header, row] = &rows[..] else { return false };
     let is_name = title[0].chars().all(|letter| letter.is_alphanumeric() || "_'".contains(letter));
     // In prose a space follows a comma.
-    title.len() == 1 && is_name && header.len() > 1 && header.len() == row.len() && !header[1].starts_with(' ')
+    title.len() == 1
+        && is_name
+        && header.len() > 1
+        && header.len() == row.len()
+        && !header[1].starts_with(' ')
 }
 
 impl fmt::Display for Kind {

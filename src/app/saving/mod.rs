@@ -29,17 +29,23 @@ impl Output<'_> {
         }
         let failed = |error| Diagnostic::error(format!("`{shown}` cannot be written: {error}"));
         let old = Kind::of_file(path).map_err(failed)?;
-        let is_same = |source: &&Path| source.is_file() && same_file::is_same_file(source, path).unwrap_or(false);
+        let is_same = |source: &&Path| {
+            source.is_file() && same_file::is_same_file(source, path).unwrap_or(false)
+        };
         if !kind.replaces(old) {
-            let problem = Diagnostic::error(format!("`{shown}` is {old}, so {kind} cannot replace it"));
-            Err(problem.help("`--force` replaces only a file of the kind being written. Choose another name."))
+            let problem =
+                Diagnostic::error(format!("`{shown}` is {old}, so {kind} cannot replace it"));
+            Err(problem.help(
+                "`--force` replaces only a file of the kind being written. Choose another name.",
+            ))
         } else if sources.iter().any(is_same) {
             let problem = Diagnostic::error(format!("`{shown}` is a file that this command reads"));
             Err(problem.help("It is left as it was. Choose another name."))
         } else if force {
             replace(path, text.as_bytes()).map_err(failed)
         } else {
-            Err(Diagnostic::error(format!("`{shown}` already exists")).help("Choose another name, or add `--force`."))
+            Err(Diagnostic::error(format!("`{shown}` already exists"))
+                .help("Choose another name, or add `--force`."))
         }
     }
 }
@@ -49,7 +55,11 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = fs::canonicalize(path)?;
     let old = fs::metadata(&path)?;
     if !old.is_file() || old.permissions().readonly() {
-        return Err(io::Error::other(if old.is_file() { "it is read-only" } else { "it is not an ordinary file" }));
+        return Err(io::Error::other(if old.is_file() {
+            "it is read-only"
+        } else {
+            "it is not an ordinary file"
+        }));
     }
     let mut fresh = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
     fresh.write_all(bytes)?;
@@ -69,12 +79,10 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Why a new file could not be made, in a GM's words.
 pub fn cannot_make(path: &str, error: &io::Error) -> Diagnostic {
     match error.kind() {
-        ErrorKind::AlreadyExists => {
-            Diagnostic::error(format!("`{path}` is there already")).help("It is left as it was. Choose another name.")
-        }
-        ErrorKind::NotFound => {
-            Diagnostic::error(format!("The folder for `{path}` does not exist")).help("Make the folder first.")
-        }
+        ErrorKind::AlreadyExists => Diagnostic::error(format!("`{path}` is there already"))
+            .help("It is left as it was. Choose another name."),
+        ErrorKind::NotFound => Diagnostic::error(format!("The folder for `{path}` does not exist"))
+            .help("Make the folder first."),
         _ => Diagnostic::error(format!("`{path}` cannot be made: {error}")),
     }
 }

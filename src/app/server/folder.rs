@@ -16,7 +16,9 @@ pub struct Folder {
 
 impl Folder {
     pub fn new(path: &Path, disk: Arc<dyn Files + Send + Sync>) -> Result<Self, Diagnostic> {
-        let unusable = |error| Diagnostic::error(format!("The folder `{}` cannot be opened: {error}", path.display()));
+        let unusable = |error| {
+            Diagnostic::error(format!("The folder `{}` cannot be opened: {error}", path.display()))
+        };
         Ok(Self { root: fs::canonicalize(Path::new(".").join(path)).map_err(unusable)?, disk })
     }
 
@@ -26,19 +28,22 @@ impl Folder {
 
     /// Where a file with this `ending` is, or would be made. Neither `..` nor a link leads outside.
     pub fn place(&self, name: &str, ending: &str) -> Result<PathBuf, Diagnostic> {
-        let has_ending = |path: &Path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+        let has_ending =
+            |path: &Path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
         let relative = path_clean::clean(name);
         let path = self.root.join(&relative);
         let real = || match fs::symlink_metadata(&path) {
             Ok(_) => fs::canonicalize(&path).ok(),
             Err(_) => Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?)),
         };
-        let is_plain =
-            relative.components().all(|part| matches!(part, Component::Normal(_))) && !name.contains(char::is_control);
+        let is_plain = relative.components().all(|part| matches!(part, Component::Normal(_)))
+            && !name.contains(char::is_control);
         is_plain
             .then(real)
             .flatten()
-            .filter(|real| real.starts_with(&self.root) && has_ending(real) && has_ending(&relative))
+            .filter(|real| {
+                real.starts_with(&self.root) && has_ending(real) && has_ending(&relative)
+            })
             .ok_or_else(|| {
                 Diagnostic::error(format!(
                     "`{name}` is not a .{ending} file in the folder that this page was started for"

@@ -28,7 +28,9 @@ fn json<In: serde::de::DeserializeOwned, Out: serde::Serialize>(
     body: &str,
     work: impl FnOnce(In) -> Result<Out, Problems>,
 ) -> Answer {
-    let unreadable =
-        |error: serde_json::Error| crate::Diagnostic::error(format!("The request cannot be read: {error}"));
-    Ok(serde_json::to_string(&work(serde_json::from_str(body).map_err(unreadable)?)?).map_err(unreadable)?)
+    let unreadable = |error: serde_json::Error| {
+        crate::Diagnostic::error(format!("The request cannot be read: {error}"))
+    };
+    Ok(serde_json::to_string(&work(serde_json::from_str(body).map_err(unreadable)?)?)
+        .map_err(unreadable)?)
 }

@@ -18,16 +18,25 @@ fn fingerprint(of: impl Hash) -> String {
 }
 
 /// The status and the last entries. Times are in the rules' own words.
-fn present(campaign: &mut Campaign, last: usize, players: bool) -> Result<(Reply, Reply), Problems> {
+fn present(
+    campaign: &mut Campaign,
+    last: usize,
+    players: bool,
+) -> Result<(Reply, Reply), Problems> {
     let mut ask = |command| campaign.execute(&Request { command, players, json: true });
     let mut reply = ask(Command::Status(Vec::new()))?;
     if let Reply::Status(status) = &mut reply {
         let own = status.characters.iter_mut().flat_map(|character| {
             let sheet = &mut character.sheet;
-            sheet.stats.values_mut().chain(sheet.conditions.iter_mut().flat_map(|held| held.fields.values_mut()))
+            sheet
+                .stats
+                .values_mut()
+                .chain(sheet.conditions.iter_mut().flat_map(|held| held.fields.values_mut()))
         });
         let due = status.due.iter_mut().map(|due| &mut due.in_seconds);
-        for value in own.chain(due).chain(status.options.values_mut()).chain(status.party.values_mut()) {
+        for value in
+            own.chain(due).chain(status.options.values_mut()).chain(status.party.values_mut())
+        {
             if let Value::Time { words, .. } = value {
                 *value = Value::Text(std::mem::take(words));
             }
@@ -40,8 +49,11 @@ fn present(campaign: &mut Campaign, last: usize, players: bool) -> Result<(Reply
 fn offer(campaign: &mut Campaign) -> Result<serde_json::Value, Problems> {
     let rules = campaign.rules()?;
     let parts = campaign.switches()?.into_iter();
-    let parts = parts.map(|(part, on)| json!({ "name": part.name, "description": part.description, "on": on }));
-    Ok(json!({ "outline": rules.outline(), "steps": rules.program.vocabulary.steps(), "parts": Vec::from_iter(parts) }))
+    let parts = parts
+        .map(|(part, on)| json!({ "name": part.name, "description": part.description, "on": on }));
+    Ok(
+        json!({ "outline": rules.outline(), "steps": rules.program.vocabulary.steps(), "parts": Vec::from_iter(parts) }),
+    )
 }
 
 /// The GM's screen, less what the page says it has; `null` if no campaign is open.
@@ -76,7 +88,10 @@ pub fn table(site: &Site, body: &str) -> Answer {
 /// Only what `--players` shows; `null` if no campaign is open.
 pub fn players(site: &Site, body: &str) -> Answer {
     json(body, |_: serde::de::IgnoredAny| {
-        let shown = site.campaign()?.map(|mut campaign| present(&mut campaign, PLAYERS_ENTRIES, true)).transpose()?;
+        let shown = site
+            .campaign()?
+            .map(|mut campaign| present(&mut campaign, PLAYERS_ENTRIES, true))
+            .transpose()?;
         Ok(shown.map(|(status, log)| json!({ "status": status, "log": log })))
     })
 }

@@ -24,7 +24,8 @@ impl Site {
         fresh_seed: fn() -> Result<u64, Diagnostic>,
     ) -> Result<Self, Problems> {
         let chosen = campaign.map(|name| folder.join(name));
-        let site = Self { folder: Folder::new(folder, disk)?, chosen: Mutex::new(chosen), fresh_seed };
+        let site =
+            Self { folder: Folder::new(folder, disk)?, chosen: Mutex::new(chosen), fresh_seed };
         site.campaign()?;
         Ok(site)
     }

@@ -32,18 +32,25 @@ pub fn name(campaign: &Campaign) -> String {
 
 impl Order {
     fn execute(self, site: &Site) -> Result<Reply, Problems> {
-        let mut campaign = site
-            .campaign()?
-            .ok_or_else(|| Diagnostic::error("No campaign is open").help("Start or open one at the table."))?;
+        let mut campaign = site.campaign()?.ok_or_else(|| {
+            Diagnostic::error("No campaign is open").help("Start or open one at the table.")
+        })?;
         if let Some(meant) = self.campaign.filter(|meant| *meant != name(&campaign)) {
-            return Err(Diagnostic::error(format!("`{meant}` is no longer the campaign that is open")).into());
+            return Err(Diagnostic::error(format!(
+                "`{meant}` is no longer the campaign that is open"
+            ))
+            .into());
         }
         let request = match self.line {
             Some(line) => Request::parse(&line)?,
             None => Some(Request::literal(self.words)?),
         };
-        let request = request.filter(|request| !matches!(request.command, Command::Help(_) | Command::Quit));
-        let idle = || Diagnostic::error("That is not a command for the campaign").help("No name starts with `--`.");
+        let request =
+            request.filter(|request| !matches!(request.command, Command::Help(_) | Command::Quit));
+        let idle = || {
+            Diagnostic::error("That is not a command for the campaign")
+                .help("No name starts with `--`.")
+        };
         campaign.execute_watched(&request.ok_or_else(idle)?, &|_, _| {})
     }
 }
@@ -56,9 +63,13 @@ fn command(site: &Site, body: &str) -> Answer {
 fn forecast(site: &Site, body: &str) -> Answer {
     json(body, |mut order: Order| {
         order.words.insert(0, "odds".into());
-        let Reply::Forecast(forecast) = Order { line: None, ..order }.execute(site)? else { return Ok(Vec::new()) };
+        let Reply::Forecast(forecast) = Order { line: None, ..order }.execute(site)? else {
+            return Ok(Vec::new());
+        };
         let charts = forecast.charts.iter().filter(|chart| chart.hint.is_none());
-        Ok(charts.map(|chart| json!({ "character": chart.character, "figures": chart.figures() })).collect())
+        Ok(charts
+            .map(|chart| json!({ "character": chart.character, "figures": chart.figures() }))
+            .collect())
     })
 }
 

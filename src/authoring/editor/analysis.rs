@@ -33,8 +33,13 @@ impl Analysis {
     pub(super) fn of_text(file: &Address, text: String, files: &dyn Files) -> Self {
         let mut report = Report::default();
         report.record = Some(Box::default());
-        let mut loaded =
-            load::load((file.clone(), text), &Selection::default(), Tests::for_root(file), files, &mut report);
+        let mut loaded = load::load(
+            (file.clone(), text),
+            &Selection::default(),
+            Tests::for_root(file),
+            files,
+            &mut report,
+        );
         // A missing part stops `lint`, but the rest of the file still has names worth knowing.
         loaded.incomplete = false;
         let rules = Rules::compile(&loaded, &mut report);
@@ -48,7 +53,8 @@ impl Analysis {
         for (index, each) in declared.iter().enumerate() {
             by_symbol.entry(each.symbol.clone()).or_default().push(index);
         }
-        let errors = report.finish(&loaded.sources).into_iter().filter(Diagnostic::is_error).collect();
+        let errors =
+            report.finish(&loaded.sources).into_iter().filter(Diagnostic::is_error).collect();
         Self { loaded, rules, record, declared, by_symbol, errors }
     }
 
@@ -68,25 +74,38 @@ impl Analysis {
     /// The name that the cursor is in or just after, which may be a unit with its `s`.
     pub(super) fn mention_at(&self, offset: usize) -> Option<&(Span, Symbol)> {
         let text = &self.source().text;
-        let mut own =
-            self.record.mentions.iter().take_while(|(span, _)| span.file == 0 && span.range().start <= offset);
+        let mut own = self
+            .record
+            .mentions
+            .iter()
+            .take_while(|(span, _)| span.file == 0 && span.range().start <= offset);
         own.find(|(span, _)| {
-            offset <= span.range().end || matches!(text.get(span.range().end..offset), Some("s" | "S"))
+            offset <= span.range().end
+                || matches!(text.get(span.range().end..offset), Some("s" | "S"))
         })
     }
 
-    pub(super) fn declarations(&self, symbol: &Symbol) -> impl DoubleEndedIterator<Item = &Declared> + use<'_> {
+    pub(super) fn declarations(
+        &self,
+        symbol: &Symbol,
+    ) -> impl DoubleEndedIterator<Item = &Declared> + use<'_> {
         self.by_symbol.get(symbol).into_iter().flatten().map(|&index| &self.declared[index])
     }
 
     pub(super) fn declaration_at(&self, offset: usize) -> Option<&Declaration> {
-        self.loaded.parts[0].file.declarations.iter().find(|each| each.span.range().contains(&offset))
+        self.loaded.parts[0]
+            .file
+            .declarations
+            .iter()
+            .find(|each| each.span.range().contains(&offset))
     }
 
     /// Where the name at `offset` is declared, the override in force first; or the file that a `use` there loads.
     pub fn definitions(&self, offset: usize) -> Vec<Location> {
         let spans: Vec<Span> = match self.mention_at(offset) {
-            Some((at, symbol)) if symbol.key == "original" && self.declarations(symbol).next().is_none() => {
+            Some((at, symbol))
+                if symbol.key == "original" && self.declarations(symbol).next().is_none() =>
+            {
                 self.replaced_by(*at).into_iter().collect()
             }
             Some((_, symbol)) => self.declarations(symbol).rev().map(|each| each.name).collect(),

@@ -17,12 +17,24 @@ use crate::language::check::record::{PROBE, Space, Symbol};
 use crate::language::compile::builtin_names;
 use crate::language::syntax::ast::{Body, Item};
 
-const DECLARATIONS: &[&str] =
-    &["check", "rule", "table", "condition", "stat", "party stat", "option", "scale", "choice", "unit"];
+const DECLARATIONS: &[&str] = &[
+    "check",
+    "rule",
+    "table",
+    "condition",
+    "stat",
+    "party stat",
+    "option",
+    "scale",
+    "choice",
+    "unit",
+];
 const OTHER_OPENINGS: &[&str] = &["use", "override", "test", "bonus targets", "bonus types"];
-const CONDITION_PARTS: &[&str] = &["shown", "lasts", "gives", "on gain", "on repeat", "on expiry", "on loss"];
-const STATEMENTS: &[&str] =
-    &["let", "set", "if", "else", "when", "say", "result", "gain", "lose", "repeat", "each", "wait"];
+const CONDITION_PARTS: &[&str] =
+    &["shown", "lasts", "gives", "on gain", "on repeat", "on expiry", "on loss"];
+const STATEMENTS: &[&str] = &[
+    "let", "set", "if", "else", "when", "say", "result", "gain", "lose", "repeat", "each", "wait",
+];
 
 /// Something to offer. The likeliest come first.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -46,14 +58,17 @@ pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Complet
     let line = Unfinished::at(&text, offset);
     let mut offers = Offers { range: line.word.clone(), all: Vec::new() };
     let typed = text[line_start(&text, offset)..offset].trim_start();
-    if let Some((_, part)) = typed.split_once([' ', '\t']).filter(|(word, _)| word.eq_ignore_ascii_case("use")) {
+    if let Some((_, part)) =
+        typed.split_once([' ', '\t']).filter(|(word, _)| word.eq_ignore_ascii_case("use"))
+    {
         if !part.contains(['"', '#']) {
             offers.range.start = offset - part.trim_start().len();
             offers.words(Sort::Part, usable_parts(file, files));
         }
         return offers.all;
     }
-    if line.in_prose || text[line.word.clone()].starts_with(|letter: char| letter.is_ascii_digit()) {
+    if line.in_prose || text[line.word.clone()].starts_with(|letter: char| letter.is_ascii_digit())
+    {
         return Vec::new();
     }
     let lead = line.lead();
@@ -67,8 +82,12 @@ pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Complet
             as_it_stands.get_or_insert(analysis);
             break;
         }
-        let sought: Vec<_> =
-            analysis.record.mentions.iter().filter(|(span, symbol)| span.file == 0 && is_probe(symbol)).collect();
+        let sought: Vec<_> = analysis
+            .record
+            .mentions
+            .iter()
+            .filter(|(span, symbol)| span.file == 0 && is_probe(symbol))
+            .collect();
         for (span, symbol) in &sought {
             // In a cell, a value may be several words.
             offers.range.start = span.range().start;
@@ -91,7 +110,9 @@ struct Offers {
 impl Offers {
     fn finish(mut self) -> Vec<Completion> {
         let mut seen = FxHashSet::default();
-        self.all.retain(|each| !each.text.ends_with(PROBE) && seen.insert((name_key(&each.text), each.sort as u8)));
+        self.all.retain(|each| {
+            !each.text.ends_with(PROBE) && seen.insert((name_key(&each.text), each.sort as u8))
+        });
         self.all
     }
 
@@ -118,8 +139,14 @@ impl Offers {
     /// What is declared in a space, by any owner if none is given.
     fn space(&mut self, analysis: &Analysis, space: Space, owner: Option<&str>, suffix: &str) {
         for each in &analysis.declared {
-            let is_there = each.symbol.space == space && owner.is_none_or(|owner| each.symbol.owner == owner);
-            if is_there && analysis.declarations(&each.symbol).next_back().is_some_and(|last| last.name == each.name) {
+            let is_there =
+                each.symbol.space == space && owner.is_none_or(|owner| each.symbol.owner == owner);
+            if is_there
+                && analysis
+                    .declarations(&each.symbol)
+                    .next_back()
+                    .is_some_and(|last| last.name == each.name)
+            {
                 self.declared(analysis, each, suffix);
             }
         }
@@ -155,7 +182,10 @@ impl Offers {
                     self.values(analysis, "flag");
                 }
                 self.words(Sort::Keyword, ["if", "when"]);
-                self.words(Sort::Keyword, ["has", "not"].iter().filter(|_| matches!(owner, "" | "flag")));
+                self.words(
+                    Sort::Keyword,
+                    ["has", "not"].iter().filter(|_| matches!(owner, "" | "flag")),
+                );
             }
             Space::Value => {
                 self.values(analysis, owner);
@@ -176,8 +206,9 @@ impl Offers {
                 self.words(Sort::Callable, builtin_names());
             }
             Space::Parameter | Space::Field if !after_dot => {
-                let has_colon =
-                    analysis.source().text[line.word.start + PROBE.len()..].trim_start().starts_with([':', '=']);
+                let has_colon = analysis.source().text[line.word.start + PROBE.len()..]
+                    .trim_start()
+                    .starts_with([':', '=']);
                 self.space(analysis, symbol.space, Some(owner), if has_colon { "" } else { ":" });
             }
             Space::Type => {
@@ -188,7 +219,13 @@ impl Offers {
                 let plural = if lead.last() == Some(&"1") { "" } else { "s" };
                 self.words(
                     Sort::Unit,
-                    analysis.rules.program.vocabulary.units.keys().map(|unit| format!("{unit}{plural}")),
+                    analysis
+                        .rules
+                        .program
+                        .vocabulary
+                        .units
+                        .keys()
+                        .map(|unit| format!("{unit}{plural}")),
                 );
                 self.words(Sort::Keyword, ["and", "or", "in"]);
             }
@@ -198,34 +235,43 @@ impl Offers {
                 self.words(Sort::Field, (space == Space::Field).then_some("remaining"));
             }
         }
-        if matches!(symbol.space, Space::Bare | Space::Callable) && around.is_some_and(|each| each.overrides) {
+        if matches!(symbol.space, Space::Bare | Space::Callable)
+            && around.is_some_and(|each| each.overrides)
+        {
             self.words(Sort::Callable, ["original"]);
         }
     }
 
     /// The keywords that fit where no name does.
     fn openings(&mut self, analysis: &Analysis, lead: &[&str], line: &Unfinished) {
-        let words: &[&str] = match (analysis.declaration_at(line.word.start).map(|each| &each.item), lead) {
-            (_, ["override", kind @ ..]) if DECLARATIONS.contains(&kind.join(" ").as_str()) => {
-                let is_of_kind = |each: &&Declared| {
-                    name_key(analysis.text(each.signature)).starts_with(&(kind.join("_") + "_"))
-                        && each.symbol.owner.is_empty()
-                };
-                return analysis.declared.iter().filter(is_of_kind).for_each(|each| self.declared(analysis, each, ""));
-            }
-            (Some(Item::Callable(callable)), _) if matches!(callable.body, Body::Table(_)) => &[],
-            (_, ["override"]) => DECLARATIONS,
-            (Some(_), [.., "}"]) => &["else"],
-            (Some(_), ["gain", _, ..] | ["renew"]) => &["for"],
-            (_, ["party"]) => &["stat"],
-            (_, ["each"]) => &["party", "others"],
-            (_, ["on"]) => &["gain", "repeat", "expiry", "loss"],
-            (None, ["bonus"]) => &["targets", "types"],
-            (None, ["bonus", "types"]) => &["best", "add"],
-            (Some(Item::Condition(_)), []) => CONDITION_PARTS,
-            (None, []) => &[DECLARATIONS, OTHER_OPENINGS].concat(),
-            _ => &[],
-        };
+        let words: &[&str] =
+            match (analysis.declaration_at(line.word.start).map(|each| &each.item), lead) {
+                (_, ["override", kind @ ..]) if DECLARATIONS.contains(&kind.join(" ").as_str()) => {
+                    let is_of_kind = |each: &&Declared| {
+                        name_key(analysis.text(each.signature)).starts_with(&(kind.join("_") + "_"))
+                            && each.symbol.owner.is_empty()
+                    };
+                    return analysis
+                        .declared
+                        .iter()
+                        .filter(is_of_kind)
+                        .for_each(|each| self.declared(analysis, each, ""));
+                }
+                (Some(Item::Callable(callable)), _) if matches!(callable.body, Body::Table(_)) => {
+                    &[]
+                }
+                (_, ["override"]) => DECLARATIONS,
+                (Some(_), [.., "}"]) => &["else"],
+                (Some(_), ["gain", _, ..] | ["renew"]) => &["for"],
+                (_, ["party"]) => &["stat"],
+                (_, ["each"]) => &["party", "others"],
+                (_, ["on"]) => &["gain", "repeat", "expiry", "loss"],
+                (None, ["bonus"]) => &["targets", "types"],
+                (None, ["bonus", "types"]) => &["best", "add"],
+                (Some(Item::Condition(_)), []) => CONDITION_PARTS,
+                (None, []) => &[DECLARATIONS, OTHER_OPENINGS].concat(),
+                _ => &[],
+            };
         self.words(Sort::Keyword, words);
     }
 }

@@ -51,7 +51,8 @@ pub(super) struct Declared {
 
 /// Overrides come after what they replace.
 pub(super) fn declared(loaded: &Loaded, record: &Record) -> Vec<Declared> {
-    let mut all: Vec<_> = loaded.order.iter().flat_map(|&part| &loaded.parts[part].file.declarations).collect();
+    let mut all: Vec<_> =
+        loaded.order.iter().flat_map(|&part| &loaded.parts[part].file.declarations).collect();
     all.sort_by_key(|declaration| declaration.overrides);
     let lets = record.lets.iter().map(|each| Declared {
         symbol: Symbol::new(Space::Local(each.name.span), "", &each.name.key),
@@ -76,7 +77,11 @@ fn names_in(declaration: &Declaration, loaded: &Loaded) -> Vec<Declared> {
     };
     let members = |space, parameters: &[Parameter]| -> Vec<_> {
         let member = |each: &Parameter| {
-            let last = each.default.as_ref().map(|value| value.span).or(each.ty.as_ref().map(|ty| ty.span));
+            let last = each
+                .default
+                .as_ref()
+                .map(|value| value.span)
+                .or(each.ty.as_ref().map(|ty| ty.span));
             one(space, &own.key, &each.name, each.name.span.to(last.unwrap_or(each.name.span)))
         };
         parameters.iter().map(member).collect()
@@ -93,14 +98,27 @@ fn names_in(declaration: &Declaration, loaded: &Loaded) -> Vec<Declared> {
             let results = callable.results.iter().filter_map(|(name, ty)| {
                 name.as_ref().map(|name| one(Space::Result, &own.key, name, name.span.to(ty.span)))
             });
-            (Space::Callable, members(Space::Parameter, &callable.parameters).into_iter().chain(results).collect())
+            (
+                Space::Callable,
+                members(Space::Parameter, &callable.parameters)
+                    .into_iter()
+                    .chain(results)
+                    .collect(),
+            )
         }
     };
     let mut head = whole;
     if matches!(space, Space::Callable | Space::Condition) {
         // A default may hold a brace of its own, so the body's is sought after the last of them.
-        let rest = Span { start: inner.last().map_or(own.span.end, |last| last.signature.end).min(whole.end), ..whole };
-        head.end = loaded.sources.text(rest).find('{').map_or(whole.end, |brace| rest.start + brace as u32);
+        let rest = Span {
+            start: inner.last().map_or(own.span.end, |last| last.signature.end).min(whole.end),
+            ..whole
+        };
+        head.end = loaded
+            .sources
+            .text(rest)
+            .find('{')
+            .map_or(whole.end, |brace| rest.start + brace as u32);
     }
     std::iter::once(one(space, "", own, head)).chain(inner).collect()
 }
@@ -134,15 +152,23 @@ impl Analysis {
             children,
         };
         let entries = self.loaded.parts[0].file.declarations.iter().map(|declaration| {
-            let (own, inner): (Vec<_>, Vec<_>) =
-                names_in(declaration, &self.loaded).into_iter().partition(|each| each.name == declaration.name.span);
+            let (own, inner): (Vec<_>, Vec<_>) = names_in(declaration, &self.loaded)
+                .into_iter()
+                .partition(|each| each.name == declaration.name.span);
             let sort = match declaration.item {
                 Item::Test(_) => Sort::Test,
                 _ => own.first().map_or(Sort::Type, |own| own.symbol.space.into()),
             };
-            let children =
-                inner.iter().map(|each| entry(each.name, each.name, each.symbol.space.into(), "", Vec::new()));
-            entry(declaration.name.span, declaration.span, sort, keyword(&declaration.item), children.collect())
+            let children = inner
+                .iter()
+                .map(|each| entry(each.name, each.name, each.symbol.space.into(), "", Vec::new()));
+            entry(
+                declaration.name.span,
+                declaration.span,
+                sort,
+                keyword(&declaration.item),
+                children.collect(),
+            )
         });
         entries.collect()
     }

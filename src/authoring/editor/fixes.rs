@@ -23,12 +23,17 @@ pub fn quick_fix(problem: &Diagnostic) -> Option<QuickFix> {
             // Of a part's path only the last name is misspelt.
             let written = source.text.get(label.span.range())?;
             let is_name = written.contains(char::is_alphanumeric);
-            let start = if is_name { written.rfind(['/', '\\']).map_or(0, |slash| slash + 1) } else { 0 };
+            let start =
+                if is_name { written.rfind(['/', '\\']).map_or(0, |slash| slash + 1) } else { 0 };
             let quotes = ['"', '“', '”', '„'];
             let rest = written[start..].trim_start_matches(quotes);
             let stem = rest.trim_end_matches(quotes).trim_end_matches(".rule");
             let start = written.len() - rest.len();
-            (format!("Change to `{}`", name.trim()), label.span.part(start, start + stem.len()).range(), name.clone())
+            (
+                format!("Change to `{}`", name.trim()),
+                label.span.part(start, start + stem.len()).range(),
+                name.clone(),
+            )
         }
         Fix::AddRow { keys, results, above } => {
             let (cells, offset, text) = new_row(&source.text, label.span, keys, results, *above)?;
@@ -46,21 +51,29 @@ fn new_row(
     results: &[String],
     above: Option<Span>,
 ) -> Option<(String, usize, String)> {
-    let file = syntax::file(text, Span { start: 0, end: text.len() as u32, ..name }, &mut Vec::new());
+    let file =
+        syntax::file(text, Span { start: 0, end: text.len() as u32, ..name }, &mut Vec::new());
     let declaration = file.declarations.iter().find(|each| each.name.span == name)?;
-    let ast::Item::Callable(ast::Callable { parameters, body: ast::Body::Table(table), .. }) = &declaration.item else {
+    let ast::Item::Callable(ast::Callable { parameters, body: ast::Body::Table(table), .. }) =
+        &declaration.item
+    else {
         return None;
     };
-    let across = parameters.iter().position(|each| each.marker.is_some_and(|marker| marker.0 == ast::Marker::Across));
+    let across = parameters
+        .iter()
+        .position(|each| each.marker.is_some_and(|marker| marker.0 == ast::Marker::Across));
     let is_rest = keys == ["otherwise"];
     if across == Some(keys.len() - 1) && (!is_rest || parameters.len() == 1) {
         // What is missing is a column.
         return None;
     }
     let in_rows = (0..parameters.len()).filter(|&key| Some(key) != across);
-    let mut cells: Vec<&str> = in_rows.map(|key| keys.get(key).map_or("any", String::as_str)).collect();
+    let mut cells: Vec<&str> =
+        in_rows.map(|key| keys.get(key).map_or("any", String::as_str)).collect();
     let columns = match (across, &table.header) {
-        (Some(_), Some(header)) => header.cells.iter().skip(cells.len()).filter(|cell| cell.start < cell.end).count(),
+        (Some(_), Some(header)) => {
+            header.cells.iter().skip(cells.len()).filter(|cell| cell.start < cell.end).count()
+        }
         _ => results.len(),
     };
     if is_rest {
@@ -70,7 +83,9 @@ fn new_row(
     cells.extend(results.iter().map(String::as_str).cycle().take(columns));
     let row = format!("| {} |", cells.join(" | "));
 
-    let next = above.and_then(|keys| table.rows.iter().find(|row| row.span.range().contains(&keys.range().start)));
+    let next = above.and_then(|keys| {
+        table.rows.iter().find(|row| row.span.range().contains(&keys.range().start))
+    });
     let beside = next.or(table.rows.last())?.span.range();
     let before = &text[line_start(text, beside.start)..beside.start];
     let indent = if before.trim().is_empty() { before } else { "  " };
@@ -78,7 +93,11 @@ fn new_row(
         Some(_) => (title, beside.start, format!("{row}\n{indent}")),
         None => {
             let has_note = text[beside.end..].trim_start_matches([' ', '\t']).starts_with('#');
-            (title, if has_note { line_end(text, beside.end) } else { beside.end }, format!("\n{indent}{row}"))
+            (
+                title,
+                if has_note { line_end(text, beside.end) } else { beside.end },
+                format!("\n{indent}{row}"),
+            )
         }
     })
 }

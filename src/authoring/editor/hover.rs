@@ -22,12 +22,19 @@ impl Analysis {
     pub fn hover(&self, offset: usize) -> Option<Hover> {
         let name = self.mention_at(offset).and_then(|(span, symbol)| {
             let mut all = self.declarations(symbol);
-            let shown = self.declarations(symbol).find(|each| each.name == *span).or_else(|| all.next_back())?;
+            let shown = self
+                .declarations(symbol)
+                .find(|each| each.name == *span)
+                .or_else(|| all.next_back())?;
             let notes = self.role(shown).into_iter().chain(self.description(shown)).collect();
             Some(Hover { range: span.range(), signature: self.signature(shown), notes })
         });
         let Some((row, chance)) = self.row_chance(offset) else { return name };
-        let mut hover = name.unwrap_or(Hover { range: row.range(), signature: String::new(), notes: Vec::new() });
+        let mut hover = name.unwrap_or(Hover {
+            range: row.range(),
+            signature: String::new(),
+            notes: Vec::new(),
+        });
         hover.notes.push(chance);
         Some(hover)
     }
@@ -52,7 +59,11 @@ impl Analysis {
             Space::Field => "field",
             Space::Value => "value",
             Space::Local(span) => {
-                let found = self.record.lets.iter().find(|each| each.name.span == span && !each.ty.is_empty())?;
+                let found = self
+                    .record
+                    .lets
+                    .iter()
+                    .find(|each| each.name.span == span && !each.ty.is_empty())?;
                 return Some(format!("Its type is {}.", found.ty));
             }
             _ => return None,

@@ -51,7 +51,9 @@ pub fn diagnostics(file: &Address, files: &dyn Files) -> Vec<Diagnostic> {
 
 fn is_name_letter(letter: char) -> bool {
     // Combining marks belong to the letter before them.
-    letter.is_alphanumeric() || letter == '_' || unicode_normalization::char::is_combining_mark(letter)
+    letter.is_alphanumeric()
+        || letter == '_'
+        || unicode_normalization::char::is_combining_mark(letter)
 }
 
 fn line_start(text: &str, offset: usize) -> usize {

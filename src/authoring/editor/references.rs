@@ -37,7 +37,8 @@ impl Search {
         let (span, symbol) = own.mention_at(offset)?.clone();
         let name = own.text(span).to_owned();
         // A part's tests are compiled only with the part as the root, so each part is one too.
-        let mut roots: BTreeSet<Address> = others.iter().map(|other| other.identity(files)).collect();
+        let mut roots: BTreeSet<Address> =
+            others.iter().map(|other| other.identity(files)).collect();
         roots.extend(own.addresses(files));
         roots.remove(&file.identity(files));
         let mut analyses = vec![own];
@@ -51,29 +52,42 @@ impl Search {
         let mut found = BTreeMap::new();
         loop {
             let before = found.len();
-            for ((analysis, addresses), meanings) in analyses.iter().zip(&addresses).zip(&mut meanings) {
+            for ((analysis, addresses), meanings) in
+                analyses.iter().zip(&addresses).zip(&mut meanings)
+            {
                 let place = |span: &Span| (addresses[span.file as usize].clone(), span.start);
-                let alike = || analysis.record.mentions.iter().filter(|(_, symbol)| symbol.key == key);
-                let linked =
-                    alike().filter(|(span, symbol)| symbol.space != Space::Bare && found.contains_key(&place(span)));
+                let alike =
+                    || analysis.record.mentions.iter().filter(|(_, symbol)| symbol.key == key);
+                let linked = alike().filter(|(span, symbol)| {
+                    symbol.space != Space::Bare && found.contains_key(&place(span))
+                });
                 meanings.extend(linked.map(|(_, symbol)| symbol.clone()));
                 for (span, symbol) in alike().filter(|(_, symbol)| meanings.contains(symbol)) {
                     let declares = analysis.declarations(symbol).any(|each| each.name == *span);
-                    found.entry(place(span)).or_insert(Reference { at: analysis.locate(*span)?, declares });
+                    found
+                        .entry(place(span))
+                        .or_insert(Reference { at: analysis.locate(*span)?, declares });
                 }
             }
             if found.len() == before {
                 break;
             }
         }
-        let seen_by = analyses.into_iter().zip(meanings).filter(|(_, meanings)| !meanings.is_empty());
+        let seen_by =
+            analyses.into_iter().zip(meanings).filter(|(_, meanings)| !meanings.is_empty());
         Some(Self { name, seen_by: seen_by.map(|(analysis, _)| analysis).collect(), found })
     }
 }
 
 /// Each place that names what is named at `offset`, in the file, its parts and `others`.
-pub fn references(file: &Address, offset: usize, others: &[Address], files: &dyn Files) -> Vec<Reference> {
-    Search::new(file, offset, others, files).map_or_else(Vec::new, |search| search.found.into_values().collect())
+pub fn references(
+    file: &Address,
+    offset: usize,
+    others: &[Address],
+    files: &dyn Files,
+) -> Vec<Reference> {
+    Search::new(file, offset, others, files)
+        .map_or_else(Vec::new, |search| search.found.into_values().collect())
 }
 
 /// The edits that give it another name, or why that cannot be done safely.
@@ -88,16 +102,22 @@ pub fn rename(
     let (old, refuse) = (&search.name, |why: String| Err(Diagnostic::error(why)));
     search.seen_by[0].renameable(offset)?;
     if let Some((address, _)) = search.found.keys().find(|(address, _)| address.bundled) {
-        return refuse(format!("`{old}` is used by the bundled file {}, which cannot be changed", address.path));
+        return refuse(format!(
+            "`{old}` is used by the bundled file {}, which cannot be changed",
+            address.path
+        ));
     }
     let whole = Span { file: 0, start: 0, end: name.len() as u32 };
     let is_name = name.chars().all(is_name_letter)
         && syntax::expression(name, whole).is_ok_and(|expr| matches!(expr.kind, ExprKind::Name(_)));
     if !is_name {
         let problem = Diagnostic::error(format!("`{}` cannot be a name", clipped(name)));
-        return Err(problem.help("A name is letters, digits and `_`, and is not a number, dice or a keyword."));
+        return Err(problem
+            .help("A name is letters, digits and `_`, and is not a number, dice or a keyword."));
     }
-    if let Some(place) = search.seen_by.iter().find_map(|analysis| analysis.unread_use(&name_key(old))) {
+    if let Some(place) =
+        search.seen_by.iter().find_map(|analysis| analysis.unread_use(&name_key(old)))
+    {
         return refuse(format!("A mistake hides what `{old}` means at {place}. Mend that first"));
     }
 
@@ -105,17 +125,23 @@ pub fn rename(
     let mut changed = BTreeMap::<Address, (String, usize, &str)>::new();
     for ((address, _), Reference { at, .. }) in &search.found {
         // A cell that spells a value with spaces keeps to that.
-        let text = if at.source.text[at.range.clone()].contains(' ') { spoken(name) } else { name.into() };
-        let (new, copied, _) = changed.entry(address.clone()).or_insert((String::new(), 0, &at.source.text));
+        let text =
+            if at.source.text[at.range.clone()].contains(' ') { spoken(name) } else { name.into() };
+        let (new, copied, _) =
+            changed.entry(address.clone()).or_insert((String::new(), 0, &at.source.text));
         new.extend([&at.source.text[*copied..at.range.start], &text]);
         *copied = at.range.end;
         edits.push(Edit { at: at.clone(), text });
     }
-    let texts = changed.into_iter().map(|(address, (new, copied, old))| (address.path, new + &old[copied..]));
+    let texts = changed
+        .into_iter()
+        .map(|(address, (new, copied, old))| (address.path, new + &old[copied..]));
     let renamed = Changed { texts: texts.collect(), files };
     for before in &search.seen_by {
         let after = before.source().address.as_ref().and_then(|root| Analysis::of(root, &renamed));
-        if after.is_none_or(|after| after.errors.len() > before.errors.len() || after.pattern() != before.pattern()) {
+        if after.is_none_or(|after| {
+            after.errors.len() > before.errors.len() || after.pattern() != before.pattern()
+        }) {
             return refuse(format!("`{name}` already means something else where `{old}` is used"));
         }
     }
@@ -131,12 +157,16 @@ impl Analysis {
     pub fn renameable(&self, offset: usize) -> Result<Location, Diagnostic> {
         let (span, symbol) = self.mention_at(offset).ok_or_else(no_name)?;
         let name = self.text(*span);
-        let places: Vec<Location> = self.declarations(symbol).filter_map(|each| self.locate(each.name)).collect();
-        let bundled = places.iter().find_map(|place| place.source.address.as_ref().filter(|address| address.bundled));
+        let places: Vec<Location> =
+            self.declarations(symbol).filter_map(|each| self.locate(each.name)).collect();
+        let bundled = places
+            .iter()
+            .find_map(|place| place.source.address.as_ref().filter(|address| address.bundled));
         match bundled {
-            Some(file) => {
-                Err(format!("`{name}` is declared in the bundled file {}, which cannot be changed", file.path))
-            }
+            Some(file) => Err(format!(
+                "`{name}` is declared in the bundled file {}, which cannot be changed",
+                file.path
+            )),
             None if places.is_empty() => Err(format!("`{name}` is not declared in these rules")),
             None => return self.locate(*span).ok_or_else(no_name),
         }
@@ -160,9 +190,12 @@ impl Analysis {
 
     /// A place where the word stands in text that a mistake kept the compiler from reading.
     fn unread_use(&self, key: &str) -> Option<crate::Place> {
-        let mistakes = || self.errors.iter().filter_map(|problem| problem.labels.first()).map(|label| label.span);
-        let is_faulty =
-            |whole: &Span| mistakes().any(|at| at.file == whole.file && whole.range().contains(&at.range().start));
+        let mistakes = || {
+            self.errors.iter().filter_map(|problem| problem.labels.first()).map(|label| label.span)
+        };
+        let is_faulty = |whole: &Span| {
+            mistakes().any(|at| at.file == whole.file && whole.range().contains(&at.range().start))
+        };
         let doubtful = self.loaded.parts.iter().flat_map(|part| {
             part.file
                 .declarations
@@ -173,13 +206,16 @@ impl Analysis {
         });
         let mut words = doubtful.flat_map(|whole| {
             let text = self.text(whole);
-            let words = text.split(|letter| !is_name_letter(letter)).filter(|word| name_key(word) == key);
+            let words =
+                text.split(|letter| !is_name_letter(letter)).filter(|word| name_key(word) == key);
             words.map(move |word| {
                 let start = word.as_ptr().addr() - text.as_ptr().addr();
                 whole.part(start, start + word.len())
             })
         });
-        let unread = words.find(|word| self.record.mentions.binary_search_by_key(word, |(span, _)| *span).is_err())?;
+        let unread = words.find(|word| {
+            self.record.mentions.binary_search_by_key(word, |(span, _)| *span).is_err()
+        })?;
         Some(self.loaded.sources.place(unread))
     }
 }
@@ -193,7 +229,9 @@ struct Changed<'a> {
 
 impl Files for Changed<'_> {
     fn read(&self, path: &str) -> Result<Option<String>, String> {
-        self.texts.get(&self.identity(path)).map_or_else(|| self.files.read(path), |text| Ok(Some(text.clone())))
+        self.texts
+            .get(&self.identity(path))
+            .map_or_else(|| self.files.read(path), |text| Ok(Some(text.clone())))
     }
 
     fn identity(&self, path: &str) -> String {

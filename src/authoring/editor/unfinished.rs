@@ -54,16 +54,21 @@ impl<'t> Unfinished<'t> {
         } else {
             &["", " {}", " = 0", " -> {}", " { | 0 | }", " { 0 } else { 0 }"]
         };
-        let closed = (!self.closers.is_empty() && !rest.trim().is_empty()).then(|| format!("{}{rest}", self.closers));
-        let blocks = " }".repeat(rest.matches('}').count().saturating_sub(self.closers.matches('}').count()));
+        let closed = (!self.closers.is_empty() && !rest.trim().is_empty())
+            .then(|| format!("{}{rest}", self.closers));
+        let blocks = " }"
+            .repeat(rest.matches('}').count().saturating_sub(self.closers.matches('}').count()));
         let cut = endings.iter().map(move |ending| format!("{}{ending}{blocks}", self.closers));
         let tails = std::iter::once(rest.to_owned()).chain(closed).chain(cut);
-        tails.map(move |tail| [&self.text[..self.word.start], PROBE, &tail, &self.text[end..]].concat())
+        tails.map(move |tail| {
+            [&self.text[..self.word.start], PROBE, &tail, &self.text[end..]].concat()
+        })
     }
 
     /// The words of the statement or declaration so far, in lower case.
     pub fn lead(&self) -> Vec<String> {
-        let start = self.before.rsplit(['{', ';', '→']).next().and_then(|rest| rest.rsplit("->").next());
+        let start =
+            self.before.rsplit(['{', ';', '→']).next().and_then(|rest| rest.rsplit("->").next());
         start.unwrap_or_default().split_whitespace().map(str::to_lowercase).collect()
     }
 }

@@ -42,7 +42,9 @@ impl Roll {
 }
 
 fn formula(expr: &Expr) -> Option<String> {
-    let adds = |rest: &[(Operator, Expr)]| rest.iter().any(|it| matches!(it.0, Operator::Add | Operator::Subtract));
+    let adds = |rest: &[(Operator, Expr)]| {
+        rest.iter().any(|it| matches!(it.0, Operator::Add | Operator::Subtract))
+    };
     // `bare` is for a term of a sum, where a product needs no parentheses.
     let operand = |expr: &Expr, bare: bool| {
         let is_whole = match &expr.kind {
@@ -77,7 +79,8 @@ fn formula(expr: &Expr) -> Option<String> {
 }
 
 fn dice_formula(dice: &DiceExpr) -> Option<String> {
-    let number = |expr: &Expr| if let ExprKind::Number(number) = expr.kind { Some(number) } else { None };
+    let number =
+        |expr: &Expr| if let ExprKind::Number(number) = expr.kind { Some(number) } else { None };
     let count = dice.count.as_ref().map_or(Some(1), number)?;
     let suffix = match (dice.keep, dice.explodes) {
         (Keep::All, false) if dice.digits => return Some(format!("{count}d6*10+{count}d6")),
@@ -96,10 +99,14 @@ pub fn read(rules: &Rules, span: Span, kind: Kind) -> Cell {
     let text = rules.sources.text(span);
     let key = || phrase_key(text);
     match kind {
-        Kind::Text => syntax::template(text, span).map_or_else(|_| words(text), |expr| pieces(rules, &expr)),
+        Kind::Text => {
+            syntax::template(text, span).map_or_else(|_| words(text), |expr| pieces(rules, &expr))
+        }
         Kind::Named(_) if rules.program.vocabulary.named(kind, &key()).is_some() => words(text),
         Kind::Flag if matches!(key().as_str(), "yes" | "no") => words(text),
-        _ => syntax::expression(text, span).map_or_else(|_| words(text), |expr| pieces(rules, &expr)),
+        _ => {
+            syntax::expression(text, span).map_or_else(|_| words(text), |expr| pieces(rules, &expr))
+        }
     }
 }
 
@@ -121,10 +128,14 @@ pub fn pieces(rules: &Rules, expr: &Expr) -> Cell {
         ExprKind::Time(amount, unit) => {
             [pieces(rules, amount), words(format!(" {}", rules.sources.text(unit.span)))].concat()
         }
-        ExprKind::Call(call) if call.given().is_empty() => match rules.program.callables.get(&call.name.key) {
-            Some(table) if table.kind == CallableKind::Table => vec![Piece::Table(table.name.clone())],
-            _ => vec![Piece::Formula(written())],
-        },
+        ExprKind::Call(call) if call.given().is_empty() => {
+            match rules.program.callables.get(&call.name.key) {
+                Some(table) if table.kind == CallableKind::Table => {
+                    vec![Piece::Table(table.name.clone())]
+                }
+                _ => vec![Piece::Formula(written())],
+            }
+        }
         _ => vec![Piece::Formula(written())],
     }
 }

@@ -20,7 +20,10 @@ pub fn json(tables: &[Table], notes: &mut Vec<String>) -> String {
         table.note_unreachable(|row| table.rows[row].band.is_empty(), notes);
         table.note_cells(&exported, &COMMANDS, notes);
         if table.pieces().any(|piece| matches!(piece, Piece::Table(_))) {
-            notes.push(format!("`{}` has a roll on a table as a link, which you roll yourself.", table.name));
+            notes.push(format!(
+                "`{}` has a roll on a table as a link, which you roll yourself.",
+                table.name
+            ));
         }
         documents.push(document(table));
     }
@@ -28,7 +31,10 @@ pub fn json(tables: &[Table], notes: &mut Vec<String>) -> String {
         [] => String::new(),
         [only] => format!("{only:#}\n"),
         _ => {
-            notes.push("Foundry's Import Data takes one table at a time: pick one with `--table NAME`.".into());
+            notes.push(
+                "Foundry's Import Data takes one table at a time: pick one with `--table NAME`."
+                    .into(),
+            );
             format!("{:#}\n", Value::Array(documents))
         }
     }

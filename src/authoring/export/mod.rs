@@ -51,29 +51,43 @@ pub struct Export {
 /// assert_eq!(export(&rules, "Coins", Format::Csv, &[])?.text, "coin\nd2,Result\n1,Heads\n2,Tails\n");
 /// # Ok::<(), dreadrule::Problems>(())
 /// ```
-pub fn export(rules: &Rules, title: &str, format: Format, only: &[String]) -> Result<Export, Diagnostic> {
+pub fn export(
+    rules: &Rules,
+    title: &str,
+    format: Format,
+    only: &[String],
+) -> Result<Export, Diagnostic> {
     let written = tables::Written::of(rules);
-    let all = rules.program.callables.iter().filter(|(_, callable)| callable.kind == CallableKind::Table);
+    let all =
+        rules.program.callables.iter().filter(|(_, callable)| callable.kind == CallableKind::Table);
     let mut chosen: indexmap::IndexMap<_, _> = all.collect();
     if !only.is_empty() {
         let find = |name: &String| {
             let found = chosen.get_key_value(&typed_key(name));
             found.map(|(&key, &table)| (key, table)).ok_or_else(|| {
-                let problem = Diagnostic::error(format!("There is no table called `{}`", clipped(name)));
+                let problem =
+                    Diagnostic::error(format!("There is no table called `{}`", clipped(name)));
                 problem.suggest(name, "tables", chosen.values().map(|table| table.name.as_str()))
             })
         };
         chosen = only.iter().map(find).collect::<Result<_, _>>()?;
     }
     if chosen.values().map(|table| written.cells(table)).sum::<usize>() > limits::EXPORT_CELLS {
-        let problem =
-            format!("These tables have more than {} cells, which is the limit", grouped(limits::EXPORT_CELLS));
+        let problem = format!(
+            "These tables have more than {} cells, which is the limit",
+            grouped(limits::EXPORT_CELLS)
+        );
         return Err(Diagnostic::error(problem).help("Export a few at a time, with `--table NAME`."));
     }
     let tables: Vec<_> = chosen.values().filter_map(|table| written.table(table)).collect();
     let mut notes = Vec::new();
-    let blocks =
-        || if only.is_empty() { sheet::whole(&written, title, &tables) } else { sheet::tables(title, &tables) };
+    let blocks = || {
+        if only.is_empty() {
+            sheet::whole(&written, title, &tables)
+        } else {
+            sheet::tables(title, &tables)
+        }
+    };
     let text = match format {
         Format::Markdown => page::markdown(&blocks()),
         Format::Html => page::html(title, &blocks()),
@@ -87,9 +101,12 @@ pub fn export(rules: &Rules, title: &str, format: Format, only: &[String]) -> Re
         return Err(problem.help("`--format markdown` and `--format html` hold any rules."));
     }
     let program = &rules.program;
-    let has_more = program.callables.len() > tables.len() || program.declared_conditions().next().is_some();
+    let has_more =
+        program.callables.len() > tables.len() || program.declared_conditions().next().is_some();
     if only.is_empty() && has_more && !matches!(format, Format::Markdown | Format::Html) {
-        notes.push("This format holds only tables: checks, rules and conditions are left out.".into());
+        notes.push(
+            "This format holds only tables: checks, rules and conditions are left out.".into(),
+        );
     }
     Ok(Export { text, notes })
 }

@@ -41,11 +41,17 @@ pub fn html(title: &str, blocks: &[Block]) -> String {
     );
     for block in blocks {
         match block {
-            Block::Heading(level, text) => page += &format!("<h{level}>{}</h{level}>\n", xml_text(text)),
+            Block::Heading(level, text) => {
+                page += &format!("<h{level}>{}</h{level}>\n", xml_text(text))
+            }
             Block::Paragraph(cell) => page += &format!("<p>{}</p>\n", html_cell(cell)),
             Block::Grid { headings, rows } => {
                 page += "<table>\n<thead><tr>";
-                page.extend(headings.iter().map(|heading| format!("<th scope=\"col\">{}</th>", xml_text(heading))));
+                page.extend(
+                    headings
+                        .iter()
+                        .map(|heading| format!("<th scope=\"col\">{}</th>", xml_text(heading))),
+                );
                 page += "</tr></thead>\n<tbody>\n";
                 for row in rows {
                     page += "<tr>";

@@ -31,7 +31,9 @@ pub fn commands(tables: &[Table], notes: &mut Vec<String>) -> String {
         table.note_unreachable(|row| !reached.contains(&row), notes);
         table.note_cells(&exported, &COMMANDS, notes);
         if items.keys().any(|rows| rows.len() > 1) {
-            notes.push(format!("`{name}` has rows that come up together; each such set is joined into one item."));
+            notes.push(format!(
+                "`{name}` has rows that come up together; each such set is joined into one item."
+            ));
         }
         let mut block = format!("!import-table --{name} --show\n");
         for (rows, weight) in items {
@@ -40,7 +42,11 @@ pub fn commands(tables: &[Table], notes: &mut Vec<String>) -> String {
         }
         blocks.push(block);
     }
-    if tables.iter().flat_map(Table::pieces).any(|piece| matches!(piece, Piece::Roll(_) | Piece::Table(_))) {
+    if tables
+        .iter()
+        .flat_map(Table::pieces)
+        .any(|piece| matches!(piece, Piece::Roll(_) | Piece::Table(_)))
+    {
         notes.push(
             "Roll20 shows a roll inside an item as text, unless a script such as RecursiveTable rolls it.".into(),
         );
@@ -70,8 +76,10 @@ fn escaped(text: &str) -> String {
 /// Each set of rows that come up together, with the number of ways that it does.
 fn items(table: &Table) -> Option<BTreeMap<Vec<usize>, u64>> {
     let totals = totals(table)?;
-    let intervals = |band: &Band| exact_intervals(band).map(|(low, high)| [low, high + 1]).collect::<Vec<_>>();
-    let mut edges: Vec<i64> = table.rows.iter().flat_map(|row| intervals(&row.band)).flatten().collect();
+    let intervals =
+        |band: &Band| exact_intervals(band).map(|(low, high)| [low, high + 1]).collect::<Vec<_>>();
+    let mut edges: Vec<i64> =
+        table.rows.iter().flat_map(|row| intervals(&row.band)).flatten().collect();
     edges.sort_unstable();
     edges.dedup();
     // A stretch runs from one edge up to the next, and so lies wholly in a row or wholly outside it.
@@ -101,10 +109,13 @@ fn items(table: &Table) -> Option<BTreeMap<Vec<usize>, u64>> {
 /// The ways to roll each total of the table's die, if JavaScript can count them all exactly.
 fn totals(table: &Table) -> Option<Vec<(i64, u64)>> {
     let die = table.die.as_ref()?;
-    if let Some(sides) = die.formula.strip_prefix("1d").and_then(|sides| sides.parse::<i64>().ok()) {
+    if let Some(sides) = die.formula.strip_prefix("1d").and_then(|sides| sides.parse::<i64>().ok())
+    {
         return Some((1..=sides).map(|face| (face, 1)).collect());
     }
-    let odds = Odds::of(&Game::new(&Rules::from_text("").ok()?), &Question::new(Call::new(&die.written))).ok()?;
+    let odds =
+        Odds::of(&Game::new(&Rules::from_text("").ok()?), &Question::new(Call::new(&die.written)))
+            .ok()?;
     odds.total().to_u64().filter(|&total| total < 1 << 53)?;
     let ways = odds.chances().map(|chance| match chance.outcome {
         Outcome::Value(Value::Number(total)) => Some((*total, chance.ways.to_u64()?)),

@@ -9,32 +9,41 @@ pub fn rollable(tables: &[Table], notes: &mut Vec<String>) -> Vec<Table> {
     for table in tables {
         let name = &table.name;
         let narrowed = |cell: &dyn Fn(&Row) -> Cell| {
-            let row = |row: &Row| Row { keys: row.keys.clone(), band: row.band.clone(), cells: vec![cell(row)] };
+            let row = |row: &Row| Row {
+                keys: row.keys.clone(),
+                band: row.band.clone(),
+                cells: vec![cell(row)],
+            };
             table.rows.iter().map(row).collect()
         };
         match (&table.die, &table.column_die) {
-            (None, None) => notes.push(format!("`{name}` is left out: its row is not picked by plain dice alone.")),
+            (None, None) => notes
+                .push(format!("`{name}` is left out: its row is not picked by plain dice alone.")),
             (None, Some((die, bands))) => {
                 notes.push(format!("`{name}` is split into a table for each row."));
                 rollable.extend(table.rows.iter().map(|row| {
-                    let columns = table.results.iter().zip(bands).zip(&row.cells).map(|((heading, band), cell)| Row {
-                        keys: vec![heading.clone()],
-                        band: band.clone(),
-                        cells: vec![cell.clone()],
-                    });
+                    let columns = table.results.iter().zip(bands).zip(&row.cells).map(
+                        |((heading, band), cell)| Row {
+                            keys: vec![heading.clone()],
+                            band: band.clone(),
+                            cells: vec![cell.clone()],
+                        },
+                    );
                     part(table, &row.keys.join(" "), die, columns.collect())
                 }));
             }
             (Some(die), _) if table.across.is_some() => {
                 notes.push(format!("`{name}` is split into a table for each column."));
                 let columns = table.results.iter().enumerate();
-                rollable.extend(
-                    columns.map(|(at, heading)| part(table, heading, die, narrowed(&|row| row.cells[at].clone()))),
-                );
+                rollable.extend(columns.map(|(at, heading)| {
+                    part(table, heading, die, narrowed(&|row| row.cells[at].clone()))
+                }));
             }
             (Some(die), _) if table.results.len() > 1 => {
-                notes
-                    .push(format!("`{name}` has its {} joined into one text.", counted(table.results.len(), "result")));
+                notes.push(format!(
+                    "`{name}` has its {} joined into one text.",
+                    counted(table.results.len(), "result")
+                ));
                 rollable.push(part(table, "", die, narrowed(&|row| labelled(&table.results, row))));
             }
             _ => rollable.push(table.clone()),
@@ -45,7 +54,8 @@ pub fn rollable(tables: &[Table], notes: &mut Vec<String>) -> Vec<Table> {
 
 /// A table of `rows`, named after `whole` and the key or heading that they were under.
 fn part(whole: &Table, label: &str, die: &Roll, rows: Vec<Row>) -> Table {
-    let name = name_key(label).replace(|letter: char| !letter.is_alphanumeric() && !"+-".contains(letter), "_");
+    let name = name_key(label)
+        .replace(|letter: char| !letter.is_alphanumeric() && !"+-".contains(letter), "_");
     Table {
         name: if name.is_empty() { whole.name.clone() } else { format!("{}_{name}", whole.name) },
         description: whole.description.clone(),

@@ -28,7 +28,8 @@ pub fn whole(written: &Written, title: &str, tables: &[Table]) -> Vec<Block> {
         ("Rules", steps(&outline.rules)),
     ];
     let mut blocks = entry(1, title, &outline.description);
-    for (name, group) in groups.into_iter().filter(|(_, group): &(_, Vec<Block>)| !group.is_empty()) {
+    for (name, group) in groups.into_iter().filter(|(_, group): &(_, Vec<Block>)| !group.is_empty())
+    {
         blocks.push(Block::Heading(2, name.into()));
         blocks.extend(group);
     }
@@ -51,7 +52,10 @@ fn entry(level: usize, name: &str, description: &str) -> Vec<Block> {
     [Block::Heading(level, titled(name))].into_iter().chain(description).collect()
 }
 
-fn grid<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Option<Block> {
+fn grid<const N: usize>(
+    headings: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> Option<Block> {
     let rows: Vec<_> = rows.map(|row| row.map(words).into()).collect();
     (!rows.is_empty()).then(|| Block::Grid { headings: headings.map(String::from).into(), rows })
 }
@@ -63,7 +67,11 @@ fn fields(heading: &str, fields: &[Field]) -> Option<Block> {
             Some("\"\"" | "none") => "optional",
             Some(default) => default,
         };
-        let name = if field.per { format!("{} (held once for each)", field.name) } else { field.name.clone() };
+        let name = if field.per {
+            format!("{} (held once for each)", field.name)
+        } else {
+            field.name.clone()
+        };
         [name, field.allowed.choices(), default.into()]
     };
     grid([heading, "Can be", "Default"], fields.iter().map(row))
@@ -77,7 +85,10 @@ fn check(check: &Callable) -> Vec<Block> {
         name => format!("{name} ({})", field.allowed.choices()),
     };
     if !check.results.is_empty() {
-        blocks.push(Block::Paragraph(words(format!("Gives {}.", joined(check.results.iter().map(result), ", ")))));
+        blocks.push(Block::Paragraph(words(format!(
+            "Gives {}.",
+            joined(check.results.iter().map(result), ", ")
+        ))));
     }
     blocks
 }
@@ -90,9 +101,13 @@ fn table(table: &Table) -> Vec<Block> {
     });
     let overlaps = table.every_match.then(|| "Every row that matches applies.".to_owned());
     blocks.extend(across.into_iter().chain(overlaps).map(|remark| Block::Paragraph(words(remark))));
-    let rows =
-        table.rows.iter().map(|row| row.shown_keys().into_iter().map(words).chain(row.cells.iter().cloned()).collect());
-    blocks.push(Block::Grid { headings: [&table.keys[..], &table.results].concat(), rows: rows.collect() });
+    let rows = table.rows.iter().map(|row| {
+        row.shown_keys().into_iter().map(words).chain(row.cells.iter().cloned()).collect()
+    });
+    blocks.push(Block::Grid {
+        headings: [&table.keys[..], &table.results].concat(),
+        rows: rows.collect(),
+    });
     blocks
 }
 
@@ -100,7 +115,8 @@ fn condition(written: &Written, condition: &Condition) -> Vec<Block> {
     let rules = written.rules;
     let mut blocks = entry(3, &condition.heading.name, &condition.heading.description);
     let declared = rules.program.conditions.get(&name_key(&condition.heading.name));
-    if let Some(Item::Condition(parts)) = declared.and_then(|it| written.items.get(&it.declaration)) {
+    if let Some(Item::Condition(parts)) = declared.and_then(|it| written.items.get(&it.declaration))
+    {
         let mut facts = match &parts.lasts {
             Some(lasts) => [words("Lasts "), pieces(rules, lasts), words(".")].concat(),
             None => words("Lasts until it is lost."),
@@ -123,13 +139,18 @@ fn variables(heading: &str, variables: &[Variable]) -> Vec<Block> {
             Value::Text(text) => format!("\"{text}\""),
             value => value.to_string(),
         };
-        let name = format!("{}{}", variable.heading.name, if variable.party { " (one for the party)" } else { "" });
+        let name = format!(
+            "{}{}",
+            variable.heading.name,
+            if variable.party { " (one for the party)" } else { "" }
+        );
         [name, variable.allowed.choices(), start, variable.heading.description.clone()]
     };
     grid([heading, "Can be", "Default", "Meaning"], variables.iter().map(row)).into_iter().collect()
 }
 
 fn steps(rules: &[Callable]) -> Vec<Block> {
-    let rows = rules.iter().map(|rule| [rule.heading.name.clone(), rule.heading.description.clone()]);
+    let rows =
+        rules.iter().map(|rule| [rule.heading.name.clone(), rule.heading.description.clone()]);
     grid(["Rule", "Meaning"], rows).into_iter().collect()
 }

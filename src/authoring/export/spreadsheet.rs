@@ -9,7 +9,8 @@ use crate::base::words::{joined, listed};
 pub fn rows(tables: &[Table], notes: &mut Vec<String>) -> String {
     let exported = names(tables);
     tables.iter().for_each(|table| table.note_cells(&exported, &[], notes));
-    let keyed: Vec<_> = tables.iter().filter(|it| it.die.is_none()).map(|it| format!("`{}`", it.name)).collect();
+    let keyed: Vec<_> =
+        tables.iter().filter(|it| it.die.is_none()).map(|it| format!("`{}`", it.name)).collect();
     if !keyed.is_empty() {
         notes.push(format!(
             "These have keys, not rolls, and will not import as the same tables: {}.",
@@ -26,12 +27,21 @@ fn block(table: &Table) -> String {
     let mut text = csv::line([field(&table.name)]);
     text += &csv::line(table.keys.iter().chain(&table.results).map(|heading| field(heading)));
     for row in &table.rows {
-        text += &csv::line(row.shown_keys().into_iter().chain(row.cells.iter().map(inline)).map(|text| field(&text)));
+        text += &csv::line(
+            row.shown_keys()
+                .into_iter()
+                .chain(row.cells.iter().map(inline))
+                .map(|text| field(&text)),
+        );
     }
     text
 }
 
 /// A number that a spreadsheet shows just as it is written needs no guard.
 fn field(text: &str) -> String {
-    if text.parse::<i32>().is_ok_and(|number| number.to_string() == text) { text.into() } else { kept_as_text(text) }
+    if text.parse::<i32>().is_ok_and(|number| number.to_string() == text) {
+        text.into()
+    } else {
+        kept_as_text(text)
+    }
 }

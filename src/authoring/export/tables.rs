@@ -57,7 +57,10 @@ impl<'r> Written<'r> {
             let whole = Span { file, start: 0, end: source.text.len() as u32 };
             syntax::file(&source.text, whole, &mut Vec::new()).declarations
         });
-        Self { rules, items: declarations.map(|declaration| (declaration.span, declaration.item)).collect() }
+        Self {
+            rules,
+            items: declarations.map(|declaration| (declaration.span, declaration.item)).collect(),
+        }
     }
 
     pub fn cells(&self, callable: &Callable) -> usize {
@@ -77,13 +80,16 @@ impl<'r> Written<'r> {
         };
         let sources = &self.rules.sources;
         let (across, down): (Vec<_>, Vec<_>) = (parameters.iter().zip(&callable.parameters))
-            .partition(|(written, _)| written.marker.is_some_and(|marker| marker.0 == Marker::Across));
+            .partition(|(written, _)| {
+                written.marker.is_some_and(|marker| marker.0 == Marker::Across)
+            });
         let header = written.header.as_ref().map_or(&[][..], |header| &header.cells);
-        let heading = |column: usize, name: &str| match header.get(column).map(|&cell| self.plain(cell)) {
-            Some(text) if !text.is_empty() => text,
-            _ if name.is_empty() => "Result".into(),
-            _ => spoken(name),
-        };
+        let heading =
+            |column: usize, name: &str| match header.get(column).map(|&cell| self.plain(cell)) {
+                Some(text) if !text.is_empty() => text,
+                _ if name.is_empty() => "Result".into(),
+                _ => spoken(name),
+            };
         let result_count = match across.is_empty() {
             true => callable.results.len(),
             false => header.iter().rposition(|cell| cell.start < cell.end)? + 1 - down.len(),
@@ -93,7 +99,10 @@ impl<'r> Written<'r> {
         let (die, totals) = match down[..] {
             [] if across.is_empty() => {
                 let written = if count == 66 { "d(66)".into() } else { format!("d{count}") };
-                (Some(Roll { written, formula: format!("1d{count}") }), Band::between(1, count as i64))
+                (
+                    Some(Roll { written, formula: format!("1d{count}") }),
+                    Band::between(1, count as i64),
+                )
             }
             [(written, key)] => (self.die(written, key), key.ty.band.clone()),
             _ => (None, Band::default()),
@@ -107,24 +116,33 @@ impl<'r> Written<'r> {
         let mut rows: Vec<Row> = Vec::with_capacity(count);
         for (row, number) in written.rows.iter().zip(1..) {
             // `otherwise` may stand for all the keys at once.
-            let key_count = if row.cells.len() < down.len() + result_count { 1 } else { down.len() };
-            let mut keys: Vec<String> = row.cells[..key_count].iter().map(|&cell| self.plain(cell)).collect();
+            let key_count =
+                if row.cells.len() < down.len() + result_count { 1 } else { down.len() };
+            let mut keys: Vec<String> =
+                row.cells[..key_count].iter().map(|&cell| self.plain(cell)).collect();
             keys.resize(down.len(), String::new());
             keys.extend(parameters.is_empty().then(|| format!("{number}")));
             let results = row.cells[key_count..].iter().take(result_count).enumerate();
-            let cells = results.map(|(column, &cell)| cells::read(self.rules, cell, result(column).1.kind)).collect();
+            let cells = results
+                .map(|(column, &cell)| cells::read(self.rules, cell, result(column).1.kind))
+                .collect();
             rows.push(Row { keys, band: bands.next().unwrap_or_default(), cells });
         }
         let column_die = across.first().and_then(|(written, key)| {
             let columns = header[down.len()..][..result_count].iter().copied();
             Some((self.die(written, key)?, self.bands(columns, &key.ty.band)))
         });
-        let key_headings = down.iter().enumerate().map(|(column, (_, key))| heading(column, &key.name));
+        let key_headings =
+            down.iter().enumerate().map(|(column, (_, key))| heading(column, &key.name));
         Some(Table {
             name: callable.name.clone(),
             description: sources.description(callable.declaration),
-            keys: die.as_ref().map_or_else(|| key_headings.collect(), |die| vec![die.written.clone()]),
-            results: (0..result_count).map(|column| heading(down.len() + column, &result(column).0)).collect(),
+            keys: die
+                .as_ref()
+                .map_or_else(|| key_headings.collect(), |die| vec![die.written.clone()]),
+            results: (0..result_count)
+                .map(|column| heading(down.len() + column, &result(column).0))
+                .collect(),
             die,
             across: across.first().map(|(_, parameter)| spoken(&parameter.name)),
             column_die,
@@ -156,7 +174,9 @@ impl<'r> Written<'r> {
 
     /// A key cell's numbers. An open end stops where `totals` do.
     fn band(&self, cell: Span, totals: &Band) -> Band {
-        let items = syntax::band(self.rules.sources.text(cell), cell).map(|bands| bands.items).unwrap_or_default();
+        let items = syntax::band(self.rules.sources.text(cell), cell)
+            .map(|bands| bands.items)
+            .unwrap_or_default();
         let interval = |item: &BandItem| match *item {
             BandItem::One(Bound::Number(only)) => (only, only),
             BandItem::Between(Bound::Number(low), Bound::Number(high)) => (low, high),
@@ -171,7 +191,10 @@ impl<'r> Written<'r> {
 /// A band's intervals in the numbers that JavaScript holds exactly.
 pub fn exact_intervals(band: &Band) -> impl Iterator<Item = (i64, i64)> {
     const EXACT: i64 = (1 << 53) - 1;
-    band.intervals().iter().map(|&(low, high)| (low.max(-EXACT), high.min(EXACT))).filter(|(low, high)| low <= high)
+    band.intervals()
+        .iter()
+        .map(|&(low, high)| (low.max(-EXACT), high.min(EXACT)))
+        .filter(|(low, high)| low <= high)
 }
 
 impl Table {
@@ -181,8 +204,10 @@ impl Table {
 
     /// Notes the rows for which `is_lost` holds.
     pub fn note_unreachable(&self, is_lost: impl Fn(usize) -> bool, notes: &mut Vec<String>) {
-        let lost: Vec<_> =
-            (0..self.rows.len()).filter(|&row| is_lost(row)).map(|row| &self.rows[row].keys[0]).collect();
+        let lost: Vec<_> = (0..self.rows.len())
+            .filter(|&row| is_lost(row))
+            .map(|row| &self.rows[row].keys[0])
+            .collect();
         if !lost.is_empty() {
             let (count, keys) = (counted(lost.len(), "row"), listed(lost, "and"));
             notes.push(format!("`{}` is without {count} that cannot come up: {keys}.", self.name));
@@ -197,10 +222,12 @@ impl Table {
         for piece in self.pieces() {
             match piece {
                 Piece::Formula(text) => _ = formulas.insert(format!("`{}`", clipped(text))),
-                Piece::Table(name) if !exported.contains(name.as_str()) => _ = missing.insert(format!("`{name}`")),
-                Piece::Words(text) => {
-                    found.extend(signs.iter().filter(|&&it| text.contains(it)).map(|it| format!("`{it}`")))
+                Piece::Table(name) if !exported.contains(name.as_str()) => {
+                    _ = missing.insert(format!("`{name}`"))
                 }
+                Piece::Words(text) => found.extend(
+                    signs.iter().filter(|&&it| text.contains(it)).map(|it| format!("`{it}`")),
+                ),
                 Piece::Roll(roll) => explodes |= roll.formula.contains('!'),
                 Piece::Table(_) => {}
             }
@@ -216,7 +243,9 @@ impl Table {
             }
         }
         if explodes {
-            notes.push(format!("`{name}` has exploding dice, which other programs do not stop after 9 explosions."));
+            notes.push(format!(
+                "`{name}` has exploding dice, which other programs do not stop after 9 explosions."
+            ));
         }
     }
 }

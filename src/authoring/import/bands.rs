@@ -11,22 +11,32 @@ const ITEM: &str = r"(?:[<>≤≥]=? ?)?[-−–]?[0-9]{1,9}(?: ?(?:[-‐-―−
 
 /// A cell as a band, without the footnote marks and stops that books put around one.
 pub fn read(text: &str) -> Option<Band> {
-    let text = text.trim_end_matches(['.', ':', ')', ']', '*', '†', '‡', ' ']).trim_start_matches(['(', '[', ' ']);
+    let text = text
+        .trim_end_matches(['.', ':', ')', ']', '*', '†', '‡', ' '])
+        .trim_start_matches(['(', '[', ' ']);
     let text = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
     if let Some(number) = text.parse::<i32>().ok().filter(|&number| number != 0) {
         return Some(Band::only(number.into()));
     }
     let text = &*pattern!(r"(^| )\+([0-9])").replace_all(text, "$1$2");
-    if !pattern!(format!("(?i)^{ITEM}(?: ?(?:,|/| or ) ?{ITEM})*$")).is_match(text) || is_grouped(text) {
+    if !pattern!(format!("(?i)^{ITEM}(?: ?(?:,|/| or ) ?{ITEM})*$")).is_match(text)
+        || is_grouped(text)
+    {
         return None;
     }
-    let text = pattern!(r"/| or ([0-9])").replace_all(text, ",$1").replace("--", "-").replace('~', "-");
-    let number = |bound: &Bound| if let Bound::Number(number) = bound { Some(*number) } else { None };
+    let text =
+        pattern!(r"/| or ([0-9])").replace_all(text, ",$1").replace("--", "-").replace('~', "-");
+    let number =
+        |bound: &Bound| if let Bound::Number(number) = bound { Some(*number) } else { None };
     let interval = |item: &BandItem| match item {
         BandItem::One(only) => number(only).map(|only| (only, only)),
         // A d10 shows 0 for 10.
-        BandItem::Between(low, Bound::Number(0)) if (1..10).contains(&number(low)?) => Some((number(low)?, 10)),
-        BandItem::Between(low, high) => Some((number(low)?, number(high)?)).filter(|(low, high)| low <= high),
+        BandItem::Between(low, Bound::Number(0)) if (1..10).contains(&number(low)?) => {
+            Some((number(low)?, 10))
+        }
+        BandItem::Between(low, high) => {
+            Some((number(low)?, number(high)?)).filter(|(low, high)| low <= high)
+        }
         BandItem::From(low, past) => Some((number(low)? + past, GREATEST)),
         BandItem::UpTo(high, past) => Some((LEAST, number(high)? - past)),
         BandItem::Text(_) => None,
@@ -45,19 +55,29 @@ pub fn span_of(text: &str) -> Span {
 
 /// A line's leading band as written, what it means, and the rest of the line.
 pub fn leading(line: &str) -> Option<(&str, Band, &str)> {
-    let found = pattern!(format!(r"(?i)^[(\[]?{ITEM}(?:, ?{ITEM})*(?:[.:)\]*]*(?:\s+[-–—:=|]\s|\s|$)|[.:)–—]\pL)"))
-        .find(line)?;
+    let found = pattern!(format!(
+        r"(?i)^[(\[]?{ITEM}(?:, ?{ITEM})*(?:[.:)\]*]*(?:\s+[-–—:=|]\s|\s|$)|[.:)–—]\pL)"
+    ))
+    .find(line)?;
     let written = found.as_str().trim_end_matches(char::is_alphabetic);
     // The last letters are the entry's first, unless they end `or more`.
     let written = if written.ends_with(' ') { found.as_str() } else { written };
-    let band = read(written.trim_end_matches(|letter: char| letter.is_whitespace() || "-–—:=|".contains(letter)))?;
+    let band = read(
+        written
+            .trim_end_matches(|letter: char| letter.is_whitespace() || "-–—:=|".contains(letter)),
+    )?;
     Some((written, band, line[written.len()..].trim()))
 }
 
 /// The least and greatest numbers that are written in a band: both are 2 in `2 or less`.
 pub fn ends(band: &Band) -> (i64, i64) {
-    let (Some(first), Some(last)) = (band.intervals().first(), band.intervals().last()) else { return (0, 0) };
-    (if first.0 == LEAST { first.1 } else { first.0 }, if last.1 == GREATEST { last.0 } else { last.1 })
+    let (Some(first), Some(last)) = (band.intervals().first(), band.intervals().last()) else {
+        return (0, 0);
+    };
+    (
+        if first.0 == LEAST { first.1 } else { first.0 },
+        if last.1 == GREATEST { last.0 } else { last.1 },
+    )
 }
 
 /// The least and greatest numbers that are written in any of the bands.

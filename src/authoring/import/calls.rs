@@ -18,7 +18,13 @@ impl Calls {
         let mut calls = Self { tables: FxHashMap::default(), ends: vec![false; tables.len()] };
         for (index, fitted) in tables.iter().enumerate() {
             let heading = &fitted.table.heading;
-            for id in heading.ids.iter().chain([&heading.title]).map(|id| slug(id)).filter(|id| !id.is_empty()) {
+            for id in heading
+                .ids
+                .iter()
+                .chain([&heading.title])
+                .map(|id| slug(id))
+                .filter(|id| !id.is_empty())
+            {
                 let known = calls.tables.entry(id).or_insert(Some(index));
                 *known = known.filter(|&known| known == index);
             }
@@ -35,9 +41,15 @@ impl Calls {
 
     /// A table can end if it has a row whose calls all can.
     fn find_ends(&mut self, tables: &[Fitted]) {
-        let (mut rows, mut callers, mut ending) = (Vec::new(), vec![Vec::new(); tables.len()], Vec::new());
+        let (mut rows, mut callers, mut ending) =
+            (Vec::new(), vec![Vec::new(); tables.len()], Vec::new());
         for (index, fitted) in tables.iter().enumerate() {
-            for row in fitted.table.rows.iter().filter(|row| !row.band.intersect(&fitted.totals).is_empty()) {
+            for row in fitted
+                .table
+                .rows
+                .iter()
+                .filter(|row| !row.band.intersect(&fitted.totals).is_empty())
+            {
                 let marks = row.cells.iter().flat_map(|cell| &cell.marks);
                 let targets: Vec<usize> = marks.filter_map(|(_, mark)| self.target(mark)).collect();
                 targets.iter().for_each(|&target| callers[target].push(rows.len()));

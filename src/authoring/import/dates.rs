@@ -28,15 +28,21 @@ pub fn readings(text: &str) -> Option<Vec<Band>> {
     // `11-35` has no day in it, so it becomes the first of November 1935.
     let of_year = year.map(|(month, year)| (month, (year + 99) % 100 + 1));
     let of_day = Some((a.min(b), a.max(b))).filter(|&(low, high)| low > 0 && high <= 31);
-    let mut pairs: Vec<_> = of_day.into_iter().chain(of_year).filter(|(low, high)| low < high).collect();
+    let mut pairs: Vec<_> =
+        of_day.into_iter().chain(of_year).filter(|(low, high)| low < high).collect();
     pairs.dedup();
     Some(pairs.into_iter().map(|(low, high)| Band::between(low, high)).collect())
 }
 
 fn month(word: &str) -> Option<i64> {
     let word = word.to_lowercase();
-    let is_month = pattern!("^(...|sept|.*uary|march|april|june|july|august|.*ber)$").is_match(&word);
-    MONTHS.iter().zip(1..).find(|(month, _)| is_month && word.starts_with(**month)).map(|(_, number)| number)
+    let is_month =
+        pattern!("^(...|sept|.*uary|march|april|june|july|august|.*ber)$").is_match(&word);
+    MONTHS
+        .iter()
+        .zip(1..)
+        .find(|(month, _)| is_month && word.starts_with(**month))
+        .map(|(_, number)| number)
 }
 
 pub fn spelled(date: &ExcelDateTime) -> String {
@@ -51,34 +57,47 @@ pub fn recover(column: &[(usize, &str)], findings: &mut Findings) -> Vec<Option<
     let is_small = read.iter().flatten().all(|band| is_day(band) || bands::ends(band).1 <= 1000)
         && read.iter().flatten().any(|band| !is_day(band));
     let dates = column.iter().zip(&read).map(|((_, text), band)| match band {
-        Some(day) if is_small && is_day(day) => {
-            readings(&spelled(&ExcelDateTime::new(day.low() as f64, ExcelDateTimeType::DateTime, false)))
-        }
+        Some(day) if is_small && is_day(day) => readings(&spelled(&ExcelDateTime::new(
+            day.low() as f64,
+            ExcelDateTimeType::DateTime,
+            false,
+        ))),
         Some(_) => None,
         None => readings(text),
     });
     let dates: Vec<Option<Vec<Band>>> = dates.collect();
-    let keyed: Vec<usize> = (0..column.len()).filter(|&at| read[at].is_some() || dates[at].is_some()).collect();
+    let keyed: Vec<usize> =
+        (0..column.len()).filter(|&at| read[at].is_some() || dates[at].is_some()).collect();
     for (place, &at) in keyed.iter().enumerate() {
         let Some(readings) = &dates[at] else { continue };
         let before = place.checked_sub(1).and_then(|place| read[keyed[place]].as_ref());
-        let after = keyed.get(place + 1).map(|&next| dates[next].as_deref().unwrap_or(read[next].as_slice()));
+        let after = keyed
+            .get(place + 1)
+            .map(|&next| dates[next].as_deref().unwrap_or(read[next].as_slice()));
         let fits = |band: &&Band| {
             before.is_none_or(|before| bands::follows(before.high(), band))
-                && after.is_none_or(|after| after.iter().any(|next| bands::follows(band.high(), next)))
+                && after
+                    .is_none_or(|after| after.iter().any(|next| bands::follows(band.high(), next)))
         };
         let (line, text) = column[at];
         let fitting: Vec<Band> = readings.iter().filter(fits).cloned().collect();
         read[at] = match &fitting[..] {
             [only] if keyed.len() > 1 => {
-                findings.repaired(line, format!("`{text}` is a band that a spreadsheet made a date; read as {only}"));
+                findings.repaired(
+                    line,
+                    format!("`{text}` is a band that a spreadsheet made a date; read as {only}"),
+                );
                 Some(only.clone())
             }
             _ => {
                 let message = format!(
                     "`{text}` is a date: a spreadsheet has changed this band, and the rows around it do not show what it was"
                 );
-                findings.error(line, message, "Format the column as text, and type the band again.");
+                findings.error(
+                    line,
+                    message,
+                    "Format the column as text, and type the band again.",
+                );
                 None
             }
         };

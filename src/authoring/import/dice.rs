@@ -20,7 +20,8 @@ impl Totals {
             if !is_arithmetic(&parsed) || formula.contains(['#', '\n']) {
                 return None;
             }
-            let rules = Rules::from_text(&format!("table t(roll = {formula}) {{\n| any | x |\n}}")).ok()?;
+            let rules =
+                Rules::from_text(&format!("table t(roll = {formula}) {{\n| any | x |\n}}")).ok()?;
             Some(rules.callable("t").ok()?.parameters.first()?.ty.band.clone())
         };
         self.0.entry(formula.into()).or_insert_with(compiled).clone()
@@ -37,15 +38,20 @@ fn is_arithmetic(expr: &Expr) -> bool {
         ExprKind::Number(_) => true,
         ExprKind::Dice(dice) => dice.count.iter().chain([&dice.sides]).all(is_arithmetic),
         ExprKind::Negate(inner) => is_arithmetic(inner),
-        ExprKind::Arithmetic(first, rest) => is_arithmetic(first) && rest.iter().all(|(_, term)| is_arithmetic(term)),
+        ExprKind::Arithmetic(first, rest) => {
+            is_arithmetic(first) && rest.iter().all(|(_, term)| is_arithmetic(term))
+        }
         _ => false,
     }
 }
 
 /// Dice among words.
 pub fn written() -> &'static regex::Regex {
-    const DICE: &str = r"[0-9]*d(?:%|F(?-u:\b)|\([0-9]+\)|[0-9]+(?:(?:k[hl]?|d[hl])[0-9]*)?(?-u:\b)!?)";
-    pattern!(format!(r"(?i)(?-u:\b){DICE}(?: ?[*×/] ?[0-9]+(?-u:\b))?(?: ?[-+] ?(?:{DICE}|[0-9]+(?-u:\b)))*"))
+    const DICE: &str =
+        r"[0-9]*d(?:%|F(?-u:\b)|\([0-9]+\)|[0-9]+(?:(?:k[hl]?|d[hl])[0-9]*)?(?-u:\b)!?)";
+    pattern!(format!(
+        r"(?i)(?-u:\b){DICE}(?: ?[*×/] ?[0-9]+(?-u:\b))?(?: ?[-+] ?(?:{DICE}|[0-9]+(?-u:\b)))*"
+    ))
 }
 
 /// The first dice in `text`, as the language writes them.
@@ -59,7 +65,9 @@ pub fn named_in(text: &str) -> Option<String> {
 pub fn tidy(formula: &str) -> String {
     let formula = formula.trim().to_lowercase().replace("d%", "d100").replace('×', "*");
     // A Fate die shows -1, 0 or 1.
-    let fate = |found: &regex::Captures| format!("({}d3-{})", &found[1], 2 * found[1].parse::<u32>().unwrap_or(1));
+    let fate = |found: &regex::Captures| {
+        format!("({}d3-{})", &found[1], 2 * found[1].parse::<u32>().unwrap_or(1))
+    };
     let formula = pattern!(r"([0-9]{0,4})df\b").replace_all(&formula, fate);
     let formula = pattern!(r"d00\b").replace_all(&formula, "d100");
     formula.strip_prefix('1').filter(|rest| rest.starts_with('d')).unwrap_or(&formula).into()
@@ -83,9 +91,12 @@ pub fn without(text: &str) -> String {
 /// Whether this is the heading of a range column.
 pub fn is_heading(text: &str) -> bool {
     let rest = without(text);
-    let words = pattern!(r"(?i)^(?:(?:adjusted|modified|die|dice|rolls?|rolled|range|total|result|no|nr|#|%)[ .:]*)+$");
+    let words = pattern!(
+        r"(?i)^(?:(?:adjusted|modified|die|dice|rolls?|rolled|range|total|result|no|nr|#|%)[ .:]*)+$"
+    );
     rest.is_empty() && !text.is_empty() && written().is_match(text)
-        || words.is_match(&rest) && (rest.len() < text.len() || !rest.eq_ignore_ascii_case("result"))
+        || words.is_match(&rest)
+            && (rest.len() < text.len() || !rest.eq_ignore_ascii_case("result"))
 }
 
 /// Whether this is the heading of a range column, and says which die.
@@ -98,12 +109,23 @@ pub fn implied(rows: &[Row]) -> (String, bool) {
     let (low, high) = bands::reach(rows.iter().map(|row| &row.band));
     let is_common = |sides: i64| [3, 4, 6, 8, 10, 12, 20, 100].contains(&sides);
     let die = |sides: i64| if sides == 66 { "d(66)".into() } else { format!("d{sides}") };
-    let is_digits = |row: &Row| [row.band.low(), row.band.high()].iter().all(|end| (1..=6).contains(&(end % 10)));
+    let is_digits = |row: &Row| {
+        [row.band.low(), row.band.high()].iter().all(|end| (1..=6).contains(&(end % 10)))
+    };
     match low {
         1 => (die(high), false),
         11 if high == 66 && rows.iter().all(is_digits) => ("d66".into(), false),
-        2..=4 if high % low == 0 && is_common(high / low) && high <= 40 => (format!("{low}d{}", high / low), true),
+        2..=4 if high % low == 0 && is_common(high / low) && high <= 40 => {
+            (format!("{low}d{}", high / low), true)
+        }
         2.. if is_common(high) && low <= high / 2 + 1 => (die(high), true),
-        _ => (format!("{}{:+}", die(high.saturating_sub(low).saturating_add(1)), low.saturating_sub(1)), true),
+        _ => (
+            format!(
+                "{}{:+}",
+                die(high.saturating_sub(low).saturating_add(1)),
+                low.saturating_sub(1)
+            ),
+            true,
+        ),
     }
 }

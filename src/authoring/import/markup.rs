@@ -12,9 +12,11 @@ pub fn cell(text: &str) -> Cell {
 
 /// The same in HTML. Its tags are dropped, and what it escapes is only words.
 pub fn html(text: &str) -> Cell {
-    let text = pattern!(r"(?i)</?(?:p|br|div|li|tr|td|th|h[1-6]|hr)\b[^<>]*>").replace_all(text, " ");
+    let text =
+        pattern!(r"(?i)</?(?:p|br|div|li|tr|td|th|h[1-6]|hr)\b[^<>]*>").replace_all(text, " ");
     // A tag still parts a roll from braces after it. The cell drops this stand-in.
-    let text = pattern!(r"</?[a-zA-Z][a-zA-Z0-9-]*(?:\s[^<>]*)?/?>|<!--[^<>]*-->").replace_all(&text, "\u{200b}");
+    let text = pattern!(r"</?[a-zA-Z][a-zA-Z0-9-]*(?:\s[^<>]*)?/?>|<!--[^<>]*-->")
+        .replace_all(&text, "\u{200b}");
     let mut cell = Cell::default();
     push(&mut cell, &text, |words| html_escape::decode_html_entities(words).into_owned());
     cell.trimmed()
@@ -32,7 +34,11 @@ fn push(cell: &mut Cell, text: &str, decode: fn(&str) -> String) {
         let label = found.get(4).map(|label| decode(label.as_str()));
         match found.get(1) {
             Some(inside)
-                if push_bracketed(cell, &decode(inside.as_str()).replace('\u{200b}', ""), label.as_deref()) => {}
+                if push_bracketed(
+                    cell,
+                    &decode(inside.as_str()).replace('\u{200b}', ""),
+                    label.as_deref(),
+                ) => {}
             Some(_) => cell.push(&decode(whole.as_str())),
             None => push_link(cell, &found[2], &decode(&found[3]), label.as_deref()),
         }
@@ -60,11 +66,17 @@ pub fn push_bracketed(cell: &mut Cell, inside: &str, label: Option<&str>) -> boo
     }
     let (command, rest) = match inside.trim().strip_prefix('/') {
         Some(command) => command.split_once(' ').unwrap_or((command, "")),
-        None if pattern!(r"^[\s(]*(?:[0-9]+[\s*+(-]*)*[dD][0-9%(]|^[0-9\s*+()-]+$").is_match(inside) => ("", inside),
+        None if pattern!(r"^[\s(]*(?:[0-9]+[\s*+(-]*)*[dD][0-9%(]|^[0-9\s*+()-]+$")
+            .is_match(inside) =>
+        {
+            ("", inside)
+        }
         None => return false,
     };
-    let rest = rest.split('#').next().unwrap_or_default().replace("formula=", "").replace("type=", "");
-    let is_roll = command.is_empty() || pattern!("^(r|.*roll|[gbsp]m?r|damage|heal|healing)$").is_match(command);
+    let rest =
+        rest.split('#').next().unwrap_or_default().replace("formula=", "").replace("type=", "");
+    let is_roll = command.is_empty()
+        || pattern!("^(r|.*roll|[gbsp]m?r|damage|heal|healing)$").is_match(command);
     if !is_roll || !rest.contains(|letter: char| letter.is_ascii_digit()) {
         let words = pattern!(r"\bdc=").replace_all(&rest, "DC ");
         let words = pattern!(r"\w+=").replace_all(&words, "");

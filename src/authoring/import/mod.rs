@@ -108,25 +108,39 @@ pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Imported, Problems> {
         return import(name, |findings| read::workbook::read(bytes, findings));
     }
     if let Some(binary) = binary {
-        let problem = Diagnostic::error(format!("{} is {binary}, not text or an xlsx workbook", called(name)));
-        return Err(problem.help("Open it, copy the tables into a text file, and import that.").into());
+        let problem = Diagnostic::error(format!(
+            "{} is {binary}, not text or an xlsx workbook",
+            called(name)
+        ));
+        return Err(problem
+            .help("Open it, copy the tables into a text file, and import that.")
+            .into());
     }
     let text = decode(bytes);
     let mut imported = from_text(name, &text)?;
     if let Some(warning) = decoding_warning(bytes) {
         let line = 1 + text.lines().position(|line| !line.is_ascii()).unwrap_or(0);
-        imported.notes.insert(0, Note { kind: NoteKind::Check, line, sheet: None, message: format!("this {warning}") });
+        imported.notes.insert(
+            0,
+            Note { kind: NoteKind::Check, line, sheet: None, message: format!("this {warning}") },
+        );
     }
     Ok(imported)
 }
 
 /// Imports text, in any format but a workbook. `name` is as in [`from_bytes`].
 pub fn from_text(name: &str, text: &str) -> Result<Imported, Problems> {
-    let text = Source::with_plain_line_ends(without_terminal_codes(text.trim_start_matches('\u{feff}')).into());
-    if text.matches('\n').count() > limits::IMPORT_LINES || text.matches([',', ';', '\t', '|']).count() > limits::PIECES
+    let text = Source::with_plain_line_ends(
+        without_terminal_codes(text.trim_start_matches('\u{feff}')).into(),
+    );
+    if text.matches('\n').count() > limits::IMPORT_LINES
+        || text.matches([',', ';', '\t', '|']).count() > limits::PIECES
     {
         let (lines, cells) = (grouped(limits::IMPORT_LINES), grouped(limits::PIECES));
-        let problem = Diagnostic::error(format!("{} has more than {lines} lines or {cells} cells", called(name)));
+        let problem = Diagnostic::error(format!(
+            "{} has more than {lines} lines or {cells} cells",
+            called(name)
+        ));
         return Err(problem.help("Import the tables a few at a time.").into());
     }
     import(name, |findings| read::text(&text, findings))
@@ -137,24 +151,32 @@ fn without_terminal_codes(text: &str) -> Cow<'_, str> {
     if !text.contains('\x1b') {
         return text.into();
     }
-    pattern!(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)").replace_all(text, "")
+    pattern!(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
+        .replace_all(text, "")
 }
 
-fn import(name: &str, read: impl FnOnce(&mut Findings) -> Result<(), Diagnostic>) -> Result<Imported, Problems> {
+fn import(
+    name: &str,
+    read: impl FnOnce(&mut Findings) -> Result<(), Diagnostic>,
+) -> Result<Imported, Problems> {
     let mut findings = Findings::new(name);
     read(&mut findings)?;
     if !findings.errors.is_empty() {
         return Err(Problems(findings.errors));
     }
     let found = std::mem::take(&mut findings.tables);
-    let fitted: Vec<_> = found.into_iter().filter_map(|table| repair::fit(table, &mut findings)).collect();
+    let fitted: Vec<_> =
+        found.into_iter().filter_map(|table| repair::fit(table, &mut findings)).collect();
     if fitted.is_empty() {
         return Err(nothing_found(findings));
     }
     let (text, tables) = write::file(&fitted, &mut findings);
     let text = crate::language::format::format(&text)?;
     if text.len() > limits::FILE_BYTES {
-        let problem = Diagnostic::error(format!("The rule file cannot be made: {}", limits::file_too_large()));
+        let problem = Diagnostic::error(format!(
+            "The rule file cannot be made: {}",
+            limits::file_too_large()
+        ));
         return Err(problem.help("Import the tables a few at a time.").into());
     }
     Rules::from_text(&text)?;
@@ -166,15 +188,17 @@ fn nothing_found(findings: Findings) -> Problems {
     let problem = Diagnostic::error(format!("No table was found in {file}"))
         .help("A table is rows such as `1-3 A raven`, or a list with an entry on each line.");
     let notes = findings.into_notes().into_iter().take(limits::PROBLEMS);
-    let reasons = notes.map(|note| Diagnostic::warning(format!("{}: {}", note.place(&file), note.message)));
+    let reasons =
+        notes.map(|note| Diagnostic::warning(format!("{}: {}", note.place(&file), note.message)));
     Problems(reasons.chain([problem]).collect())
 }
 
 /// A regular expression that is compiled once.
 macro_rules! pattern {
     ($pattern:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new(&$pattern).expect("the pattern is well formed"));
+        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            regex::Regex::new(&$pattern).expect("the pattern is well formed")
+        });
         &*PATTERN
     }};
 }

@@ -56,7 +56,9 @@ impl Cell {
             self.push(between);
         }
         let start = self.text.len();
-        self.marks.extend(other.marks.iter().map(|(at, mark)| (start + at.start..start + at.end, mark.clone())));
+        self.marks.extend(
+            other.marks.iter().map(|(at, mark)| (start + at.start..start + at.end, mark.clone())),
+        );
         self.text += &other.text;
     }
 
@@ -163,9 +165,16 @@ pub struct Findings {
 impl Findings {
     pub fn new(name: &str) -> Self {
         let path = std::path::Path::new(name);
-        let part = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
+        let part = |part: Option<&std::ffi::OsStr>| {
+            part.unwrap_or_default().to_string_lossy().into_owned()
+        };
         let file = super::called(name).into();
-        Self { file, stem: part(path.file_stem()), ending: part(path.extension()).to_lowercase(), ..Self::default() }
+        Self {
+            file,
+            stem: part(path.file_stem()),
+            ending: part(path.extension()).to_lowercase(),
+            ..Self::default()
+        }
     }
 
     pub fn repaired(&mut self, line: usize, message: impl Into<String>) {
@@ -183,7 +192,10 @@ impl Findings {
     pub fn error(&mut self, line: usize, message: String, help: &str) {
         let note = self.note(NoteKind::LeftOut, line, message);
         if self.errors.len() < limits::PROBLEMS {
-            self.errors.push(Diagnostic::error(format!("{}: {}", note.place(&self.file), note.message)).help(help));
+            self.errors.push(
+                Diagnostic::error(format!("{}: {}", note.place(&self.file), note.message))
+                    .help(help),
+            );
         }
     }
 
@@ -192,9 +204,11 @@ impl Findings {
     }
 
     pub fn into_notes(mut self) -> Vec<Note> {
-        let sheets: indexmap::IndexSet<_> = self.notes.iter().map(|note| note.sheet.clone()).collect();
+        let sheets: indexmap::IndexSet<_> =
+            self.notes.iter().map(|note| note.sheet.clone()).collect();
         self.notes.sort_by_cached_key(|note| (sheets.get_index_of(&note.sheet), note.line));
-        self.notes.dedup_by(|a, b| (a.line, &a.sheet, &a.message) == (b.line, &b.sheet, &b.message));
+        self.notes
+            .dedup_by(|a, b| (a.line, &a.sheet, &a.message) == (b.line, &b.sheet, &b.message));
         self.notes
     }
 }

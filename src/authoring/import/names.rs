@@ -10,8 +10,11 @@ use crate::{language::compile, language::syntax};
 
 /// A title in lower case with `_` between its words: the form in which titles and links compare.
 pub fn slug(title: &str) -> String {
-    let title: String = title.to_lowercase().nfc().filter(|letter| !matches!(letter, '\'' | '’')).collect();
-    let words = title.split(|letter| letter == '_' || !XID_CONTINUE(letter)).filter(|word| !word.is_empty());
+    let title: String =
+        title.to_lowercase().nfc().filter(|letter| !matches!(letter, '\'' | '’')).collect();
+    let words = title
+        .split(|letter| letter == '_' || !XID_CONTINUE(letter))
+        .filter(|word| !word.is_empty());
     crate::base::words::joined(words, "_")
 }
 
@@ -62,5 +65,6 @@ fn is_reserved(name: &str) -> bool {
     GRAMMAR.contains(&format!("^\"{name}\""))
         || compile::builtin_names().any(|builtin| builtin == name)
         || ["roll", "original", "yes", "no", "none", "any", "otherwise"].contains(&name)
-        || !syntax::expression(&call, bands::span_of(&call)).is_ok_and(|call| matches!(call.kind, ExprKind::Call(_)))
+        || !syntax::expression(&call, bands::span_of(&call))
+            .is_ok_and(|call| matches!(call.kind, ExprKind::Call(_)))
 }

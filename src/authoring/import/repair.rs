@@ -38,19 +38,24 @@ pub fn fit(mut table: Table, findings: &mut Findings) -> Option<Fitted> {
     }
     read_zero_as_ten(&mut table, findings);
     let Some((die, totals)) = choose_die(&table, findings) else {
-        findings.left_out(line, format!("{title} needs a die of more than {} sides", grouped(limits::SIDES)));
+        findings.left_out(
+            line,
+            format!("{title} needs a die of more than {} sides", grouped(limits::SIDES)),
+        );
         return None;
     };
     table.rows.sort_by_key(|row| row.band.low());
     for row in &table.rows {
         if row.band.intersect(&totals).is_empty() {
-            findings.check(row.line, format!("row {} of {title} can never come up on {die}", row.band));
+            findings
+                .check(row.line, format!("row {} of {title} can never come up on {die}", row.band));
         } else if row.cells.iter().all(Cell::is_empty) {
             findings.check(row.line, format!("row {} of {title} is empty", row.band));
         }
     }
     let all = bands::union(table.rows.iter().map(|row| &row.band)).union(&totals);
-    let wider = (all.intervals().len() == 1 && (all.low() == LEAST || all.high() == GREATEST)).then_some(all);
+    let wider = (all.intervals().len() == 1 && (all.low() == LEAST || all.high() == GREATEST))
+        .then_some(all);
     let every_match = report_overlaps(&table, wider.as_ref().unwrap_or(&totals), findings);
     let source_rows = table.rows.len();
     fill_gaps(&mut table, &totals, findings);
@@ -58,7 +63,11 @@ pub fn fit(mut table: Table, findings: &mut Findings) -> Option<Fitted> {
 }
 
 fn called(table: &Table) -> String {
-    if table.heading.title.is_empty() { "the table".into() } else { format!("`{}`", clipped(&table.heading.title)) }
+    if table.heading.title.is_empty() {
+        "the table".into()
+    } else {
+        format!("`{}`", clipped(&table.heading.title))
+    }
 }
 
 fn read_zero_as_ten(table: &mut Table, findings: &mut Findings) {
@@ -83,11 +92,15 @@ fn choose_die(table: &Table, findings: &mut Findings) -> Option<(String, Band)> 
             // A d66 may also be one die of 66 sides.
             Some(_) if die == "d66" && low == 1 => {}
             Some(totals) => return Some((die.clone(), totals)),
-            None => findings.repaired(line, format!("`{}` cannot be rolled, so the rows give the die", clipped(die))),
+            None => findings.repaired(
+                line,
+                format!("`{}` cannot be rolled, so the rows give the die", clipped(die)),
+            ),
         }
     }
     let in_title = dice::named_in(&table.heading.title).map(|die| (die, false));
-    let in_prose = dice::written().find_iter(&table.heading.lead).map(|die| (dice::tidy(die.as_str()), true));
+    let in_prose =
+        dice::written().find_iter(&table.heading.lead).map(|die| (dice::tidy(die.as_str()), true));
     for (die, must_span) in in_title.into_iter().chain(in_prose) {
         let suits = |totals: &Band| {
             if must_span {
@@ -103,7 +116,10 @@ fn choose_die(table: &Table, findings: &mut Findings) -> Option<(String, Band)> 
     let (die, is_guess) = dice::implied(&table.rows);
     let totals = findings.totals.of_die(&die)?;
     if is_guess {
-        findings.check(line, format!("{title} names no die; its rows run from {low} to {high}, so it rolls {die}"));
+        findings.check(
+            line,
+            format!("{title} names no die; its rows run from {low} to {high}, so it rolls {die}"),
+        );
     }
     Some((die, totals))
 }
@@ -120,7 +136,10 @@ fn report_overlaps(table: &Table, rolls: &Band, findings: &mut Findings) -> bool
         if let Some((reached, earlier)) = furthest.filter(|&(reached, _)| low <= reached) {
             let (shared, title) = (Band::between(low, high.min(reached)), called(table));
             let rows = format!("rows {} (line {}) and {}", earlier.band, earlier.line, row.band);
-            findings.repaired(row.line, format!("{rows} of {title} overlap at {shared}; it gives every match"));
+            findings.repaired(
+                row.line,
+                format!("{rows} of {title} overlap at {shared}; it gives every match"),
+            );
             overlaps = true;
         }
         if furthest.is_none_or(|(reached, _)| high > reached) {
@@ -135,7 +154,10 @@ fn fill_gaps(table: &mut Table, totals: &Band, findings: &mut Findings) {
     let fill = |&(low, high): &(i64, i64)| {
         let next = table.rows.partition_point(|row| row.band.low() < low).min(table.rows.len() - 1);
         let (line, band) = (table.rows[next].line, Band::between(low, high));
-        findings.repaired(line, format!("{} has no row for {band}; it gives \"{NO_ENTRY}\"", called(table)));
+        findings.repaired(
+            line,
+            format!("{} has no row for {band}; it gives \"{NO_ENTRY}\"", called(table)),
+        );
         Row { line, band, cells: vec![Cell::plain(NO_ENTRY); table.columns.len()] }
     };
     let filled: Vec<Row> = gaps.intervals().iter().map(fill).collect();

@@ -26,7 +26,8 @@ struct Writer<'a> {
 pub fn file(tables: &[Fitted], findings: &mut Findings) -> (String, Vec<Summary>) {
     let named = name_all(tables);
     let mut writer = Writer { named: &named, calls: Calls::among(tables), findings };
-    let text = joined(tables.iter().zip(&named).map(|(fitted, named)| writer.table(fitted, named)), "\n");
+    let text =
+        joined(tables.iter().zip(&named).map(|(fitted, named)| writer.table(fitted, named)), "\n");
     let summaries = tables.iter().zip(named).map(|(fitted, Named { title, name, .. })| {
         let Heading { line, sheet, .. } = fitted.table.heading.clone();
         Summary { name, title, die: fitted.die.clone(), rows: fitted.source_rows, line, sheet }
@@ -42,11 +43,16 @@ fn name_all(tables: &[Fitted]) -> Vec<Named> {
     }
     let mut names = Names::default();
     let name = |fitted: &Fitted| {
-        let (Heading { title, section, .. }, columns) = (&fitted.table.heading, &fitted.table.columns);
+        let (Heading { title, section, .. }, columns) =
+            (&fitted.table.heading, &fitted.table.columns);
         let is_repeated = sections[title.as_str()].1 && !section.is_empty();
         let title = if is_repeated { format!("{section}: {title}") } else { title.clone() };
         let mut taken = Names::default();
-        let results = columns.iter().filter(|_| columns.len() > 1).map(|heading| taken.column(heading)).collect();
+        let results = columns
+            .iter()
+            .filter(|_| columns.len() > 1)
+            .map(|heading| taken.column(heading))
+            .collect();
         Named { name: names.table(&title), title, results }
     };
     tables.iter().map(name).collect()
@@ -72,7 +78,10 @@ impl Writer<'_> {
         text += &format!("table {}({roll}) -> {results}{every_match} {{\n", named.name);
         if table.columns.iter().any(|heading| !heading.is_empty()) {
             let headings = joined(table.columns.iter().map(|heading| escaped(heading)), " | ");
-            text += &format!("  | Roll | {headings} |\n  |---|{}\n", "---|".repeat(table.columns.len()));
+            text += &format!(
+                "  | Roll | {headings} |\n  |---|{}\n",
+                "---|".repeat(table.columns.len())
+            );
         }
         for row in &table.rows {
             let cells = joined(row.cells.iter().map(|cell| self.cell(cell, row.line)), " | ");
@@ -96,12 +105,17 @@ impl Writer<'_> {
     /// The expression for a roll or link, unless it stays words.
     fn hole(&mut self, mark: &Mark, label: &str, line: usize) -> Option<String> {
         let why_not = match (mark, self.calls.target(mark)) {
-            (Mark::Roll(formula), _) if self.findings.totals.of(formula).is_some() => return Some(formula.clone()),
+            (Mark::Roll(formula), _) if self.findings.totals.of(formula).is_some() => {
+                return Some(formula.clone());
+            }
             (Mark::Roll(_), _) => "cannot be rolled here",
             (_, Some(target)) if self.calls.ends[target] => {
                 let Named { name, results, .. } = &self.named[target];
                 let Some(first) = results.first() else { return Some(format!("{name}()")) };
-                self.findings.check(line, format!("`{name}` has several results; this row shows its `{first}`"));
+                self.findings.check(
+                    line,
+                    format!("`{name}` has several results; this row shows its `{first}`"),
+                );
                 return Some(format!("{name}().{first}"));
             }
             (_, Some(_)) => "is a table that would be rolled without end",

@@ -31,7 +31,9 @@ impl fmt::Display for Binary {
             Self::Campaign => write!(f, "a campaign"),
             Self::Other("sqlite") => write!(f, "another program's database"),
             Self::Other(ending @ ("xlsx" | "xls" | "ods")) => write!(f, "a spreadsheet ({ending})"),
-            Self::Other(ending @ ("docx" | "doc" | "odt" | "rtf")) => write!(f, "a word processor's file ({ending})"),
+            Self::Other(ending @ ("docx" | "doc" | "odt" | "rtf")) => {
+                write!(f, "a word processor's file ({ending})")
+            }
             Self::Other("pdf") => write!(f, "a PDF"),
             Self::Other("zip") => write!(f, "a zip archive, as docx and xlsx files also are"),
             Self::Other(ending) => write!(f, "a .{ending} file"),

@@ -26,15 +26,19 @@ pub(super) const FILES: &[(&str, &str)] = embed![
 
 /// The names of the rulesets that are built in.
 pub fn bundled_rulesets<'a>() -> impl Iterator<Item = &'a str> {
-    FILES.iter().filter_map(|(path, _)| path.strip_suffix(".rule")).filter(|name| !name.contains('/'))
+    FILES
+        .iter()
+        .filter_map(|(path, _)| path.strip_suffix(".rule"))
+        .filter(|name| !name.contains('/'))
 }
 
 #[test]
 fn tests_stand_last_in_each_file() {
     for (path, text) in FILES {
         let tests = &text[text.find("\ntest \"").unwrap_or(text.len())..];
-        let is_of_a_test =
-            |line: &str| line.is_empty() || line.starts_with(['#', ' ', '}']) || line.starts_with("test ");
+        let is_of_a_test = |line: &str| {
+            line.is_empty() || line.starts_with(['#', ' ', '}']) || line.starts_with("test ")
+        };
         assert!(tests.lines().all(is_of_a_test), "{path}");
     }
 }

@@ -21,8 +21,11 @@ pub fn decoding_warning(bytes: &[u8]) -> Option<String> {
     let (_, encoding, has_errors) = guess_encoding(bytes).decode(bytes);
     let name = encoding.name();
     if ![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding) {
-        Some(format!("is not UTF-8, and is read as {name}; if letters look wrong, save it as UTF-8"))
+        Some(format!(
+            "is not UTF-8, and is read as {name}; if letters look wrong, save it as UTF-8"
+        ))
     } else {
-        has_errors.then(|| format!("has bytes that are not {name} text, and each is read as `\u{fffd}`"))
+        has_errors
+            .then(|| format!("has bytes that are not {name} text, and each is read as `\u{fffd}`"))
     }
 }

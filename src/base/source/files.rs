@@ -53,8 +53,9 @@ impl Files for BTreeMap<String, String> {
 
 /// The files directly in `folder`, with both it and their paths taken from `root`.
 pub fn list_under(files: &dyn Files, root: &Path, folder: &str) -> Vec<String> {
-    let from_root =
-        |path: &String| Some(Path::new(folder).join(Path::new(path).file_name()?).to_string_lossy().into_owned());
+    let from_root = |path: &String| {
+        Some(Path::new(folder).join(Path::new(path).file_name()?).to_string_lossy().into_owned())
+    };
     files.list(&root.join(folder).to_string_lossy()).iter().filter_map(from_root).collect()
 }
 
@@ -79,7 +80,8 @@ impl Address {
     pub(crate) fn own(path: &str) -> Self {
         let clean = path_clean::clean(path).to_string_lossy().into_owned();
         // Paths are shown with `/` on every system, but Windows takes none in a path that starts with `\\?\`.
-        let path = if clean.starts_with(r"\\?\") { clean } else { clean.replace(MAIN_SEPARATOR, "/") };
+        let path =
+            if clean.starts_with(r"\\?\") { clean } else { clean.replace(MAIN_SEPARATOR, "/") };
         Self { bundled: false, path }
     }
 
@@ -108,7 +110,11 @@ impl Address {
     }
 
     pub(crate) fn identity(&self, files: &dyn Files) -> Self {
-        if self.bundled { self.clone() } else { Self { bundled: false, path: files.identity(&self.path) } }
+        if self.bundled {
+            self.clone()
+        } else {
+            Self { bundled: false, path: files.identity(&self.path) }
+        }
     }
 
     /// The rule files in the folder that is named like this file.

@@ -90,7 +90,8 @@ impl Source {
     /// The line and column of a byte, counted in characters from 1.
     pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
         let lines = self.lines.get_or_init(|| LineIndex::new(&self.text));
-        let place = lines.try_line_col(offset.into()).and_then(|at| lines.to_wide(WideEncoding::Utf32, at));
+        let place =
+            lines.try_line_col(offset.into()).and_then(|at| lines.to_wide(WideEncoding::Utf32, at));
         place.map_or((1, 1), |place| (place.line + 1, place.col + 1))
     }
 }

@@ -9,8 +9,11 @@ impl History<'_> {
     pub fn amend(&mut self, number: i64, correction: Option<&Action>) -> Result<Reply, Problems> {
         let end = self.rows.next_number()?;
         if !(1..end).contains(&number) {
-            let help =
-                if end > 1 { format!("The log goes from 1 to {}.", end - 1) } else { "The log is empty.".into() };
+            let help = if end > 1 {
+                format!("The log goes from 1 to {}.", end - 1)
+            } else {
+                "The log is empty.".into()
+            };
             return Err(Diagnostic::error(format!("There is no entry {number}")).help(help).into());
         }
         let completed = correction
@@ -29,8 +32,9 @@ impl History<'_> {
         for place in number..end {
             let old = self.rows.record(place)?;
             let is_later = place > number;
-            let replay =
-                (is_later && old.entry.mark != Some(Mark::Struck)).then(|| Action::from_log(&old.words)).transpose()?;
+            let replay = (is_later && old.entry.mark != Some(Mark::Struck))
+                .then(|| Action::from_log(&old.words))
+                .transpose()?;
             let mut new = match if is_later { replay.as_ref() } else { correction } {
                 Some(action) => {
                     let again = Again {
@@ -38,11 +42,16 @@ impl History<'_> {
                         is_replay: is_later,
                         rulebook: old.rulebook.filter(|_| is_later),
                     };
-                    let outcome = perform(self.rows, self.shelf, self.files, &then, place, action, again);
-                    let (record, performed) = outcome
-                        .map_err(|problems| if is_later { blocked_by(&old.entry, problems) } else { problems })?;
+                    let outcome =
+                        perform(self.rows, self.shelf, self.files, &then, place, action, again);
+                    let (record, performed) = outcome.map_err(|problems| {
+                        if is_later { blocked_by(&old.entry, problems) } else { problems }
+                    })?;
                     then.ledger = performed.ledger;
-                    Record { entry: LogEntry { mark: Some(Mark::Amended), ..record.entry }, ..record }
+                    Record {
+                        entry: LogEntry { mark: Some(Mark::Amended), ..record.entry },
+                        ..record
+                    }
                 }
                 None => {
                     let entry = LogEntry {
@@ -64,8 +73,14 @@ impl History<'_> {
                 changed.push(Amended { before: old.entry, after: new.entry });
             }
         }
-        let command = format!("amend {number} {}", correction.map(Action::line).unwrap_or_default()).trim_end().into();
-        self.rows.set_crossing(turn, &Crossing { command, patch: then.ledger.patch_to(&self.head.ledger) })?;
+        let command =
+            format!("amend {number} {}", correction.map(Action::line).unwrap_or_default())
+                .trim_end()
+                .into();
+        self.rows.set_crossing(
+            turn,
+            &Crossing { command, patch: then.ledger.patch_to(&self.head.ledger) },
+        )?;
         (self.head.turn, self.head.ledger) = (turn, then.ledger);
         Ok(Reply::Amended { changed, replayed: (end - number - 1) as usize })
     }

@@ -26,10 +26,17 @@ pub struct Database {
 }
 
 impl Database {
-    pub fn create(path: &Path, seed: u64, ledger: Ledger, rulebook: &Rulebook) -> Result<Self, Problems> {
+    pub fn create(
+        path: &Path,
+        seed: u64,
+        ledger: Ledger,
+        rulebook: &Rulebook,
+    ) -> Result<Self, Problems> {
         fs::File::create_new(path).map_err(|error| match error.kind() {
-            std::io::ErrorKind::AlreadyExists => Diagnostic::error(format!("`{}` exists already", path.display()))
-                .help("`new` never overwrites. Choose another name, or carry on with `play`."),
+            std::io::ErrorKind::AlreadyExists => {
+                Diagnostic::error(format!("`{}` exists already", path.display()))
+                    .help("`new` never overwrites. Choose another name, or carry on with `play`.")
+            }
             _ => Diagnostic::error(format!("`{}` cannot be made: {error}", path.display())),
         })?;
         let made = Self::connect(path).map_err(Problems::from).and_then(|mut database| {
@@ -51,13 +58,18 @@ impl Database {
         let mut database = Self::connect(path)?;
         database.transaction(false, |rows| Ok(Self::recognise(rows)?))?;
         // A commit is the removal of the journal, which only this setting makes safe from a power cut.
-        database.connection.pragma_update(None, "synchronous", "EXTRA").map_err(|error| explain(path, &error))?;
+        database
+            .connection
+            .pragma_update(None, "synchronous", "EXTRA")
+            .map_err(|error| explain(path, &error))?;
         Ok(database)
     }
 
     fn recognise(Rows { connection, path }: Rows) -> Result<(), Diagnostic> {
         let pragma = |name: &str| {
-            connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0)).map_err(|error| explain(path, &error))
+            connection
+                .pragma_query_value(None, name, |row| row.get::<_, i64>(0))
+                .map_err(|error| explain(path, &error))
         };
         if pragma("application_id")? != APPLICATION {
             return Err(not_a_campaign(path));
@@ -74,7 +86,8 @@ impl Database {
                     "`{}` has format version {version}, which is newer than this dreadrule's version {FORMAT}",
                     path.display()
                 );
-                Err(Diagnostic::error(message).help("Open it with a newer dreadrule. The file has not been touched."))
+                Err(Diagnostic::error(message)
+                    .help("Open it with a newer dreadrule. The file has not been touched."))
             }
             _ => Err(not_a_campaign(path)),
         }
@@ -82,18 +95,26 @@ impl Database {
 
     fn connect(path: &Path) -> Result<Self, Diagnostic> {
         let found = fs::metadata(path).map_err(|error| match error.kind() {
-            std::io::ErrorKind::NotFound => Diagnostic::error(format!("There is no campaign at `{}`", path.display()))
-                .help(format!("Start one with `dreadrule new {} RULES`.", path.display())),
+            std::io::ErrorKind::NotFound => {
+                Diagnostic::error(format!("There is no campaign at `{}`", path.display()))
+                    .help(format!("Start one with `dreadrule new {} RULES`.", path.display()))
+            }
             _ => Diagnostic::error(format!("`{}` cannot be opened: {error}", path.display())),
         })?;
         if !found.is_file() {
             return Err(not_a_campaign(path));
         }
         let is_read_only = found.permissions().readonly();
-        let access = if is_read_only { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
+        let access = if is_read_only {
+            OpenFlags::SQLITE_OPEN_READ_ONLY
+        } else {
+            OpenFlags::SQLITE_OPEN_READ_WRITE
+        };
         // With "./" before it, no name is taken for `:memory:` or a URI.
-        let connection =
-            Connection::open_with_flags(Path::new(".").join(path), access | OpenFlags::SQLITE_OPEN_NO_MUTEX);
+        let connection = Connection::open_with_flags(
+            Path::new(".").join(path),
+            access | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        );
         let connection = connection
             .and_then(|connection| connection.busy_timeout(PATIENCE).map(|()| connection))
             .map_err(|error| explain(path, &error))?;
@@ -117,9 +138,12 @@ impl Database {
         if writes && self.is_read_only {
             return Err(read_only(path).into());
         }
-        let behaviour = if writes { TransactionBehavior::Immediate } else { TransactionBehavior::Deferred };
-        let transaction =
-            self.connection.transaction_with_behavior(behaviour).map_err(|error| explain(path, &error))?;
+        let behaviour =
+            if writes { TransactionBehavior::Immediate } else { TransactionBehavior::Deferred };
+        let transaction = self
+            .connection
+            .transaction_with_behavior(behaviour)
+            .map_err(|error| explain(path, &error))?;
         let done = work(Rows { connection: &transaction, path })?;
         transaction.commit().map_err(|error| explain(path, &error))?;
         Ok(done)

@@ -9,7 +9,10 @@ use crate::campaign::Status;
 /// Each list of the document, and its query. The columns after the checksum become fields.
 const LISTS: [(&str, &str); 4] = [
     ("entries", "SELECT json, checksum, added FROM entries WHERE live ORDER BY number"),
-    ("other_versions", "SELECT json, checksum, added, replaced FROM entries WHERE NOT live ORDER BY id"),
+    (
+        "other_versions",
+        "SELECT json, checksum, added, replaced FROM entries WHERE NOT live ORDER BY id",
+    ),
     ("turns", "SELECT json, checksum, id FROM turns ORDER BY id"),
     ("rulebooks", "SELECT json, checksum, id FROM rulebooks ORDER BY id"),
 ];

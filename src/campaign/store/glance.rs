@@ -32,7 +32,9 @@ impl Campaign {
         let written = std::fs::metadata(self.path()).and_then(|found| found.modified()).ok();
         self.within(false, |history| {
             let head = &history.head;
-            let command = |turn| history.rows.crossing(turn).map(|found| found.map(|crossing| crossing.command));
+            let command = |turn| {
+                history.rows.crossing(turn).map(|found| found.map(|crossing| crossing.command))
+            };
             Ok(Glance {
                 undo: command(head.turn)?,
                 redo: command(head.turn + 1)?,
@@ -49,14 +51,19 @@ impl Campaign {
             let (ledger, files) = (&history.head.ledger, history.files);
             let rulebook = history.rows.rulebook(ledger.rules.rulebook)?;
             let can_go = |part: &Part| {
-                Action::from_log(&["without".into(), part.name.clone()])
-                    .is_ok_and(|action| change_rules(&action, ledger, (&rules, &rulebook), files, None).is_ok())
+                Action::from_log(&["without".into(), part.name.clone()]).is_ok_and(|action| {
+                    change_rules(&action, ledger, (&rules, &rulebook), files, None).is_ok()
+                })
             };
-            let loaded = rules.loaded_parts().filter(|part| bundled_rulesets().all(|whole| whole != part.name));
+            let loaded = rules
+                .loaded_parts()
+                .filter(|part| bundled_rulesets().all(|whole| whole != part.name));
             let left_out = ledger.rules.selection.without.iter();
             let left_out = left_out.map(|name| Part::new(&Address::own(name), ""));
-            let unloaded = rules.unloaded_parts(files).into_iter().chain(left_out).map(|part| (part, false));
-            let mut parts: Vec<_> = loaded.filter(can_go).map(|part| (part, true)).chain(unloaded).collect();
+            let unloaded =
+                rules.unloaded_parts(files).into_iter().chain(left_out).map(|part| (part, false));
+            let mut parts: Vec<_> =
+                loaded.filter(can_go).map(|part| (part, true)).chain(unloaded).collect();
             parts.sort_by(|a, b| a.0.name.cmp(&b.0.name));
             parts.dedup_by(|a, b| a.0.name == b.0.name);
             Ok(parts)

@@ -29,7 +29,11 @@ pub struct Again<'a> {
 
 impl History<'_> {
     /// Does all of a command or none of it. `rehearsal` has the dice that players gave.
-    pub fn execute(&mut self, request: &Request, rehearsal: Option<&Performed>) -> Result<Reply, Problems> {
+    pub fn execute(
+        &mut self,
+        request: &Request,
+        rehearsal: Option<&Performed>,
+    ) -> Result<Reply, Problems> {
         self.rows.execute("SAVEPOINT command", [])?;
         let reply = self.dispatch(request, rehearsal);
         if reply.is_err() {
@@ -52,18 +56,32 @@ impl History<'_> {
     }
 
     /// Changes `head` only when nothing more can fail.
-    fn dispatch(&mut self, request: &Request, rehearsal: Option<&Performed>) -> Result<Reply, Problems> {
+    fn dispatch(
+        &mut self,
+        request: &Request,
+        rehearsal: Option<&Performed>,
+    ) -> Result<Reply, Problems> {
         Ok(match &request.command {
             Command::Act(action) => self.act(action, rehearsal)?,
-            Command::Status(names) => Reply::Status(Status::of(&self.head.ledger.clone(), &self.rules()?, names)?),
-            Command::Log { names, last, .. } => self.log(names, last.unwrap_or(usize::MAX), request.players)?,
-            Command::Undo => Reply::Undone { undone: self.cross(false)?, clock_seconds: self.head.ledger.clock },
-            Command::Redo => Reply::Redone { redone: self.cross(true)?, clock_seconds: self.head.ledger.clock },
+            Command::Status(names) => {
+                Reply::Status(Status::of(&self.head.ledger.clone(), &self.rules()?, names)?)
+            }
+            Command::Log { names, last, .. } => {
+                self.log(names, last.unwrap_or(usize::MAX), request.players)?
+            }
+            Command::Undo => {
+                Reply::Undone { undone: self.cross(false)?, clock_seconds: self.head.ledger.clock }
+            }
+            Command::Redo => {
+                Reply::Redone { redone: self.cross(true)?, clock_seconds: self.head.ledger.clock }
+            }
             Command::Amend(number, correction) => self.amend(*number, correction.as_ref())?,
             Command::Help(usage) => {
                 Reply::Help { commands: usage.map_or(USAGES.iter().collect(), |usage| vec![usage]) }
             }
-            Command::Forecast(_) => return Err(Diagnostic::error("Odds are not part of a transaction").into()),
+            Command::Forecast(_) => {
+                return Err(Diagnostic::error("Odds are not part of a transaction").into());
+            }
             Command::Quit => Reply::Quit {},
         })
     }
@@ -73,22 +91,43 @@ impl History<'_> {
     }
 
     fn act(&mut self, action: &Action, rehearsal: Option<&Performed>) -> Result<Reply, Problems> {
-        let again =
-            Again { dice: rehearsal.map(|rehearsal| &rehearsal.dice), is_replay: rehearsal.is_some(), rulebook: None };
-        let (record, performed) =
-            perform(self.rows, self.shelf, self.files, &self.head, self.rows.next_number()?, action, again)?;
+        let again = Again {
+            dice: rehearsal.map(|rehearsal| &rehearsal.dice),
+            is_replay: rehearsal.is_some(),
+            rulebook: None,
+        };
+        let (record, performed) = perform(
+            self.rows,
+            self.shelf,
+            self.files,
+            &self.head,
+            self.rows.next_number()?,
+            action,
+            again,
+        )?;
         self.rows.forget_after(self.head.turn)?;
         self.rows.write(&record, self.head.turn + 1)?;
         let Performed { ledger, rolls, unused_dice, explanation, .. } = performed;
         (self.head.turn, self.head.ledger) = (self.head.turn + 1, ledger);
         let unused_dice = rehearsal.map_or(unused_dice, |rehearsal| rehearsal.unused_dice.clone());
-        Ok(Reply::Done { entry: record.entry, now_seconds: self.head.ledger.clock, rolls, unused_dice, explanation })
+        Ok(Reply::Done {
+            entry: record.entry,
+            now_seconds: self.head.ledger.clock,
+            rolls,
+            unused_dice,
+            explanation,
+        })
     }
 
     /// Undoes the last turn, or redoes the next, and gives its command.
     fn cross(&mut self, forwards: bool) -> Result<String, Diagnostic> {
         let turn = self.head.turn + i64::from(forwards);
-        let nothing = || Diagnostic::error(format!("There is nothing to {}", if forwards { "redo" } else { "undo" }));
+        let nothing = || {
+            Diagnostic::error(format!(
+                "There is nothing to {}",
+                if forwards { "redo" } else { "undo" }
+            ))
+        };
         let Crossing { command, patch } = self.rows.crossing(turn)?.ok_or_else(nothing)?;
         let mut ledger = self.head.ledger.clone();
         let crossing = Crossing { command, patch: ledger.apply(patch) };
@@ -109,9 +148,15 @@ impl History<'_> {
         self.rows.backwards(|Logged { mut entry }| {
             let concerns = names.is_empty() || entry.narrow_to(&names);
             if let Some((new, old)) = entry.renaming() {
-                names.iter_mut().filter(|name| text_key(name) == text_key(new)).for_each(|name| *name = old.into());
+                names
+                    .iter_mut()
+                    .filter(|name| text_key(name) == text_key(new))
+                    .for_each(|name| *name = old.into());
             }
-            if concerns && (!players || entry.events.iter().flat_map(Happening::lines).any(|line| line.public)) {
+            if concerns
+                && (!players
+                    || entry.events.iter().flat_map(Happening::lines).any(|line| line.public))
+            {
                 entries.push(entry);
             }
             entries.len() < last
@@ -180,7 +225,12 @@ pub fn perform(
         mark: None,
         events: std::mem::take(&mut performed.events),
     };
-    let (words, dice) =
-        (performed.again.take().unwrap_or_else(|| action.words.clone()), std::mem::take(&mut performed.dice));
-    Ok((Record { entry, words, dice, rulebook: taken_in, back: performed.ledger.patch_to(ledger) }, performed))
+    let (words, dice) = (
+        performed.again.take().unwrap_or_else(|| action.words.clone()),
+        std::mem::take(&mut performed.dice),
+    );
+    Ok((
+        Record { entry, words, dice, rulebook: taken_in, back: performed.ledger.patch_to(ledger) },
+        performed,
+    ))
 }

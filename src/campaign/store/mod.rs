@@ -20,7 +20,9 @@ use crate::analysis::chart::Progress;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::source::Files;
 use crate::base::words::listed;
-use crate::campaign::{Action, Command, Forecast, Ledger, Players, Reply, Request, Rulebook, Stage, complete, games};
+use crate::campaign::{
+    Action, Command, Forecast, Ledger, Players, Reply, Request, Rulebook, Stage, complete, games,
+};
 use crate::engine::dice::Generator;
 use crate::game::{Game, Rules};
 use crate::language::check::load::Selection;
@@ -57,7 +59,8 @@ impl Campaign {
         let rules = Rules::load(&selection, &*files)?;
         let mut ledger = Ledger::default();
         ledger.rules.selection = selection;
-        let database = Database::create(path, seed, ledger, &Rulebook::default().with_files_of(&rules))?;
+        let database =
+            Database::create(path, seed, ledger, &Rulebook::default().with_files_of(&rules))?;
         Ok(Self { database, files, shelf: Shelf::default() })
     }
 
@@ -78,24 +81,31 @@ impl Campaign {
     }
 
     /// The same, telling `progress` of a simulation's trials. The file is not locked while odds are worked out.
-    pub fn execute_watched(&mut self, request: &Request, progress: Progress) -> Result<Reply, Problems> {
+    pub fn execute_watched(
+        &mut self,
+        request: &Request,
+        progress: Progress,
+    ) -> Result<Reply, Problems> {
         let Command::Forecast(action) = &request.command else { return self.execute(request) };
         if request.players {
             return Err(Diagnostic::error("Odds are not shown with `--players`")
                 .help("They would give away DCs and hidden conditions.")
                 .into());
         }
-        let (head, rules) = self.within(false, |history| Ok((history.head.clone(), history.rules()?)))?;
+        let (head, rules) =
+            self.within(false, |history| Ok((history.head.clone(), history.rules()?)))?;
         // Short enough to type again, and no clue to the dice that are to come.
         let seed = Generator::derive(head.seed, [head.turn as u64, u64::MAX]) >> 32;
-        Forecast::of(action, request.json, (&head.ledger, &rules, seed), progress).map(Reply::Forecast)
+        Forecast::of(action, request.json, (&head.ledger, &rules, seed), progress)
+            .map(Reply::Forecast)
     }
 
     /// A copy of a character as they are now, or of nobody. What is done with it does not reach the campaign.
     pub fn game(&mut self, name: Option<&str>) -> Result<Game, Problems> {
         let who: Vec<String> = name.into_iter().map(String::from).collect();
-        let mut games =
-            self.within(false, |history| Ok(games(&history.head.ledger.clone(), &history.rules()?, &who)?))?;
+        let mut games = self.within(false, |history| {
+            Ok(games(&history.head.ledger.clone(), &history.rules()?, &who)?)
+        })?;
         let only = games.pop().filter(|_| games.is_empty());
         Ok(only.ok_or_else(|| Diagnostic::error("A game is for one character"))?.1)
     }
@@ -123,7 +133,10 @@ impl Campaign {
 
     fn execute_together(&mut self, requests: &[Request]) -> Replies {
         let writes = requests.iter().any(|request| {
-            matches!(request.command, Command::Act(_) | Command::Undo | Command::Redo | Command::Amend(..))
+            matches!(
+                request.command,
+                Command::Act(_) | Command::Undo | Command::Redo | Command::Amend(..)
+            )
         });
         let run = self.within(writes, |history| {
             let (mut replies, mut size) = (Vec::new(), 0);
@@ -137,7 +150,11 @@ impl Campaign {
                         }
                     }
                     Err(problems) if replies.is_empty() => return Err(problems),
-                    Err(problems) => return history.check_intact(problems).map(|problems| (replies, Some(problems))),
+                    Err(problems) => {
+                        return history
+                            .check_intact(problems)
+                            .map(|problems| (replies, Some(problems)));
+                    }
                 }
             }
             Ok((replies, None))
@@ -149,7 +166,8 @@ impl Campaign {
 
     /// Why rules could not run may quote a DC, a hidden condition or an earlier entry, so players are not told.
     fn as_shown(&self, request: Option<&Request>, problems: Problems) -> Problems {
-        let runs_rules = |request: &Request| matches!(request.command, Command::Act(_) | Command::Amend(..));
+        let runs_rules =
+            |request: &Request| matches!(request.command, Command::Act(_) | Command::Amend(..));
         if !request.is_some_and(|request| request.players && runs_rules(request))
             || problems.0.iter().all(|problem| failures::is_about_file(self.path(), problem))
         {
@@ -162,10 +180,15 @@ impl Campaign {
 
     /// Carries out a command, asking the players for dice. The file is not locked while they think:
     /// the command is rehearsed to learn their dice, and then carried out with those.
-    pub fn execute_asking(&mut self, request: &Request, players: Players) -> Result<Reply, Problems> {
+    pub fn execute_asking(
+        &mut self,
+        request: &Request,
+        players: Players,
+    ) -> Result<Reply, Problems> {
         let Command::Act(action) = &request.command else { return self.execute(request) };
-        let (head, entry, rules) =
-            self.within(false, |history| Ok((history.head.clone(), history.rows.next_number()?, history.rules()?)))?;
+        let (head, entry, rules) = self.within(false, |history| {
+            Ok((history.head.clone(), history.rows.next_number()?, history.rules()?))
+        })?;
         let stage = Stage {
             ledger: &head.ledger,
             rules: &rules,
@@ -177,7 +200,9 @@ impl Campaign {
         };
         stage
             .perform(action, players)
-            .and_then(|rehearsal| self.within(true, |history| history.execute(request, Some(&rehearsal))))
+            .and_then(|rehearsal| {
+                self.within(true, |history| history.execute(request, Some(&rehearsal)))
+            })
             .map_err(|problems| self.as_shown(Some(request), problems))
     }
 
@@ -188,7 +213,8 @@ impl Campaign {
     ) -> Result<T, Problems> {
         self.database.transaction(writes, |rows| {
             let head = rows.head()?;
-            let mut history = History { rows, head: head.clone(), files: &*self.files, shelf: &mut self.shelf };
+            let mut history =
+                History { rows, head: head.clone(), files: &*self.files, shelf: &mut self.shelf };
             let done = work(&mut history)?;
             if history.head != head {
                 rows.set_head(history.head)?;
@@ -214,14 +240,22 @@ impl Campaign {
                 "{} changed on disk. The campaign plays by its own copy until you `reload`.",
                 names(&changed)
             )),
-            _ => Some(format!("{} cannot be found on disk. The campaign plays by its own copy.", names(&gone))),
+            _ => Some(format!(
+                "{} cannot be found on disk. The campaign plays by its own copy.",
+                names(&gone)
+            )),
         })
     }
 
     /// The commands of the last entries, oldest first.
     pub fn recent(&mut self, count: usize) -> Result<Vec<Action>, Problems> {
         self.within(false, |history| {
-            Ok(history.rows.recent_words(count)?.iter().filter_map(|words| Action::from_log(words).ok()).collect())
+            Ok(history
+                .rows
+                .recent_words(count)?
+                .iter()
+                .filter_map(|words| Action::from_log(words).ok())
+                .collect())
         })
     }
 
@@ -230,7 +264,13 @@ impl Campaign {
         let earlier = self.recent(5000)?;
         self.within(false, |history| {
             let rules = history.rules()?;
-            Ok(complete(line, &history.head.ledger, &rules, &earlier, &rules.part_names(history.files)))
+            Ok(complete(
+                line,
+                &history.head.ledger,
+                &rules,
+                &earlier,
+                &rules.part_names(history.files),
+            ))
         })
     }
 }

@@ -58,7 +58,11 @@ impl Rows<'_> {
     }
 
     pub fn execute(self, sql: &str, parameters: impl Params) -> Stored<usize> {
-        self.sql(self.connection.prepare_cached(sql).and_then(|mut statement| statement.execute(parameters)))
+        self.sql(
+            self.connection
+                .prepare_cached(sql)
+                .and_then(|mut statement| statement.execute(parameters)),
+        )
     }
 
     fn encode(self, value: &impl Serialize) -> Stored<(String, u32)> {
@@ -81,7 +85,8 @@ impl Rows<'_> {
             if self.sql(row.get::<_, i64>(1))? != i64::from(crc32fast::hash(json.as_bytes())) {
                 return Err(damaged(self.path, "a part of it is not as it was written").into());
             }
-            if !visit(serde_json::from_str(&json).map_err(|error| damaged(self.path, error))?, row)? {
+            if !visit(serde_json::from_str(&json).map_err(|error| damaged(self.path, error))?, row)?
+            {
                 break;
             }
         }
@@ -90,7 +95,9 @@ impl Rows<'_> {
 
     fn first<T: DeserializeOwned>(self, sql: &str, parameters: impl Params) -> Stored<Option<T>> {
         let mut found = None;
-        self.visit(sql, parameters, |value, _| Ok::<_, Diagnostic>(found.replace(value).is_some()))?;
+        self.visit(sql, parameters, |value, _| {
+            Ok::<_, Diagnostic>(found.replace(value).is_some())
+        })?;
         Ok(found)
     }
 
@@ -101,7 +108,8 @@ impl Rows<'_> {
     pub fn head(self) -> Stored<Head> {
         let next = self.next_number()?;
         self.required(
-            self.first::<Head>("SELECT json, checksum FROM head", [])?.filter(|head| head.entries + 1 == next),
+            self.first::<Head>("SELECT json, checksum FROM head", [])?
+                .filter(|head| head.entries + 1 == next),
         )
     }
 
@@ -118,18 +126,27 @@ impl Rows<'_> {
     pub fn add_rulebook(self, rulebook: &Rulebook) -> Stored<i64> {
         let (json, checksum) = self.encode(rulebook)?;
         self.execute("INSERT INTO rulebooks (json, checksum) SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM rulebooks WHERE json = ?1)", params![json, checksum])?;
-        self.sql(self.connection.query_row("SELECT id FROM rulebooks WHERE json = ?", [json], |row| row.get(0)))
+        self.sql(self.connection.query_row(
+            "SELECT id FROM rulebooks WHERE json = ?",
+            [json],
+            |row| row.get(0),
+        ))
     }
 
     pub fn next_number(self) -> Stored<i64> {
         let query = "SELECT coalesce(max(number), 0) + 1 FROM entries WHERE live";
         self.sql(
-            self.connection.prepare_cached(query).and_then(|mut statement| statement.query_row([], |row| row.get(0))),
+            self.connection
+                .prepare_cached(query)
+                .and_then(|mut statement| statement.query_row([], |row| row.get(0))),
         )
     }
 
     pub fn record(self, number: i64) -> Stored<Record> {
-        let found = self.first::<Record>("SELECT json, checksum FROM entries WHERE live AND number = ?", [number])?;
+        let found = self.first::<Record>(
+            "SELECT json, checksum FROM entries WHERE live AND number = ?",
+            [number],
+        )?;
         self.required(found.filter(|record| record.entry.number == number))
     }
 
@@ -138,7 +155,8 @@ impl Rows<'_> {
         let query = "SELECT json, checksum, json ->> '$.entry.number' FROM entries WHERE live ORDER BY number DESC";
         let (mut previous, mut goes_on) = (self.next_number()?, true);
         self.visit(query, [], |record, row| {
-            previous = self.required(row.get(2).ok().filter(|&number: &i64| number + 1 == previous))?;
+            previous =
+                self.required(row.get(2).ok().filter(|&number: &i64| number + 1 == previous))?;
             goes_on = visit(record);
             Ok::<_, Diagnostic>(goes_on)
         })?;
@@ -183,10 +201,13 @@ impl Rows<'_> {
     }
 
     pub fn crossing(self, turn: i64) -> Stored<Option<Crossing>> {
-        if let Some(crossing) = self.first("SELECT json, checksum FROM turns WHERE id = ?", [turn])? {
+        if let Some(crossing) =
+            self.first("SELECT json, checksum FROM turns WHERE id = ?", [turn])?
+        {
             return Ok(Some(crossing));
         }
-        let record: Option<Record> = self.first("SELECT json, checksum FROM entries WHERE added = ?", [turn])?;
+        let record: Option<Record> =
+            self.first("SELECT json, checksum FROM entries WHERE added = ?", [turn])?;
         Ok(record.map(|record| Crossing { command: record.entry.command, patch: record.back }))
     }
 

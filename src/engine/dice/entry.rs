@@ -17,7 +17,12 @@ pub struct Entry {
 
 impl Entry {
     /// Reads the entry as a throw of `dice`, giving its total and, if known, its faces.
-    pub fn read(&self, dice: Dice, needs_faces: bool, faces: &mut Vec<i64>) -> Result<i64, Diagnostic> {
+    pub fn read(
+        &self,
+        dice: Dice,
+        needs_faces: bool,
+        faces: &mut Vec<i64>,
+    ) -> Result<i64, Diagnostic> {
         faces.clear();
         if let [total] = self.values[..]
             && dice.count != 1
@@ -27,7 +32,10 @@ impl Entry {
                 return Err(Diagnostic::error(format!(
                     "The rules look at each face of {dice}, so the total {total} is not enough"
                 ))
-                .help(format!("Give the faces with + between them, as in {plain}={}.", example(dice))));
+                .help(format!(
+                    "Give the faces with + between them, as in {plain}={}.",
+                    example(dice)
+                )));
             }
             return possible(dice, &dice.totals(), total);
         }
@@ -41,17 +49,30 @@ impl Entry {
         }
         // More numbers than dice: each explosion, or each digit, was given by itself.
         let miscounted = || {
-            Diagnostic::error(format!("`{self}` has {}, which does not fit {dice}", counted(self.values.len(), "face")))
-                .help(format!("Give the total, or one face for each die, as in {}.", example(dice)))
+            Diagnostic::error(format!(
+                "`{self}` has {}, which does not fit {dice}",
+                counted(self.values.len(), "face")
+            ))
+            .help(format!("Give the total, or one face for each die, as in {}.", example(dice)))
         };
         let mut values = self.values.iter();
-        let total = dice.throw(faces, |sides| single(sides, *values.next().ok_or_else(miscounted)?))?;
+        let total =
+            dice.throw(faces, |sides| single(sides, *values.next().ok_or_else(miscounted)?))?;
         if values.next().is_some() { Err(miscounted()) } else { Ok(total) }
     }
 }
 
 fn example(dice: Dice) -> String {
-    joined(dice.faces().values().take(6).collect::<Vec<_>>().iter().cycle().take(dice.count.min(12) as usize), "+")
+    joined(
+        dice.faces()
+            .values()
+            .take(6)
+            .collect::<Vec<_>>()
+            .iter()
+            .cycle()
+            .take(dice.count.min(12) as usize),
+        "+",
+    )
 }
 
 fn single(sides: u32, value: i64) -> Result<u32, Diagnostic> {
@@ -63,7 +84,8 @@ fn possible(dice: Dice, totals: &crate::base::band::Band, value: i64) -> Result<
     if totals.contains(value) {
         return Ok(value);
     }
-    Err(Diagnostic::error(format!("{dice} cannot roll {value}")).help(format!("{dice} rolls {totals}.")))
+    Err(Diagnostic::error(format!("{dice} cannot roll {value}"))
+        .help(format!("{dice} rolls {totals}.")))
 }
 
 impl fmt::Display for Entry {

@@ -27,10 +27,11 @@ impl Formula {
         for &(scale, dice) in &other.terms {
             self.terms.push((scale.checked_mul(factor)?, dice));
         }
-        let reach = self.terms.iter().try_fold(self.constant.checked_abs()?, |reach, (scale, dice)| {
-            let highest = dice.ends().1;
-            reach.checked_add(scale.checked_abs()?.checked_mul(highest)?)
-        });
+        let reach =
+            self.terms.iter().try_fold(self.constant.checked_abs()?, |reach, (scale, dice)| {
+                let highest = dice.ends().1;
+                reach.checked_add(scale.checked_abs()?.checked_mul(highest)?)
+            });
         reach.filter(|_| self.terms.len() <= Self::MOST_TERMS).map(|_| self)
     }
 

@@ -86,15 +86,20 @@ impl Dice {
             return (1..=sides).map(|tens| (tens * 10 + 1, tens * 10 + sides)).collect();
         }
         let last = i64::from(self.most_throws()) - 1;
-        (0..=last).map(|throw| (throw * sides + 1, (throw + 1) * sides - i64::from(throw < last))).collect()
+        (0..=last)
+            .map(|throw| (throw * sides + 1, (throw + 1) * sides - i64::from(throw < last)))
+            .collect()
     }
 
     /// The least total and the greatest.
     pub(crate) fn ends(&self) -> (i64, i64) {
         let (sides, kept) = (i64::from(self.sides), i64::from(self.kept()));
         let throws = i64::from(self.most_throws());
-        let (least, greatest) =
-            if self.digits { (11, 11 * sides) } else { (if sides == 1 { throws } else { 1 }, sides * throws) };
+        let (least, greatest) = if self.digits {
+            (11, 11 * sides)
+        } else {
+            (if sides == 1 { throws } else { 1 }, sides * throws)
+        };
         (least * kept, greatest * kept)
     }
 
@@ -114,7 +119,11 @@ impl Dice {
     /// Throws the dice, asking `face` for each physical die, and gives the total. `faces` is left
     /// holding each die's value in the order thrown.
     #[inline(always)]
-    pub fn throw<E>(&self, faces: &mut Vec<i64>, mut face: impl FnMut(u32) -> Result<u32, E>) -> Result<i64, E> {
+    pub fn throw<E>(
+        &self,
+        faces: &mut Vec<i64>,
+        mut face: impl FnMut(u32) -> Result<u32, E>,
+    ) -> Result<i64, E> {
         faces.clear();
         let mut total = 0;
         for _ in 0..self.count {
@@ -155,9 +164,10 @@ impl Dice {
     #[inline]
     pub(crate) fn total(&self, faces: &[i64]) -> i64 {
         // Keeping or dropping a single die is common, and needs no sorting.
-        let (sum, lowest, highest) = faces
-            .iter()
-            .fold((0, i64::MAX, 0), |(sum, lowest, highest), &face| (sum + face, lowest.min(face), highest.max(face)));
+        let (sum, lowest, highest) =
+            faces.iter().fold((0, i64::MAX, 0), |(sum, lowest, highest), &face| {
+                (sum + face, lowest.min(face), highest.max(face))
+            });
         match (self.keep, self.kept(), self.count - self.kept()) {
             (_, _, 0) => sum,
             (Keep::Highest(_), 1, _) => highest,

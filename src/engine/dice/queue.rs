@@ -104,7 +104,9 @@ impl Queue {
     /// The next entries that are one number and name no dice.
     fn bare_numbers(&self) -> impl Iterator<Item = i64> + '_ {
         let bare = self.waiting.get(&None).into_iter().flatten();
-        bare.map_while(|(_, entry)| if let [number] = entry.values[..] { Some(number) } else { None })
+        bare.map_while(
+            |(_, entry)| if let [number] = entry.values[..] { Some(number) } else { None },
+        )
     }
 
     /// Notes that `numbers` could be faces of `dice`, and gives whether to read them so.
@@ -130,7 +132,10 @@ fn are_faces(totals: &Queue, faces: &Queue) -> Option<bool> {
 
 fn ambiguous(dice: Dice, numbers: &[i64]) -> Diagnostic {
     let unkept = Dice { keep: Keep::All, ..dice };
-    let message = format!("`{}` could be faces of {dice}, or its total and then other rolls", joined(numbers, ","));
+    let message = format!(
+        "`{}` could be faces of {dice}, or its total and then other rolls",
+        joined(numbers, ",")
+    );
     Diagnostic::error(message).help(format!(
         "Put + between all the faces of one roll, as in `{unkept}={}{}`, or name the dice of each number.",
         joined(numbers, "+"),
@@ -149,7 +154,11 @@ impl<R: Roller> Roller for Supplied<'_, R> {
     fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
         let thrown = self.take_or_throw(throw, faces);
         self.queue.refused |= thrown.is_err();
-        if thrown.is_err() && self.queue.is_rehearsal { Generator::new(0).throw(throw, faces) } else { thrown }
+        if thrown.is_err() && self.queue.is_rehearsal {
+            Generator::new(0).throw(throw, faces)
+        } else {
+            thrown
+        }
     }
 
     fn supply(&mut self, entries: &[Entry]) {
@@ -158,11 +167,16 @@ impl<R: Roller> Roller for Supplied<'_, R> {
 }
 
 impl<R: Roller> Supplied<'_, R> {
-    fn take_or_throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
+    fn take_or_throw(
+        &mut self,
+        throw: &Throw,
+        faces: &mut Vec<i64>,
+    ) -> Result<i64, Box<Diagnostic>> {
         let dice = throw.dice;
         let unkept = Dice { keep: Keep::All, ..dice };
         let own = self.queue.take(Some(dice)).or_else(|| self.queue.take(Some(unkept)));
-        let has_single_dice = self.queue.has(Dice { count: 1, ..unkept }) || self.queue.has(Dice::die(dice.sides));
+        let has_single_dice =
+            self.queue.has(Dice { count: 1, ..unkept }) || self.queue.has(Dice::die(dice.sides));
         if own.is_none() && (has_single_dice || dice.count == 0) {
             return self.die_by_die(throw, faces);
         }
@@ -172,7 +186,9 @@ impl<R: Roller> Supplied<'_, R> {
         };
         let as_written = entry.read(dice, throw.reads_faces, faces);
         let [first] = entry.values[..] else { return Ok(as_written?) };
-        let Some((numbers, are_enough)) = self.faces_from(first, dice) else { return Ok(as_written?) };
+        let Some((numbers, are_enough)) = self.faces_from(first, dice) else {
+            return Ok(as_written?);
+        };
         let as_faces = match as_written {
             Ok(_) => numbers.len() > 1 && self.queue.doubts(dice, numbers.clone(), are_enough),
             // A die that explodes may be left for the generator to finish.
@@ -185,7 +201,9 @@ impl<R: Roller> Supplied<'_, R> {
             self.queue.take(None);
         }
         let mut numbers = numbers.into_iter();
-        dice.throw(faces, |sides| numbers.next().map_or_else(|| self.face(sides), |face| Ok(face as u32)))
+        dice.throw(faces, |sides| {
+            numbers.next().map_or_else(|| self.face(sides), |face| Ok(face as u32))
+        })
     }
 
     /// `first` and the bare numbers after it, as far as `dice` call for faces, and whether they are
@@ -213,13 +231,18 @@ impl<R: Roller> Supplied<'_, R> {
         faces.clear();
         let mut one = Vec::new();
         for _ in 0..dice.count {
-            let bare = self.queue.bare_numbers().next().filter(|&number| die.faces().contains(number));
+            let bare =
+                self.queue.bare_numbers().next().filter(|&number| die.faces().contains(number));
             let face = if let Some(entry) = self.queue.take(Some(die)) {
                 entry.read(die, false, &mut one)?
             } else if self.queue.has(Dice::die(dice.sides)) {
                 die.throw(&mut one, |sides| self.face(sides))?
             } else if let Some(number) = bare
-                && self.queue.doubts(dice, [&faces[..faces.len().min(12)], &[number]].concat(), true)
+                && self.queue.doubts(
+                    dice,
+                    [&faces[..faces.len().min(12)], &[number]].concat(),
+                    true,
+                )
             {
                 self.queue.take(None);
                 number

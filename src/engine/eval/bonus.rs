@@ -36,23 +36,33 @@ impl Machine<'_> {
         // The best bonus and the worst penalty of each type that does not add up.
         let mut extremes = SmallVec::<[(i64, bool, usize); 8]>::new();
         let group = |modifier: &Applying| (modifier.kind, modifier.amount < 0);
-        let stacks = |kind: i64| kind == NONE || !self.program.vocabulary.bonus_types[kind as usize];
-        for (index, modifier) in applying.iter().enumerate().filter(|(_, modifier)| !stacks(modifier.kind)) {
+        let stacks =
+            |kind: i64| kind == NONE || !self.program.vocabulary.bonus_types[kind as usize];
+        for (index, modifier) in
+            applying.iter().enumerate().filter(|(_, modifier)| !stacks(modifier.kind))
+        {
             match extremes.iter_mut().find(|extreme| (extreme.0, extreme.1) == group(modifier)) {
-                Some(extreme) if applying[extreme.2].amount.abs() < modifier.amount.abs() => extreme.2 = index,
+                Some(extreme) if applying[extreme.2].amount.abs() < modifier.amount.abs() => {
+                    extreme.2 = index
+                }
                 Some(_) => {}
                 None => extremes.push((modifier.kind, modifier.amount < 0, index)),
             }
         }
         let mut total = 0;
         for (index, modifier) in applying.iter().enumerate() {
-            let left_out = match extremes.iter().find(|extreme| (extreme.0, extreme.1) == group(modifier)) {
-                _ if bonus.without.contains(&modifier.kind) => Some(LeftOut::Excluded),
-                Some(extreme) if extreme.2 != index => Some(LeftOut::Outdone(applying[extreme.2].amount)),
-                _ => None,
-            };
+            let left_out =
+                match extremes.iter().find(|extreme| (extreme.0, extreme.1) == group(modifier)) {
+                    _ if bonus.without.contains(&modifier.kind) => Some(LeftOut::Excluded),
+                    Some(extreme) if extreme.2 != index => {
+                        Some(LeftOut::Outdone(applying[extreme.2].amount))
+                    }
+                    _ => None,
+                };
             if left_out.is_none() {
-                total = Operator::Add.apply(total, modifier.amount).ok_or_else(|| Operator::Add.failure(1))?;
+                total = Operator::Add
+                    .apply(total, modifier.amount)
+                    .ok_or_else(|| Operator::Add.failure(1))?;
             }
             self.tell(frame, at, observer, |machine| Event::Modifier {
                 words: machine.modifier_words(modifier.amount, modifier.kind, &[modifier.target]),
@@ -67,9 +77,14 @@ impl Machine<'_> {
 
     fn applying(&mut self, frame: Frame, bonus: &Bonus) -> Result<SmallVec<[Applying; 4]>, Fault> {
         self.spend_on_search()?;
-        let wanted: SmallVec<[i64; 4]> = bonus.targets.iter().map(|&target| self.get(frame, target)).collect();
+        let wanted: SmallVec<[i64; 4]> =
+            bonus.targets.iter().map(|&target| self.get(frame, target)).collect();
         let reached = |targets: &[i64]| {
-            if targets.is_empty() { Some(NONE) } else { targets.iter().copied().find(|target| wanted.contains(target)) }
+            if targets.is_empty() {
+                Some(NONE)
+            } else {
+                targets.iter().copied().find(|target| wanted.contains(target))
+            }
         };
         let mut applying = SmallVec::new();
         for source in 0..self.state.world.held.len() {
@@ -88,7 +103,8 @@ impl Machine<'_> {
                 continue;
             }
             for gives in &self.program.condition(held.condition).gives {
-                if let &[amount, ref targets @ ..] = self.look(gives.function, source, frame.end())?
+                if let &[amount, ref targets @ ..] =
+                    self.look(gives.function, source, frame.end())?
                     && amount != NONE
                 {
                     applying.extend(reached(targets).map(|target| Applying {
@@ -125,13 +141,21 @@ impl Machine<'_> {
     }
 
     fn bonus_type(&self, kind: i64) -> String {
-        self.program.vocabulary.bonus_types.get_index(kind as usize).map(|(name, _)| spoken(name)).unwrap_or_default()
+        self.program
+            .vocabulary
+            .bonus_types
+            .get_index(kind as usize)
+            .map(|(name, _)| spoken(name))
+            .unwrap_or_default()
     }
 
     /// "+2 luck to save".
     pub(super) fn modifier_words(&self, amount: i64, kind: i64, targets: &[i64]) -> String {
         let targets = joined(
-            targets.iter().filter(|&&target| target != NONE).map(|&target| self.value(Kind::TARGET, target)),
+            targets
+                .iter()
+                .filter(|&&target| target != NONE)
+                .map(|&target| self.value(Kind::TARGET, target)),
             ", ",
         );
         let words = [

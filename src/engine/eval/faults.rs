@@ -17,8 +17,12 @@ pub(super) fn placed(fault: Fault, function: &Function, at: usize) -> Fault {
 
 #[cold]
 pub fn too_many_steps() -> Fault {
-    let message = format!("This takes more than {} steps, which is the limit", grouped(limits::STEPS));
-    Box::new(Diagnostic::error(message).help("Look for a very long `repeat`, or a short timer that keeps renewing."))
+    let message =
+        format!("This takes more than {} steps, which is the limit", grouped(limits::STEPS));
+    Box::new(
+        Diagnostic::error(message)
+            .help("Look for a very long `repeat`, or a short timer that keeps renewing."),
+    )
 }
 
 impl Machine<'_> {
@@ -41,8 +45,11 @@ impl Machine<'_> {
         let message = format!("Calls go more than {} deep", limits::CALL_DEPTH);
         let Some(cycle) = program.cycle_before(callee) else {
             return Box::new(
-                Diagnostic::error(format!("{message}, down to `{}`", program.function(callee).name))
-                    .help("Make the chain of calls shorter."),
+                Diagnostic::error(format!(
+                    "{message}, down to `{}`",
+                    program.function(callee).name
+                ))
+                .help("Make the chain of calls shorter."),
             );
         };
         let mut names: Vec<&str> = cycle
@@ -52,7 +59,10 @@ impl Machine<'_> {
             .map(|each| each.name.as_str())
             .collect();
         names.insert(0, names.last().copied().unwrap_or_default());
-        let problem = Diagnostic::error(format!("{message}, round the cycle {}", clipped(&joined(names, " → "))));
+        let problem = Diagnostic::error(format!(
+            "{message}, round the cycle {}",
+            clipped(&joined(names, " → "))
+        ));
         Box::new(problem.help("Give it a way out: a row or a branch that does not call it again."))
     }
 
@@ -60,23 +70,31 @@ impl Machine<'_> {
     pub(super) fn not_held(&self, frame: Frame, instance: &Instance) -> Fault {
         let name = &self.program.condition(instance.condition).name;
         let spell = |slot_of: &dyn Fn(Slot, Operand) -> i64| {
-            let keys = instance.keys.iter().map(|(slot, key)| match self.brief(key.kind, slot_of(*slot, key.value)) {
-                Value::Text(text) => format!("\"{}\"", clipped(&text)),
-                other => other.to_string(),
+            let keys = instance.keys.iter().map(|(slot, key)| {
+                match self.brief(key.kind, slot_of(*slot, key.value)) {
+                    Value::Text(text) => format!("\"{}\"", clipped(&text)),
+                    other => other.to_string(),
+                }
             });
             joined(keys, ", ")
         };
         let wanted = spell(&|_, operand| self.get(frame, operand));
         let written = if wanted.is_empty() { name.clone() } else { format!("{name}({wanted})") };
-        let mut problem = Diagnostic::error(format!("The character does not hold `{written}`, so it has no fields"));
+        let mut problem = Diagnostic::error(format!(
+            "The character does not hold `{written}`, so it has no fields"
+        ));
         let any = Instance { keys: Box::default(), ..instance.clone() };
-        let others: Vec<String> =
-            self.matching(frame, &any).map(|place| spell(&|slot, _| self.state.world.held[place].get(slot))).collect();
+        let others: Vec<String> = self
+            .matching(frame, &any)
+            .map(|place| spell(&|slot, _| self.state.world.held[place].get(slot)))
+            .collect();
         if let Some(near) = nearest(&wanted, others.iter().map(String::as_str)) {
             problem = problem.help(format!("Did you mean `{name}({near})`?"));
         } else if !others.is_empty() {
-            problem = problem
-                .help(format!("They hold {}.", listed(others.iter().map(|keys| format!("`{name}({keys})`")), "and")));
+            problem = problem.help(format!(
+                "They hold {}.",
+                listed(others.iter().map(|keys| format!("`{name}({keys})`")), "and")
+            ));
         }
         Box::new(problem.help(format!("Test for it first with `if has {written}`.")))
     }
@@ -93,8 +111,13 @@ impl Machine<'_> {
 
     #[cold]
     pub(super) fn reentered(&self, condition: ConditionId) -> Fault {
-        let message =
-            format!("`{}` is gained while its own handler is running", self.program.condition(condition).name);
-        Box::new(Diagnostic::error(message).help("In a handler, change the held one with `set`, `renew` or `replace`."))
+        let message = format!(
+            "`{}` is gained while its own handler is running",
+            self.program.condition(condition).name
+        );
+        Box::new(
+            Diagnostic::error(message)
+                .help("In a handler, change the held one with `set`, `renew` or `replace`."),
+        )
     }
 }

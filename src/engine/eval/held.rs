@@ -18,17 +18,26 @@ impl Machine<'_> {
     }
 
     /// The places of the held conditions that `instance` names.
-    pub(super) fn matching(&self, frame: Frame, instance: &Instance) -> impl Iterator<Item = usize> {
+    pub(super) fn matching(
+        &self,
+        frame: Frame,
+        instance: &Instance,
+    ) -> impl Iterator<Item = usize> {
         let holder = instance.holder.map_or(self.actor as i64, |holder| self.get(frame, holder));
         let matches = move |held: &Held| {
             held.condition == instance.condition
                 && i64::from(held.holder) == holder
-                && instance
-                    .keys
-                    .iter()
-                    .all(|(slot, key)| self.same_key(key.kind, held.get(*slot), self.get(frame, key.value)))
+                && instance.keys.iter().all(|(slot, key)| {
+                    self.same_key(key.kind, held.get(*slot), self.get(frame, key.value))
+                })
         };
-        self.state.world.held.iter().enumerate().filter(move |(_, held)| matches(held)).map(|(place, _)| place)
+        self.state
+            .world
+            .held
+            .iter()
+            .enumerate()
+            .filter(move |(_, held)| matches(held))
+            .map(|(place, _)| place)
     }
 
     fn only(&mut self, frame: Frame, instance: &Instance) -> Result<Option<usize>, Fault> {
@@ -42,10 +51,18 @@ impl Machine<'_> {
 
     pub(super) fn has(&mut self, frame: Frame, instance: &Instance) -> Result<bool, Fault> {
         self.spend_on_search()?;
-        Ok(self.matching(frame, instance).any(|place| !self.state.world.held[place].is_in(Phase::Ending)))
+        Ok(self
+            .matching(frame, instance)
+            .any(|place| !self.state.world.held[place].is_in(Phase::Ending)))
     }
 
-    pub(super) fn read(&mut self, frame: Frame, instance: &Instance, slot: Slot, lenient: bool) -> Result<i64, Fault> {
+    pub(super) fn read(
+        &mut self,
+        frame: Frame,
+        instance: &Instance,
+        slot: Slot,
+        lenient: bool,
+    ) -> Result<i64, Fault> {
         match self.only(frame, instance)? {
             Some(place) => Ok(self.state.world.held[place].get(slot)),
             None if lenient => Ok(NONE),
@@ -68,7 +85,8 @@ impl Machine<'_> {
             && old != new
             && let Some(field) = slot.index().checked_sub(Slot::field(0).index())
         {
-            let Parameter { name, ty, .. } = &self.program.condition(instance.condition).fields[field];
+            let Parameter { name, ty, .. } =
+                &self.program.condition(instance.condition).fields[field];
             self.tell(frame, at, observer, |machine| {
                 let condition = Some(machine.sighting(place, frame.end()));
                 Event::Changed {
@@ -90,8 +108,18 @@ impl Machine<'_> {
         duration: i64,
     ) -> Result<(), Fault> {
         self.spend_on_search()?;
-        let new = Held::new(condition, self.actor, duration, fields.iter().map(|&field| self.get(frame, field)));
-        for (field, &slot) in self.program.condition(condition).fields.iter().zip(&new.slots[Slot::field(0).index()..])
+        let new = Held::new(
+            condition,
+            self.actor,
+            duration,
+            fields.iter().map(|&field| self.get(frame, field)),
+        );
+        for (field, &slot) in self
+            .program
+            .condition(condition)
+            .fields
+            .iter()
+            .zip(&new.slots[Slot::field(0).index()..])
         {
             if field.ty.kind == Kind::Text {
                 self.spend_on_text(slot, 0)?;
@@ -105,7 +133,8 @@ impl Machine<'_> {
         if let Some(place) = self.state.world.held.iter().position(is_same) {
             self.state.world.held.remove(place);
         }
-        let is_secrets_doing = self.state.world.held.iter().any(|held| held.secret && !held.is_in(Phase::Idle));
+        let is_secrets_doing =
+            self.state.world.held.iter().any(|held| held.secret && !held.is_in(Phase::Idle));
         self.state.world.held.push(Held { secret: self.state.secretly || is_secrets_doing, ..new });
         Ok(())
     }
@@ -117,10 +146,17 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn pick(&mut self, frame: Frame, instance: &Instance, keys: Register) -> Result<bool, Fault> {
+    pub(super) fn pick(
+        &mut self,
+        frame: Frame,
+        instance: &Instance,
+        keys: Register,
+    ) -> Result<bool, Fault> {
         self.spend_on_search()?;
         let is_staying = |&place: &usize| {
-            ![Phase::Lose, Phase::Ending].into_iter().any(|phase| self.state.world.held[place].is_in(phase))
+            ![Phase::Lose, Phase::Ending]
+                .into_iter()
+                .any(|phase| self.state.world.held[place].is_in(phase))
         };
         let place = self.matching(frame, instance).find(is_staying);
         place.into_iter().for_each(|place| self.copy_keys(place, frame.base + keys.index()));
@@ -145,10 +181,19 @@ impl Machine<'_> {
     ) -> Result<bool, Fault> {
         self.spend_on_search()?;
         let time_left = self.get(frame, left);
-        let timers = self.state.world.held.iter().enumerate().map(|(place, held)| (held.get(Slot::REMAINING), place));
-        let next = timers.min().filter(|&(remaining, _)| remaining <= time_left && remaining != FOREVER);
+        let timers = self
+            .state
+            .world
+            .held
+            .iter()
+            .enumerate()
+            .map(|(place, held)| (held.get(Slot::REMAINING), place));
+        let next =
+            timers.min().filter(|&(remaining, _)| remaining <= time_left && remaining != FOREVER);
         let passed = next.map_or(time_left, |(remaining, _)| remaining);
-        for held in self.state.world.held.iter_mut().filter(|held| held.get(Slot::REMAINING) != FOREVER) {
+        for held in
+            self.state.world.held.iter_mut().filter(|held| held.get(Slot::REMAINING) != FOREVER)
+        {
             held.slots[Slot::REMAINING.index()] -= passed;
         }
         self.set(frame, left, time_left - passed);

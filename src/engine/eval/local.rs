@@ -51,12 +51,19 @@ impl Local<'_> {
     }
 
     #[inline(always)]
-    pub fn step(&mut self, node: &Node, at: usize, character: usize, roller: &mut impl Roller) -> Result<Stop, Fault> {
+    pub fn step(
+        &mut self,
+        node: &Node,
+        at: usize,
+        character: usize,
+        roller: &mut impl Roller,
+    ) -> Result<Stop, Fault> {
         match node {
             Node::Copy { to, from } => self.registers[to.index()] = self.get(from),
             Node::Compute { to, operator, left, right } => {
                 let (left, right) = (self.get(left), self.get(right));
-                self.registers[to.index()] = operator.apply(left, right).ok_or_else(|| operator.failure(right))?;
+                self.registers[to.index()] =
+                    operator.apply(left, right).ok_or_else(|| operator.failure(right))?;
             }
             Node::Require { value, demand } if demand.ty.admits(self.get(value)) => {}
             Node::Jump { to } => return Ok(Stop::At(to.index())),
@@ -67,7 +74,8 @@ impl Local<'_> {
             }
             Node::Switch(switch) => return Ok(Stop::At(switch.targets[self.case(switch)].index())),
             Node::Fetch(fetch) => {
-                let row: usize = fetch.axes.iter().map(|axis| axis.offset(self.get(&axis.key))).sum();
+                let row: usize =
+                    fetch.axes.iter().map(|axis| axis.offset(self.get(&axis.key))).sum();
                 self.registers[fetch.to.index()] = fetch.values[row];
                 for index in 1..fetch.width {
                     self.registers[fetch.to.index() + index] = fetch.values[row + index];
@@ -82,8 +90,10 @@ impl Local<'_> {
                     return Ok(Stop::Declined);
                 }
                 self.steps_left -= steps;
-                self.registers[roll.total.index()] =
-                    roller.total(&Throw { dice: *dice, reads_faces: false, character, purpose: "" }, self.faces)?;
+                self.registers[roll.total.index()] = roller.total(
+                    &Throw { dice: *dice, reads_faces: false, character, purpose: "" },
+                    self.faces,
+                )?;
             }
             Node::Return { values } => {
                 let mut index = 0;

@@ -128,8 +128,12 @@ impl<'a> Machine<'a> {
             if !O::WATCHES {
                 let State { registers, faces, .. } = &mut *self.state;
                 let (below, own) = registers.split_at_mut(frame.base);
-                let mut local =
-                    Local { registers: own, results: &mut below[frame.results..], faces, steps_left: self.steps_left };
+                let mut local = Local {
+                    registers: own,
+                    results: &mut below[frame.results..],
+                    faces,
+                    steps_left: self.steps_left,
+                };
                 let stop = local.run(&frame.function.nodes, &mut at, self.actor, roller);
                 self.steps_left = local.steps_left;
                 match stop {
@@ -167,7 +171,11 @@ impl<'a> Machine<'a> {
                 self.spend(*steps as usize)?;
             }
             Node::Call { function, to, arguments } => {
-                let callee = self.open(self.program.function(*function), frame.end(), frame.base + to.index());
+                let callee = self.open(
+                    self.program.function(*function),
+                    frame.end(),
+                    frame.base + to.index(),
+                );
                 for (index, argument) in arguments.iter().enumerate() {
                     self.set(callee, Register(index as u32), self.get(frame, *argument));
                 }
@@ -175,11 +183,24 @@ impl<'a> Machine<'a> {
                 self.call(*function, callee, roller, observer)?;
             }
             Node::Roll(roll) => self.roll(frame, at, roll, roller, observer)?,
-            Node::Load { to, variable } => self.set(frame, *to, self.state.world.values[self.place(*variable)]),
-            Node::Store { variable, value } => self.store(frame, at, *variable, self.get(frame, *value), observer),
+            Node::Load { to, variable } => {
+                self.set(frame, *to, self.state.world.values[self.place(*variable)])
+            }
+            Node::Store { variable, value } => {
+                self.store(frame, at, *variable, self.get(frame, *value), observer)
+            }
             Node::Increase { variable, amount } => {
-                let sum = Operator::Add.apply(self.state.world.values[self.place(*variable)], self.get(frame, *amount));
-                self.store(frame, at, *variable, sum.ok_or_else(|| Operator::Add.failure(1))?, observer);
+                let sum = Operator::Add.apply(
+                    self.state.world.values[self.place(*variable)],
+                    self.get(frame, *amount),
+                );
+                self.store(
+                    frame,
+                    at,
+                    *variable,
+                    sum.ok_or_else(|| Operator::Add.failure(1))?,
+                    observer,
+                );
             }
             Node::Note(note) => {
                 if let Note::Say(text) = **note {
@@ -206,17 +227,28 @@ impl<'a> Machine<'a> {
     }
 
     /// One of the nodes that need only the function's own registers.
-    fn local_step<O: Observer>(&mut self, frame: Frame, at: usize, observer: &mut O) -> Result<Option<usize>, Fault> {
+    fn local_step<O: Observer>(
+        &mut self,
+        frame: Frame,
+        at: usize,
+        observer: &mut O,
+    ) -> Result<Option<usize>, Fault> {
         let State { registers, faces, .. } = &mut *self.state;
         let (below, own) = registers.split_at_mut(frame.base);
-        let mut local =
-            Local { registers: own, results: &mut below[frame.results..], faces, steps_left: self.steps_left };
+        let mut local = Local {
+            registers: own,
+            results: &mut below[frame.results..],
+            faces,
+            steps_left: self.steps_left,
+        };
         let node = &frame.function.nodes[at];
         let seen = match node {
             Node::Branch { test, left, right, .. } if O::WATCHES => {
                 Some(Event::Tested(test.holds(local.get(left), local.get(right))))
             }
-            Node::Switch(switch) if O::WATCHES => switch.labels.get(local.case(switch)).copied().map(Event::Matched),
+            Node::Switch(switch) if O::WATCHES => {
+                switch.labels.get(local.case(switch)).copied().map(Event::Matched)
+            }
             _ => None,
         };
         match (local.step(node, at, self.actor, &mut Faces(&[]))?, node) {
@@ -224,7 +256,9 @@ impl<'a> Machine<'a> {
                 seen.into_iter().for_each(|event| self.tell(frame, at, observer, |_| event));
                 Ok(Some(next))
             }
-            (_, Node::Require { value, demand }) => Err(self.unmet(demand, self.get(frame, *value))),
+            (_, Node::Require { value, demand }) => {
+                Err(self.unmet(demand, self.get(frame, *value)))
+            }
             _ => {
                 self.tell(frame, at, observer, |machine| machine.returned(frame));
                 Ok(None)
@@ -234,28 +268,44 @@ impl<'a> Machine<'a> {
 
     /// The nodes that do too much to be worth a place in the main loop.
     #[inline(never)]
-    fn rare_step<O: Observer>(&mut self, frame: Frame, at: usize, observer: &mut O) -> Result<Option<usize>, Fault> {
-        let go_if = |goes_on: bool, exit: &NodeId| Ok(Some(if goes_on { at + 1 } else { exit.index() }));
+    fn rare_step<O: Observer>(
+        &mut self,
+        frame: Frame,
+        at: usize,
+        observer: &mut O,
+    ) -> Result<Option<usize>, Fault> {
+        let go_if =
+            |goes_on: bool, exit: &NodeId| Ok(Some(if goes_on { at + 1 } else { exit.index() }));
         let (to, value) = match &frame.function.nodes[at] {
             Node::SameText { to, left, right } => {
                 (to, self.same_text(self.get(frame, *left), self.get(frame, *right))?.into())
             }
-            Node::TextPlace { to, text, places } => (to, self.text_place(self.get(frame, *text), places)?),
+            Node::TextPlace { to, text, places } => {
+                (to, self.text_place(self.get(frame, *text), places)?)
+            }
             Node::Join { to, pieces } => (to, self.join(frame, pieces)?),
-            Node::MakeDice { to, terms, constant } => (to, self.make_dice(frame, terms, self.get(frame, *constant))?),
+            Node::MakeDice { to, terms, constant } => {
+                (to, self.make_dice(frame, terms, self.get(frame, *constant))?)
+            }
             Node::Extreme { to, dice, highest } => {
                 (to, self.state.heap.formula(self.get(frame, *dice)).extreme(*highest))
             }
             Node::Actor { to } => (to, self.actor as i64),
             Node::Bonus(bonus) => (&bonus.to, self.bonus(frame, at, bonus, observer)?),
             Node::Has { to, instance } => (to, self.has(frame, instance)?.into()),
-            Node::Read { to, instance, slot, lenient } => (to, self.read(frame, instance, *slot, *lenient)?),
+            Node::Read { to, instance, slot, lenient } => {
+                (to, self.read(frame, instance, *slot, *lenient)?)
+            }
             Node::Each { cursor, home, others, steps, exit } => {
                 self.spend(*steps as usize)?;
                 return go_if(self.next_character(frame, *cursor, *home, *others), exit);
             }
-            Node::Pick { keys, instance, exit } => return go_if(self.pick(frame, instance, *keys)?, exit),
-            Node::Tick { left, due, exit } => return go_if(self.tick(frame, at, *left, *due, observer)?, exit),
+            Node::Pick { keys, instance, exit } => {
+                return go_if(self.pick(frame, instance, *keys)?, exit);
+            }
+            Node::Tick { left, due, exit } => {
+                return go_if(self.tick(frame, at, *left, *due, observer)?, exit);
+            }
             node => {
                 match node {
                     Node::Write { instance, slot, value, .. } => {
@@ -267,7 +317,9 @@ impl<'a> Machine<'a> {
                     Node::Release { instance } => self.release(frame, instance)?,
                     Node::Reentered { condition } => return Err(self.reentered(*condition)),
                     Node::Expect { holds, parts } if self.get(frame, *holds) == 0 => {
-                        self.tell(frame, at, observer, |machine| Event::Unexpected(machine.values(frame, parts)))
+                        self.tell(frame, at, observer, |machine| {
+                            Event::Unexpected(machine.values(frame, parts))
+                        })
                     }
                     _ => {}
                 }
@@ -308,7 +360,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a `shown` or `gives` for a held condition, above the registers in use up to `top`.
-    pub(super) fn look(&mut self, id: FunctionId, held: usize, top: usize) -> Result<&[i64], Fault> {
+    pub(super) fn look(
+        &mut self,
+        id: FunctionId,
+        held: usize,
+        top: usize,
+    ) -> Result<&[i64], Fault> {
         let function = self.program.function(id);
         let frame = self.open(function, top + function.results.len(), top);
         self.copy_keys(held, frame.base);
@@ -324,7 +381,14 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn store(&mut self, frame: Frame, at: usize, variable: VariableId, new: i64, observer: &mut impl Observer) {
+    fn store(
+        &mut self,
+        frame: Frame,
+        at: usize,
+        variable: VariableId,
+        new: i64,
+        observer: &mut impl Observer,
+    ) {
         let place = self.place(variable);
         let old = std::mem::replace(&mut self.state.world.values[place], new);
         if old != new {
@@ -336,9 +400,16 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn next_character(&mut self, frame: Frame, cursor: Register, home: Operand, others: bool) -> bool {
+    fn next_character(
+        &mut self,
+        frame: Frame,
+        cursor: Register,
+        home: Operand,
+        others: bool,
+    ) -> bool {
         let home = self.get(frame, home);
-        let next = (self.get(frame, cursor) + 1..self.state.world.party.into()).find(|&next| !others || next != home);
+        let next = (self.get(frame, cursor) + 1..self.state.world.party.into())
+            .find(|&next| !others || next != home);
         self.set(frame, cursor, next.unwrap_or(0));
         self.actor = next.unwrap_or(home) as usize;
         next.is_some()

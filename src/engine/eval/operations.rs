@@ -50,13 +50,16 @@ impl Machine<'_> {
         roll.readings.iter().for_each(|&(_, register)| self.set(frame, register, 0));
         let mut total = formula.constant;
         for &(factor, dice) in &formula.terms {
-            total += factor * self.throw(frame, at, dice, !roll.readings.is_empty(), roller, observer)?;
+            total += factor
+                * self.throw(frame, at, dice, !roll.readings.is_empty(), roller, observer)?;
             for (reading, register) in &roll.readings {
                 let kept = dice.kept_faces(&self.state.faces);
                 self.set(
                     frame,
                     *register,
-                    kept.iter().fold(self.get(frame, *register), |so_far, &face| reading.with(so_far, face)),
+                    kept.iter().fold(self.get(frame, *register), |so_far, &face| {
+                        reading.with(so_far, face)
+                    }),
                 );
             }
         }
@@ -78,7 +81,11 @@ impl Machine<'_> {
             &Throw { dice, reads_faces, character: self.actor, purpose: observer.purpose() },
             &mut self.state.faces,
         )?;
-        self.tell(frame, at, observer, |machine| Event::Rolled { dice, faces: machine.state.faces.clone(), total });
+        self.tell(frame, at, observer, |machine| Event::Rolled {
+            dice,
+            faces: machine.state.faces.clone(),
+            total,
+        });
         Ok(total)
     }
 
@@ -92,7 +99,9 @@ impl Machine<'_> {
     pub fn formula_of(&self, frame: Frame, roll: &Roll) -> Result<Formula, Fault> {
         let formula = self.formula(frame, &roll.dice)?;
         if !roll.readings.is_empty() && formula.terms.is_empty() && formula.constant != 0 {
-            let problem = Diagnostic::error("A total was passed here in place of dice, so it has no faces to look at");
+            let problem = Diagnostic::error(
+                "A total was passed here in place of dice, so it has no faces to look at",
+            );
             return Err(problem
                 .help("Pass the dice themselves, as in `best(3d6)`, or look at the pool where it is rolled.")
                 .into());
@@ -111,10 +120,17 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn make_dice(&mut self, frame: Frame, terms: &[(i64, DiceSource)], constant: i64) -> Result<i64, Fault> {
+    pub(super) fn make_dice(
+        &mut self,
+        frame: Frame,
+        terms: &[(i64, DiceSource)],
+        constant: i64,
+    ) -> Result<i64, Fault> {
         let mut formula = Formula { constant, ..Formula::default() };
         for (factor, source) in terms {
-            formula = formula.plus(*factor, &self.formula(frame, source)?).ok_or_else(|| Operator::Add.failure(1))?;
+            formula = formula
+                .plus(*factor, &self.formula(frame, source)?)
+                .ok_or_else(|| Operator::Add.failure(1))?;
         }
         self.spend(formula.terms.len())?;
         Ok(self.state.heap.add(Object::Dice(Box::new(formula))))
@@ -144,7 +160,11 @@ impl Machine<'_> {
         Ok(self.state.heap.same_text(left, right))
     }
 
-    pub(super) fn text_place(&mut self, text: i64, places: &FxHashMap<String, i64>) -> Result<i64, Fault> {
+    pub(super) fn text_place(
+        &mut self,
+        text: i64,
+        places: &FxHashMap<String, i64>,
+    ) -> Result<i64, Fault> {
         self.spend_on_text(text, 0)?;
         Ok(places.get(&text_key(self.state.heap.text(text))).copied().unwrap_or(-1))
     }

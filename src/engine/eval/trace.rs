@@ -163,7 +163,11 @@ impl Observer for Trace {
                 // The check or handler, and the table if the roll is on one.
                 self.purposes.push(match role {
                     Role::Plumbing => outer.into(),
-                    Role::Callable(crate::engine::graph::CallableKind::Rule) if !outer.is_empty() => outer.into(),
+                    Role::Callable(crate::engine::graph::CallableKind::Rule)
+                        if !outer.is_empty() =>
+                    {
+                        outer.into()
+                    }
                     _ => spoken(name),
                 });
             }

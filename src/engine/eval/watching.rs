@@ -64,9 +64,14 @@ impl Machine<'_> {
     }
 
     /// The chosen stats and options by name, as the acting character has them.
-    pub fn variables(&self, chosen: impl Fn(&Variable) -> bool) -> indexmap::IndexMap<String, Value> {
+    pub fn variables(
+        &self,
+        chosen: impl Fn(&Variable) -> bool,
+    ) -> indexmap::IndexMap<String, Value> {
         let world = &self.state.world;
-        let value = |variable: &Variable| self.value(variable.ty.kind, world.values[world.place(variable, self.actor)]);
+        let value = |variable: &Variable| {
+            self.value(variable.ty.kind, world.values[world.place(variable, self.actor)])
+        };
         self.program
             .variables
             .values()
@@ -84,12 +89,17 @@ impl Machine<'_> {
     }
 
     fn slots(&self, kinds: &[Kind], first: usize) -> Vec<Value> {
-        kinds.iter().zip(&self.state.registers[first..]).map(|(&kind, &slot)| self.brief(kind, slot)).collect()
+        kinds
+            .iter()
+            .zip(&self.state.registers[first..])
+            .map(|(&kind, &slot)| self.brief(kind, slot))
+            .collect()
     }
 
     pub(super) fn called(&self, function: FunctionId, callee: Frame) -> Event {
         let Function { name, role, parameters, .. } = callee.function;
-        let arguments = if *role == Role::Plumbing { Vec::new() } else { self.slots(parameters, callee.base) };
+        let arguments =
+            if *role == Role::Plumbing { Vec::new() } else { self.slots(parameters, callee.base) };
         Event::Called { function, name: name.clone(), role: *role, arguments }
     }
 
@@ -97,7 +107,13 @@ impl Machine<'_> {
         Event::Returned(self.slots(&frame.function.results, frame.results))
     }
 
-    pub(super) fn note(&mut self, frame: Frame, at: usize, note: &Note, observer: &mut impl Observer) {
+    pub(super) fn note(
+        &mut self,
+        frame: Frame,
+        at: usize,
+        note: &Note,
+        observer: &mut impl Observer,
+    ) {
         let event = match note {
             Note::Say(text) => Event::Said(self.state.heap.text(self.get(frame, *text)).into()),
             Note::Let { name, value, formula, terms } => Event::Let {
@@ -107,9 +123,14 @@ impl Machine<'_> {
                 formula: *formula,
             },
             Note::Decided => Event::Decided,
-            Note::Matched => Event::Matched(CaseLabel { row: frame.function.spans[at], column: None }),
+            Note::Matched => {
+                Event::Matched(CaseLabel { row: frame.function.spans[at], column: None })
+            }
             Note::Outcome(pieces) => Event::Outcome(
-                pieces.iter().map(|piece| self.value(piece.kind, self.get(frame, piece.value))).collect(),
+                pieces
+                    .iter()
+                    .map(|piece| self.value(piece.kind, self.get(frame, piece.value)))
+                    .collect(),
             ),
             Note::Condition(change, instance) => {
                 let Some(place) = self.matching(frame, instance).next() else { return };
@@ -135,7 +156,10 @@ impl Machine<'_> {
             })
         } else {
             // A label that cannot be worked out must not stop, or cost, the roll that it describes.
-            let limits = (std::mem::take(&mut self.depth), std::mem::replace(&mut self.steps_left, LABEL_STEPS));
+            let limits = (
+                std::mem::take(&mut self.depth),
+                std::mem::replace(&mut self.steps_left, LABEL_STEPS),
+            );
             let label = condition.shown.map(|shown| match self.look(shown, place, top) {
                 Ok(&[text]) => self.state.heap.text(text).to_owned(),
                 _ => crate::base::words::spoken(&condition.name),
@@ -145,7 +169,9 @@ impl Machine<'_> {
         };
         let keys = condition.keys().filter(|_| held.condition != modifier::CONDITION);
         Sighting {
-            keys: keys.map(|(slot, kind)| clipped(&self.brief(kind, held.get(slot)).to_string())).collect(),
+            keys: keys
+                .map(|(slot, kind)| clipped(&self.brief(kind, held.get(slot)).to_string()))
+                .collect(),
             secret: held.secret,
             name: condition.name.clone(),
             label,

@@ -16,7 +16,12 @@ pub struct Held {
 }
 
 impl Held {
-    pub fn new(condition: ConditionId, holder: usize, remaining: i64, fields: impl IntoIterator<Item = i64>) -> Self {
+    pub fn new(
+        condition: ConditionId,
+        holder: usize,
+        remaining: i64,
+        fields: impl IntoIterator<Item = i64>,
+    ) -> Self {
         Self {
             condition,
             holder: holder as u32,
@@ -67,37 +72,53 @@ impl Clone for World {
 impl World {
     /// A party of new characters.
     pub fn new(program: &Program, party: usize) -> Self {
-        let values: Vec<i64> =
-            program.variables.values().filter(|each| each.scope != Scope::Character).map(|each| each.default).collect();
-        let (shared, stats) = (values.len() as u32, (program.variables.len() - values.len()) as u32);
-        let mut world = Self { values, held: Vec::new(), party: party as u32, transcript: 0, shared, stats };
+        let values: Vec<i64> = program
+            .variables
+            .values()
+            .filter(|each| each.scope != Scope::Character)
+            .map(|each| each.default)
+            .collect();
+        let (shared, stats) =
+            (values.len() as u32, (program.variables.len() - values.len()) as u32);
+        let mut world =
+            Self { values, held: Vec::new(), party: party as u32, transcript: 0, shared, stats };
         (0..party).for_each(|_| world.add_character(program));
         world
     }
 
     /// Adds a new character, outside the party.
     pub fn add_character(&mut self, program: &Program) {
-        self.values
-            .extend(program.variables.values().filter(|each| each.scope == Scope::Character).map(|each| each.default));
+        self.values.extend(
+            program
+                .variables
+                .values()
+                .filter(|each| each.scope == Scope::Character)
+                .map(|each| each.default),
+        );
     }
 
     /// Where in `values` a character finds a variable.
     #[inline(always)]
     pub fn place(&self, variable: &Variable, character: usize) -> usize {
-        let first =
-            if variable.scope == Scope::Character { self.shared as usize + character * self.stats as usize } else { 0 };
+        let first = if variable.scope == Scope::Character {
+            self.shared as usize + character * self.stats as usize
+        } else {
+            0
+        };
         first + variable.slot as usize
     }
 
     /// Where in `values` a variable is, for every character.
     pub fn places(&self, variable: &Variable) -> impl Iterator<Item = usize> + use<> {
-        let step = if variable.scope == Scope::Character { self.stats as usize } else { usize::MAX };
+        let step =
+            if variable.scope == Scope::Character { self.stats as usize } else { usize::MAX };
         (self.place(variable, 0)..self.values.len()).step_by(step)
     }
 
     /// Visits each slot that refers to the heap.
     pub fn for_each_on_heap(&mut self, program: &Program, mut visit: impl FnMut(&mut i64)) {
-        for variable in program.variables.values().filter(|variable| variable.ty.kind.is_on_heap()) {
+        for variable in program.variables.values().filter(|variable| variable.ty.kind.is_on_heap())
+        {
             self.places(variable).for_each(|place| visit(&mut self.values[place]));
         }
         for held in &mut self.held {

@@ -7,7 +7,9 @@ impl Node {
     pub fn for_each_operand(&mut self, mut visit: impl FnMut(&mut Operand)) {
         let mut visit_dice = |dice: &mut DiceSource| match dice {
             DiceSource::Fixed(_) => {}
-            DiceSource::Sized { count, sides, .. } => [count, sides].into_iter().for_each(&mut visit),
+            DiceSource::Sized { count, sides, .. } => {
+                [count, sides].into_iter().for_each(&mut visit)
+            }
             DiceSource::Value(value) => visit(value),
         };
         match self {
@@ -35,8 +37,12 @@ impl Node {
             Node::Compute { left, right, .. }
             | Node::SameText { left, right, .. }
             | Node::Branch { left, right, .. } => [left, right].into_iter().for_each(visit),
-            Node::Join { pieces, .. } => pieces.iter_mut().for_each(|piece| visit(&mut piece.value)),
-            Node::Call { arguments: all, .. } | Node::Return { values: all } => all.iter_mut().for_each(visit),
+            Node::Join { pieces, .. } => {
+                pieces.iter_mut().for_each(|piece| visit(&mut piece.value))
+            }
+            Node::Call { arguments: all, .. } | Node::Return { values: all } => {
+                all.iter_mut().for_each(visit)
+            }
             Node::Switch(switch) => switch.keys.iter_mut().for_each(visit),
             Node::Fetch(fetch) => fetch.axes.iter_mut().for_each(|axis| visit(&mut axis.key)),
             Node::Bonus(bonus) => bonus.targets.iter_mut().for_each(visit),
@@ -45,7 +51,9 @@ impl Node {
                     visit(text);
                 }
             }
-            Node::Hold { fields, duration, .. } => fields.iter_mut().chain([duration]).for_each(visit),
+            Node::Hold { fields, duration, .. } => {
+                fields.iter_mut().chain([duration]).for_each(visit)
+            }
             _ => {}
         }
     }
@@ -71,7 +79,11 @@ impl Node {
     }
 
     /// Visits the first of each run of registers that it fills, with their number.
-    pub fn for_each_output(&mut self, widths: &Widths, mut visit: impl FnMut(&mut Register, usize)) {
+    pub fn for_each_output(
+        &mut self,
+        widths: &Widths,
+        mut visit: impl FnMut(&mut Register, usize),
+    ) {
         match self {
             Node::Copy { to, .. }
             | Node::Compute { to, .. }
@@ -87,7 +99,9 @@ impl Node {
             Node::Bonus(bonus) => visit(&mut bonus.to, 1),
             Node::Fetch(fetch) => visit(&mut fetch.to, fetch.width),
             Node::Call { function, to, .. } => visit(to, widths.results[function.index()]),
-            Node::Pick { keys, instance, .. } => visit(keys, widths.keys[instance.condition.index()]),
+            Node::Pick { keys, instance, .. } => {
+                visit(keys, widths.keys[instance.condition.index()])
+            }
             Node::Tick { due, .. } => visit(due, 1 + widths.keys.iter().max().unwrap_or(&0)),
             Node::Roll(roll) => {
                 visit(&mut roll.total, 1);
@@ -125,7 +139,10 @@ impl Node {
 
     /// Whether it can lead to the node after it without a jump.
     pub fn goes_on(&self) -> bool {
-        !matches!(self, Node::Jump { .. } | Node::Switch(_) | Node::Return { .. } | Node::Reentered { .. })
+        !matches!(
+            self,
+            Node::Jump { .. } | Node::Switch(_) | Node::Return { .. } | Node::Reentered { .. }
+        )
     }
 
     /// Where the node at `own` can lead: the next node first, if it can go on to it.
@@ -144,7 +161,10 @@ impl Node {
     }
 
     pub fn starts_loop(&self) -> bool {
-        matches!(self, Node::Repeat { .. } | Node::Each { .. } | Node::Pick { .. } | Node::Tick { .. })
+        matches!(
+            self,
+            Node::Repeat { .. } | Node::Each { .. } | Node::Pick { .. } | Node::Tick { .. }
+        )
     }
 }
 
@@ -157,6 +177,9 @@ pub struct Widths {
 impl Widths {
     pub fn of(program: &Program) -> Self {
         let results = program.functions.iter().map(|function| function.results.len()).collect();
-        Self { results, keys: program.conditions.values().map(|condition| condition.keys().count()).collect() }
+        Self {
+            results,
+            keys: program.conditions.values().map(|condition| condition.keys().count()).collect(),
+        }
     }
 }

@@ -37,7 +37,10 @@ impl Effects {
     }
 
     pub fn within(function: &Function, program: &Program) -> Effects {
-        function.nodes.iter().fold(Effects::default(), |all, node| all.and(Effects::of(node, program)))
+        function
+            .nodes
+            .iter()
+            .fold(Effects::default(), |all, node| all.and(Effects::of(node, program)))
     }
 }
 
@@ -47,22 +50,32 @@ impl Program {
         for (unit, counts) in self.functions.iter().flat_map(|function| &function.unit_counts) {
             self.vocabulary.note_count(*unit, counts);
         }
-        self.functions.iter_mut().for_each(|function| (function.callers, function.effects) = Default::default());
+        self.functions
+            .iter_mut()
+            .for_each(|function| (function.callers, function.effects) = Default::default());
         for caller in 0..self.functions.len() {
             let mut callees: Vec<FunctionId> =
                 self.functions[caller].nodes.iter().flat_map(|node| self.callees(node)).collect();
             callees.sort_unstable();
             callees.dedup();
-            callees.iter().for_each(|callee| self.functions[callee.index()].callers.push(FunctionId(caller as u32)));
+            callees.iter().for_each(|callee| {
+                self.functions[callee.index()].callers.push(FunctionId(caller as u32))
+            });
             self.functions[caller].callees = callees;
         }
-        let mut pending: Vec<_> =
-            self.functions.iter().map(|function| Effects::within(function, self)).enumerate().collect();
+        let mut pending: Vec<_> = self
+            .functions
+            .iter()
+            .map(|function| Effects::within(function, self))
+            .enumerate()
+            .collect();
         while let Some((index, effects)) = pending.pop() {
             let known = &mut self.functions[index].effects;
             if known.and(effects) != *known {
                 *known = known.and(effects);
-                pending.extend(self.functions[index].callers.iter().map(|caller| (caller.index(), effects)));
+                pending.extend(
+                    self.functions[index].callers.iter().map(|caller| (caller.index(), effects)),
+                );
             }
         }
     }
@@ -73,7 +86,10 @@ impl Program {
     }
 
     /// The same for several entries.
-    pub fn reachable_from_any(&self, entries: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
+    pub fn reachable_from_any(
+        &self,
+        entries: impl IntoIterator<Item = FunctionId>,
+    ) -> Vec<FunctionId> {
         let (mut seen, mut finished) = (vec![false; self.functions.len()], Vec::new());
         for entry in entries {
             if !std::mem::replace(&mut seen[entry.index()], true) {
@@ -104,7 +120,8 @@ impl Program {
         let mut pending: Vec<usize> = (0..reaches.len()).filter(|&index| reaches[index]).collect();
         while let Some(index) = pending.pop() {
             let callers = self.functions[index].callers.iter().map(|caller| caller.index());
-            pending.extend(callers.filter(|&caller| !std::mem::replace(&mut reaches[caller], true)));
+            pending
+                .extend(callers.filter(|&caller| !std::mem::replace(&mut reaches[caller], true)));
         }
         reaches
     }
@@ -116,17 +133,30 @@ impl Program {
         let (mut walked, mut next) = (Vec::new(), function);
         while !walked.contains(&next) {
             walked.push(next);
-            let callers =
-                self.functions[next.index()].callers.iter().copied().filter(|caller| recursive[caller.index()]);
+            let callers = self.functions[next.index()]
+                .callers
+                .iter()
+                .copied()
+                .filter(|caller| recursive[caller.index()]);
             next = callers.min_by_key(|caller| !walked.contains(caller))?;
         }
-        Some(walked.into_iter().skip_while(|&step| step != next).collect::<Vec<_>>().into_iter().rev().collect())
+        Some(
+            walked
+                .into_iter()
+                .skip_while(|&step| step != next)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+                .collect(),
+        )
     }
 
     /// For each function, whether it is on a cycle of calls or is called from one.
     pub fn after_cycles(&self) -> Vec<bool> {
-        let mut callers_left: Vec<usize> = self.functions.iter().map(|function| function.callers.len()).collect();
-        let mut free: Vec<usize> = (0..callers_left.len()).filter(|&index| callers_left[index] == 0).collect();
+        let mut callers_left: Vec<usize> =
+            self.functions.iter().map(|function| function.callers.len()).collect();
+        let mut free: Vec<usize> =
+            (0..callers_left.len()).filter(|&index| callers_left[index] == 0).collect();
         while let Some(index) = free.pop() {
             for callee in &self.functions[index].callees {
                 callers_left[callee.index()] -= 1;

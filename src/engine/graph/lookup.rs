@@ -37,10 +37,14 @@ impl Lookup {
         }
         let (first, last) = (runs[0].0, runs[runs.len() - 1].0);
         let level = if last.abs_diff(first) < Self::DIRECT_KEYS.max(runs.len() as u64) {
-            let decisions = (first..=last).map(|key| runs[runs.partition_point(|run| run.0 <= key) - 1].1);
+            let decisions =
+                (first..=last).map(|key| runs[runs.partition_point(|run| run.0 <= key) - 1].1);
             Level { starts: [first].into(), decisions: decisions.collect() }
         } else {
-            Level { starts: runs.iter().map(|run| run.0).collect(), decisions: runs.iter().map(|run| run.1).collect() }
+            Level {
+                starts: runs.iter().map(|run| run.0).collect(),
+                decisions: runs.iter().map(|run| run.1).collect(),
+            }
         };
         self.levels.push(level);
         Decision::Level(self.levels.len() as u32 - 1)
@@ -54,15 +58,21 @@ impl Lookup {
             let Level { starts, decisions } = &self.levels[level];
             let (first, last) = (
                 starts[0],
-                if starts.len() > 1 { starts[starts.len() - 1] } else { starts[0] + (decisions.len() as i64 - 1) },
+                if starts.len() > 1 {
+                    starts[starts.len() - 1]
+                } else {
+                    starts[0] + (decisions.len() as i64 - 1)
+                },
             );
             if decisions.len() > 1 {
-                extents[key] =
-                    Some(extents[key].map_or((first, last), |known| (known.0.min(first), known.1.max(last))));
+                extents[key] = Some(
+                    extents[key]
+                        .map_or((first, last), |known| (known.0.min(first), known.1.max(last))),
+                );
             }
-            let below = decisions
-                .chunk_by(|a, b| a == b)
-                .filter_map(|run| if let Decision::Level(next) = run[0] { Some(next) } else { None });
+            let below = decisions.chunk_by(|a, b| a == b).filter_map(|run| {
+                if let Decision::Level(next) = run[0] { Some(next) } else { None }
+            });
             pending.extend(below.map(|next| (next as usize, key + 1)));
         }
         extents.into_iter().map(Option::unwrap_or_default).collect()
@@ -76,7 +86,9 @@ impl Lookup {
         loop {
             let key = key(position);
             let run = match *level.starts {
-                [first] => key.saturating_sub(first).clamp(0, level.decisions.len() as i64 - 1) as usize,
+                [first] => {
+                    key.saturating_sub(first).clamp(0, level.decisions.len() as i64 - 1) as usize
+                }
                 _ => level.starts.partition_point(|&start| start <= key).saturating_sub(1),
             };
             match level.decisions[run] {

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Change, ConditionId, FunctionId, Instance, Kind, Lookup, NodeId, Operand, Operator, Register, Slot, Type,
-    VariableId,
+    Change, ConditionId, FunctionId, Instance, Kind, Lookup, NodeId, Operand, Operator, Register,
+    Slot, Type, VariableId,
 };
 use crate::base::band::Band;
 use crate::base::source::Span;

@@ -28,9 +28,9 @@ impl Operator {
             Operator::Add => left.checked_add(right),
             Operator::Subtract => left.checked_sub(right),
             Operator::Multiply => left.checked_mul(right),
-            Operator::Divide => left
-                .checked_div(right)
-                .map(|quotient| quotient - i64::from(left % right != 0 && (left < 0) != (right < 0))),
+            Operator::Divide => left.checked_div(right).map(|quotient| {
+                quotient - i64::from(left % right != 0 && (left < 0) != (right < 0))
+            }),
             Operator::Min => return Some(left.min(right)),
             Operator::Max => return Some(left.max(right)),
             _ => return Some(self.holds(left, right).into()),
@@ -58,7 +58,8 @@ impl Operator {
     #[cold]
     pub fn failure(self, right: i64) -> Diagnostic {
         if self == Operator::Divide && right == 0 {
-            return Diagnostic::error("This divides by zero").help("Test for 0 first, or divide by `max(…, 1)`.");
+            return Diagnostic::error("This divides by zero")
+                .help("Test for 0 first, or divide by `max(…, 1)`.");
         }
         Diagnostic::error("This number grows too large (overflow)")
             .help(format!("Numbers go from {LEAST} to {GREATEST}."))
@@ -82,7 +83,9 @@ impl Operator {
                     divided(a.1, divisors.0),
                     divided(a.1, divisors.1),
                 ];
-                corners.iter().fold((GREATEST, LEAST), |(low, high), &corner| (low.min(corner), high.max(corner)))
+                corners.iter().fold((GREATEST, LEAST), |(low, high), &corner| {
+                    (low.min(corner), high.max(corner))
+                })
             }),
             Operator::Min => left.pairwise(right, |a, b| (a.0.min(b.0), a.1.min(b.1))),
             Operator::Max => left.pairwise(right, |a, b| (a.0.max(b.0), a.1.max(b.1))),
@@ -97,6 +100,10 @@ impl Operator {
             (constant, constant, 0),
             (constant.saturating_add(1), GREATEST, 1),
         ];
-        sides.into_iter().filter(|side| self.holds(side.2, 0)).map(|side| (side.0, side.1)).collect()
+        sides
+            .into_iter()
+            .filter(|side| self.holds(side.2, 0))
+            .map(|side| (side.0, side.1))
+            .collect()
     }
 }

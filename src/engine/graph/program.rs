@@ -3,7 +3,9 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{ConditionId, Effects, FunctionId, Kind, Node, Operand, Register, Slot, Type, Value, Vocabulary};
+use super::{
+    ConditionId, Effects, FunctionId, Kind, Node, Operand, Register, Slot, Type, Value, Vocabulary,
+};
 use crate::base::source::Span;
 
 /// Whose a variable is.
@@ -154,7 +156,12 @@ impl Callable {
     pub fn result(callable: Option<&Callable>, values: &[Value]) -> Value {
         match callable.filter(|callable| callable.results.len() > 1) {
             Some(callable) => Value::Record(
-                callable.results.iter().map(|(name, _)| name.clone()).zip(values.iter().cloned()).collect(),
+                callable
+                    .results
+                    .iter()
+                    .map(|(name, _)| name.clone())
+                    .zip(values.iter().cloned())
+                    .collect(),
             ),
             None => values.first().cloned().unwrap_or(Value::None),
         }
@@ -228,8 +235,13 @@ impl Program {
             let to = Register(sequence.registers);
             sequence.results.clone_from(&self.function(function).results);
             sequence.registers += sequence.results.len() as u32;
-            let results = (0..sequence.results.len()).map(|index| to.offset(index).into()).collect();
-            sequence.nodes.push(Node::Call { function, to, arguments: std::mem::replace(&mut values, results) });
+            let results =
+                (0..sequence.results.len()).map(|index| to.offset(index).into()).collect();
+            sequence.nodes.push(Node::Call {
+                function,
+                to,
+                arguments: std::mem::replace(&mut values, results),
+            });
         }
         sequence.nodes.push(Node::Return { values });
         sequence.spans = vec![Span::default(); sequence.nodes.len()];
@@ -246,8 +258,13 @@ impl Program {
     }
 
     /// Each condition that can go by the value of this name, with the field that takes it.
-    pub fn fields_taking<'p>(&'p self, key: &str) -> impl Iterator<Item = (&'p Condition, &'p Parameter)> {
-        let fields = self.declared_conditions().flat_map(|it| it.fields.iter().map(move |field| (it, field)));
+    pub fn fields_taking<'p>(
+        &'p self,
+        key: &str,
+    ) -> impl Iterator<Item = (&'p Condition, &'p Parameter)> {
+        let fields = self
+            .declared_conditions()
+            .flat_map(|it| it.fields.iter().map(move |field| (it, field)));
         fields.filter(move |(_, field)| field.place_of(key, &self.vocabulary).is_some())
     }
 
@@ -257,7 +274,10 @@ impl Program {
             Node::Call { function, .. } => Some(*function),
             _ => None,
         };
-        let sources = matches!(node, Node::Bonus(_)).then(|| self.conditions.values()).into_iter().flatten();
-        direct.into_iter().chain(sources.flat_map(|condition| &condition.gives).map(|gives| gives.function))
+        let sources =
+            matches!(node, Node::Bonus(_)).then(|| self.conditions.values()).into_iter().flatten();
+        direct
+            .into_iter()
+            .chain(sources.flat_map(|condition| &condition.gives).map(|gives| gives.function))
     }
 }

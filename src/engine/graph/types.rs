@@ -208,7 +208,9 @@ impl Vocabulary {
     /// A time that the rules give, in the unit that they count such times in: "20 rounds" where they
     /// roll `5d6 rounds`, and not "2 minutes". The largest such unit that fits is taken.
     pub fn timer(&self, seconds: i64) -> String {
-        let fits = |&(&unit, &most): &(&i64, &i64)| seconds % unit == 0 && (1..=most).contains(&(seconds / unit));
+        let fits = |&(&unit, &most): &(&i64, &i64)| {
+            seconds % unit == 0 && (1..=most).contains(&(seconds / unit))
+        };
         match self.counted_up_to.iter().rfind(fits) {
             Some((&unit, _)) => self.in_unit(seconds, unit),
             None => self.duration(seconds),
@@ -233,8 +235,10 @@ impl Vocabulary {
         match self.units.values().copied().filter(|unit| seconds % unit == 0).max() {
             Some(unit) if seconds / unit < 60 || unit >= 86_400 => self.in_unit(seconds, unit),
             _ => {
-                let (name, length) =
-                    BUILT_IN_UNITS[..4].iter().rfind(|unit| unit.1 <= seconds).unwrap_or(&BUILT_IN_UNITS[0]);
+                let (name, length) = BUILT_IN_UNITS[..4]
+                    .iter()
+                    .rfind(|unit| unit.1 <= seconds)
+                    .unwrap_or(&BUILT_IN_UNITS[0]);
                 format!("{} {}", counted(seconds / length, name), self.duration(seconds % length))
             }
         }
@@ -242,8 +246,10 @@ impl Vocabulary {
 
     /// The time left on a timer: past a day only to the hour, and past an hour only to the minute.
     pub fn time_left(&self, seconds: i64) -> String {
-        let step =
-            [(86_400, 3600), (3600, 60)].into_iter().find(|(least, _)| seconds >= *least).map_or(1, |(_, step)| step);
+        let step = [(86_400, 3600), (3600, 60)]
+            .into_iter()
+            .find(|(least, _)| seconds >= *least)
+            .map_or(1, |(_, step)| step);
         self.timer(seconds - seconds % step)
     }
 
@@ -280,7 +286,8 @@ impl Vocabulary {
 
     /// A type as a rule file would spell it.
     pub fn type_words(&self, ty: &Type) -> String {
-        let built_in = Kind::BUILT_IN.iter().find(|(_, kind)| *kind == ty.kind).map(|(name, _)| *name);
+        let built_in =
+            Kind::BUILT_IN.iter().find(|(_, kind)| *kind == ty.kind).map(|(name, _)| *name);
         match (self.set(ty.kind), ty.band.intervals()) {
             _ if ty.band == self.whole(ty.kind).band => {
                 self.set(ty.kind).map(|set| set.name.as_str()).or(built_in).unwrap_or("none").into()
@@ -298,9 +305,10 @@ impl Vocabulary {
         match ty.kind {
             Kind::Flag if ty.band.size() == 2 => "yes or no".into(),
             Kind::Number if ty.band == Band::any() => self.a_kind(ty.kind),
-            Kind::Named(set) => {
-                listed(ty.band.values().map(|place| &self.sets[set as usize].values[place as usize]), "or")
-            }
+            Kind::Named(set) => listed(
+                ty.band.values().map(|place| &self.sets[set as usize].values[place as usize]),
+                "or",
+            ),
             kind if kind.has_bands() => self.band_words(kind, &ty.band),
             kind => self.a_kind(kind),
         }
@@ -315,7 +323,8 @@ impl Vocabulary {
             Kind::Time => format!("at least {}", self.duration(ty.band.low())),
             _ => self.choices(ty),
         };
-        Diagnostic::error(format!("{subject} cannot be {found}")).help(format!("It must be {allowed}."))
+        Diagnostic::error(format!("{subject} cannot be {found}"))
+            .help(format!("It must be {allowed}."))
     }
 
     /// A kind in a sentence.

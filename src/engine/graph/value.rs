@@ -48,9 +48,10 @@ impl fmt::Display for Value {
             Value::Text(words) | Value::Dice(words) | Value::Time { words, .. } => out.pad(words),
             Value::Named { name, .. } => out.pad(&spoken(name)),
             Value::List(values) => out.pad(&joined(values, ", ")),
-            Value::Record(fields) => {
-                out.pad(&joined(fields.iter().map(|(name, value)| format!("{}: {value}", spoken(name))), ", "))
-            }
+            Value::Record(fields) => out.pad(&joined(
+                fields.iter().map(|(name, value)| format!("{}: {value}", spoken(name))),
+                ", ",
+            )),
         }
     }
 }
@@ -58,12 +59,20 @@ impl fmt::Display for Value {
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Value::None | Value::Time { seconds: super::FOREVER, .. } => serializer.serialize_none(),
-            Value::Number(number) | Value::Time { seconds: number, .. } => number.serialize(serializer),
+            Value::None | Value::Time { seconds: super::FOREVER, .. } => {
+                serializer.serialize_none()
+            }
+            Value::Number(number) | Value::Time { seconds: number, .. } => {
+                number.serialize(serializer)
+            }
             Value::Flag(flag) => flag.serialize(serializer),
-            Value::Text(words) | Value::Dice(words) | Value::Named { name: words, .. } => words.serialize(serializer),
+            Value::Text(words) | Value::Dice(words) | Value::Named { name: words, .. } => {
+                words.serialize(serializer)
+            }
             Value::List(values) => values.serialize(serializer),
-            Value::Record(fields) => serializer.collect_map(fields.iter().map(|(name, value)| (name, value))),
+            Value::Record(fields) => {
+                serializer.collect_map(fields.iter().map(|(name, value)| (name, value)))
+            }
         }
     }
 }

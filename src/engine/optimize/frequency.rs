@@ -26,7 +26,12 @@ const ROUNDS: usize = 6;
 
 impl<'a> Frequency<'a> {
     /// `reachable` starts with the entry, and has callers before their callees except round a cycle.
-    pub fn of(program: &'a Program, reachable: &[FunctionId], ranges: &'a Ranges, world: &World) -> Self {
+    pub fn of(
+        program: &'a Program,
+        reachable: &[FunctionId],
+        ranges: &'a Ranges,
+        world: &World,
+    ) -> Self {
         let mut at_start = vec![0.0; program.conditions.len()];
         for held in &world.held {
             at_start[held.condition.index()] += 1.0;
@@ -39,9 +44,17 @@ impl<'a> Frequency<'a> {
             let (mut expiries, mut held) = (Vec::new(), 0.0);
             for (index, condition) in program.conditions.values().enumerate() {
                 let instances = at_start[index] + totals.gains[index];
-                let at_once = if condition.keys().next().is_some() { instances } else { instances.min(characters) };
+                let at_once = if condition.keys().next().is_some() {
+                    instances
+                } else {
+                    instances.min(characters)
+                };
                 let by_time = product(at_once, 1.0 + totals.waited / shortest[index]);
-                expiries.push(if renews(program, condition) { by_time } else { by_time.min(instances) });
+                expiries.push(if renews(program, condition) {
+                    by_time
+                } else {
+                    by_time.min(instances)
+                });
                 held += at_once;
             }
             frequency.held = held;
@@ -74,7 +87,9 @@ impl<'a> Frequency<'a> {
                 while loops.pop_if(|(exit, _)| *exit <= at).is_some() {}
                 let mut times = loops[loops.len() - 1].1;
                 let turns = match node {
-                    Node::Repeat { left, exit, .. } => Some((exit, self.ranges.get(id, *left).high.max(0.0))),
+                    Node::Repeat { left, exit, .. } => {
+                        Some((exit, self.ranges.get(id, *left).high.max(0.0)))
+                    }
                     Node::Each { exit, .. } => Some((exit, party + 1.0)),
                     Node::Pick { exit, .. } => Some((exit, self.held)),
                     _ => None,
@@ -85,16 +100,21 @@ impl<'a> Frequency<'a> {
                 }
                 match node {
                     Node::Call { function, .. } if id == program.wait => {
-                        let due = program.conditions.values().position(|condition| condition.expire == *function);
+                        let due = program
+                            .conditions
+                            .values()
+                            .position(|condition| condition.expire == *function);
                         times = due.map_or(times, |index| expiries[index]);
                     }
                     Node::Call { function, arguments, .. } if *function == program.wait => {
-                        totals.waited += product(times, self.ranges.get(id, arguments[0]).high.max(0.0));
+                        totals.waited +=
+                            product(times, self.ranges.get(id, arguments[0]).high.max(0.0));
                     }
                     Node::Hold { condition, .. } => totals.gains[condition.index()] += times,
                     _ => {}
                 }
-                let each = if matches!(node, Node::Bonus(_)) { product(times, self.held) } else { times };
+                let each =
+                    if matches!(node, Node::Bonus(_)) { product(times, self.held) } else { times };
                 for callee in program.callees(node) {
                     // A callee that has been counted already is on a cycle.
                     if callee == id || !self.runs[callee.index()].is_empty() {
@@ -110,7 +130,12 @@ impl<'a> Frequency<'a> {
     }
 
     fn without_bound(&mut self, conditions: usize) -> Totals {
-        self.runs = self.program.functions.iter().map(|function| vec![f64::INFINITY; function.nodes.len()]).collect();
+        self.runs = self
+            .program
+            .functions
+            .iter()
+            .map(|function| vec![f64::INFINITY; function.nodes.len()])
+            .collect();
         Totals { gains: vec![f64::INFINITY; conditions], waited: f64::INFINITY }
     }
 
@@ -129,17 +154,24 @@ impl<'a> Frequency<'a> {
 
     /// The most that running a node once can cost.
     fn steps_of(&self, id: FunctionId, node: &Node) -> f64 {
-        let text = |operand: Operand| self.ranges.get(id, operand).bytes / Machine::BYTES_PER_STEP as f64;
+        let text =
+            |operand: Operand| self.ranges.get(id, operand).bytes / Machine::BYTES_PER_STEP as f64;
         let search = (self.held / Machine::HELD_PER_STEP as f64).floor();
-        let calls = || self.program.callees(node).map(|callee| f64::from(self.program.function(callee).steps));
+        let calls = || {
+            self.program.callees(node).map(|callee| f64::from(self.program.function(callee).steps))
+        };
         match node {
             Node::Repeat { steps, .. } | Node::Each { steps, .. } => f64::from(*steps),
             Node::Call { .. } => calls().sum(),
             Node::Bonus(_) => search + product(self.held, calls().sum::<f64>() + self.held / 256.0),
             Node::Roll(roll) => self.ranges.throw_steps(id, &roll.dice),
-            Node::MakeDice { terms, .. } => terms.iter().map(|(_, dice)| self.ranges.throw_steps(id, dice)).sum(),
+            Node::MakeDice { terms, .. } => {
+                terms.iter().map(|(_, dice)| self.ranges.throw_steps(id, dice)).sum()
+            }
             Node::Join { to, .. } => 1.0 + text((*to).into()).floor(),
-            Node::SameText { left: only, .. } | Node::TextPlace { text: only, .. } => text(*only).floor(),
+            Node::SameText { left: only, .. } | Node::TextPlace { text: only, .. } => {
+                text(*only).floor()
+            }
             Node::Note(note) if let Note::Say(said) = **note => 1.0 + text(said).floor(),
             Node::Hold { condition, fields, .. } => {
                 let declared = self.program.condition(*condition).fields.iter().zip(fields);
@@ -164,9 +196,9 @@ impl<'a> Frequency<'a> {
                 Node::Increase { variable, amount } => {
                     [self.ranges.variables[variable.index()], self.ranges.get(id, *amount)]
                 }
-                Node::Compute { operator: Operator::Add | Operator::Subtract, left, right, .. } => {
-                    [left, right].map(|term| self.ranges.get(id, *term))
-                }
+                Node::Compute {
+                    operator: Operator::Add | Operator::Subtract, left, right, ..
+                } => [left, right].map(|term| self.ranges.get(id, *term)),
                 _ => continue,
             };
             let [first, second] = terms.map(|term| term.size());
@@ -196,7 +228,9 @@ fn shortest_timers(program: &Program, reachable: &[FunctionId], ranges: &Ranges)
         for node in &program.function(id).nodes {
             let (condition, time) = match node {
                 Node::Hold { condition, duration, .. } => (*condition, duration),
-                Node::Write { instance, slot: Slot::REMAINING, value, .. } => (instance.condition, value),
+                Node::Write { instance, slot: Slot::REMAINING, value, .. } => {
+                    (instance.condition, value)
+                }
                 _ => continue,
             };
             let known = &mut shortest[condition.index()];

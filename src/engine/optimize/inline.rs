@@ -20,16 +20,24 @@ pub fn inline(trimmed: &mut Trimmed, entry: FunctionId) {
     for id in program.reachable_from(entry).into_iter().rev() {
         let mut function = std::mem::take(&mut program.functions[id.index()]);
         make_fetch(&mut function);
-        let (nodes, spans) = (std::mem::take(&mut function.nodes), std::mem::take(&mut function.spans));
+        let (nodes, spans) =
+            (std::mem::take(&mut function.nodes), std::mem::take(&mut function.spans));
         let mut caller = Caller { function, widths: &widths };
         let (mut moved_to, mut own) = (Vec::with_capacity(nodes.len()), Vec::new());
         for (at, (node, &span)) in nodes.iter().zip(&spans).enumerate() {
             moved_to.push(caller.here());
             match node {
                 Node::Call { function, to, arguments }
-                    if !deep[function.index()] && caller.has_room_for(program.function(*function)) =>
+                    if !deep[function.index()]
+                        && caller.has_room_for(program.function(*function)) =>
                 {
-                    caller.expand(program.function(*function).clone(), *to, arguments, &nodes[at + 1], span);
+                    caller.expand(
+                        program.function(*function).clone(),
+                        *to,
+                        arguments,
+                        &nodes[at + 1],
+                        span,
+                    );
                 }
                 _ => {
                     own.push(caller.here());
@@ -68,9 +76,11 @@ fn make_fetch(function: &mut Function) {
     }
     let mut values = Vec::with_capacity(size);
     for place in (0..size).step_by(width) {
-        let key = |axis: &FetchAxis| axis.first + (place / axis.stride) as i64 % (axis.last - axis.first + 1);
-        let Node::Return { values: row } =
-            &function.nodes[switch.targets[switch.lookup.find(|position| key(&axes[position]))].index()]
+        let key = |axis: &FetchAxis| {
+            axis.first + (place / axis.stride) as i64 % (axis.last - axis.first + 1)
+        };
+        let Node::Return { values: row } = &function.nodes
+            [switch.targets[switch.lookup.find(|position| key(&axes[position]))].index()]
         else {
             return;
         };
@@ -79,11 +89,13 @@ fn make_fetch(function: &mut Function) {
             values.push(*value);
         }
     }
-    let fetch = Node::Fetch(Box::new(Fetch { axes: axes.into(), to, width, values: values.into() }));
+    let fetch =
+        Node::Fetch(Box::new(Fetch { axes: axes.into(), to, width, values: values.into() }));
     function.registers += width as u32;
-    function
-        .nodes
-        .splice(at.., [fetch, Node::Return { values: (0..width).map(|index| to.offset(index).into()).collect() }]);
+    function.nodes.splice(
+        at..,
+        [fetch, Node::Return { values: (0..width).map(|index| to.offset(index).into()).collect() }],
+    );
     function.spans.truncate(at + 2);
 }
 
@@ -105,7 +117,9 @@ impl Caller<'_> {
     fn has_room_for(&self, callee: &Function) -> bool {
         // A return also restores who is acting, which these change.
         let changes_actor = |node: &Node| matches!(node, Node::Each { .. } | Node::Tick { .. });
-        let size = |node: &Node| if let Node::Fetch(fetch) = node { 1 + fetch.values.len() / 64 } else { 1 };
+        let size = |node: &Node| {
+            if let Node::Fetch(fetch) = node { 1 + fetch.values.len() / 64 } else { 1 }
+        };
         self.function.nodes.len() < LARGE
             && callee.nodes.len() <= SMALL
             && callee.nodes.iter().map(size).sum::<usize>() <= SMALL
@@ -113,7 +127,14 @@ impl Caller<'_> {
     }
 
     /// Emits `callee` for a call whose results go to `to`, and which is followed by `after`.
-    fn expand(&mut self, mut callee: Function, to: Register, arguments: &[Operand], after: &Node, call: Span) {
+    fn expand(
+        &mut self,
+        mut callee: Function,
+        to: Register,
+        arguments: &[Operand],
+        after: &Node,
+        call: Span,
+    ) {
         let mut reached = vec![false; callee.nodes.len()];
         reached[0] = true;
         let mut written = vec![0_usize; callee.registers as usize];
@@ -128,7 +149,8 @@ impl Caller<'_> {
         }
         let base = Register(self.function.registers);
         self.function.registers += callee.registers;
-        let mut renamed: Vec<Operand> = (0..written.len()).map(|index| base.offset(index).into()).collect();
+        let mut renamed: Vec<Operand> =
+            (0..written.len()).map(|index| base.offset(index).into()).collect();
         for (index, &argument) in arguments.iter().enumerate() {
             if written[index] > 0 {
                 self.push(Node::Copy { to: base.offset(index), from: argument }, call)
@@ -138,15 +160,19 @@ impl Caller<'_> {
         }
         let last = reached.iter().rposition(|&reached| reached).unwrap_or(0);
         // Results that the last step works out can go straight to where the caller wants them.
-        if let (Some(before), Node::Return { values }) = (last.checked_sub(1), callee.nodes[last].clone()) {
+        if let (Some(before), Node::Return { values }) =
+            (last.checked_sub(1), callee.nodes[last].clone())
+        {
             callee.nodes[before].for_each_output(self.widths, |first, count| {
-                let is_results = values.iter().copied().eq((0..count).map(|index| first.offset(index).into()));
+                let is_results =
+                    values.iter().copied().eq((0..count).map(|index| first.offset(index).into()));
                 if is_results
                     && first.index() >= arguments.len()
                     && written[first.index()..][..count].iter().all(|&times| times == 1)
                     && reached[..last].iter().all(|&reached| reached)
                 {
-                    (0..count).for_each(|index| renamed[first.index() + index] = to.offset(index).into());
+                    (0..count)
+                        .for_each(|index| renamed[first.index() + index] = to.offset(index).into());
                 }
             });
         }
@@ -155,8 +181,9 @@ impl Caller<'_> {
         for (at, (mut node, span)) in callee.nodes.into_iter().zip(callee.spans).enumerate() {
             moved_to.push(self.here());
             let span = if callee.role == Role::Plumbing { call } else { span };
-            let rename =
-                |register: &mut Register| *register = renamed[register.index()].register().unwrap_or(*register);
+            let rename = |register: &mut Register| {
+                *register = renamed[register.index()].register().unwrap_or(*register)
+            };
             node.for_each_operand(|operand| {
                 *operand = operand.register().map_or(*operand, |register| renamed[register.index()])
             });
@@ -169,8 +196,10 @@ impl Caller<'_> {
             match node {
                 _ if !reached[at] => {}
                 Node::Return { values } if !passes_on => {
-                    for (index, from) in
-                        values.into_iter().enumerate().filter(|(index, from)| *from != to.offset(*index).into())
+                    for (index, from) in values
+                        .into_iter()
+                        .enumerate()
+                        .filter(|(index, from)| *from != to.offset(*index).into())
                     {
                         self.push(Node::Copy { to: to.offset(index), from }, span);
                     }

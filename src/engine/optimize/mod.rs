@@ -78,7 +78,13 @@ impl Trimmed {
 }
 
 /// Trims `program` for calls of `entry` in `world`.
-pub fn trim(mut program: Program, entry: FunctionId, mut world: World, heap: &Heap, keeps: Keeps) -> Trimmed {
+pub fn trim(
+    mut program: Program,
+    entry: FunctionId,
+    mut world: World,
+    heap: &Heap,
+    keeps: Keeps,
+) -> Trimmed {
     program.link();
     let reachable = program.reachable_from(entry);
     let may_go_too_deep = too_deep(&program, &reachable);
@@ -96,7 +102,8 @@ pub fn trim(mut program: Program, entry: FunctionId, mut world: World, heap: &He
         .map(|function| Function { results: function.results.clone(), ..Function::default() })
         .collect();
     for &id in &reachable {
-        functions[id.index()] = rewrite::rewrite(std::mem::take(&mut program.functions[id.index()]), id, &needs);
+        functions[id.index()] =
+            rewrite::rewrite(std::mem::take(&mut program.functions[id.index()]), id, &needs);
     }
     program.functions = functions;
     for condition in program.conditions.values_mut() {
@@ -106,8 +113,11 @@ pub fn trim(mut program: Program, entry: FunctionId, mut world: World, heap: &He
 
     world.held.retain(|held| needs.is_held(held.condition));
     for held in &mut world.held {
-        for (index, slot) in
-            held.slots.iter_mut().enumerate().filter(|(index, _)| !needs.slot(held.condition, Slot(*index as u32)))
+        for (index, slot) in held
+            .slots
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, _)| !needs.slot(held.condition, Slot(*index as u32)))
         {
             *slot = if index == Slot::REMAINING.index() { FOREVER } else { 0 };
         }
@@ -123,7 +133,8 @@ fn too_deep(program: &Program, reachable: &[FunctionId]) -> Vec<bool> {
     for &id in reachable {
         let function = program.function(id);
         depths[id.index()] =
-            function.callers.iter().map(|caller| depths[caller.index()]).max().unwrap_or(0) + function.role.depth();
+            function.callers.iter().map(|caller| depths[caller.index()]).max().unwrap_or(0)
+                + function.role.depth();
         deep[id.index()] |= depths[id.index()] > limits::CALL_DEPTH;
     }
     for &id in reachable.iter().rev() {

@@ -41,12 +41,22 @@ fn mark(flag: &mut bool, grew: &mut bool) {
 }
 
 impl Needs {
-    pub fn of(program: &mut Program, reachable: &[FunctionId], ranges: &Ranges, deep: &[bool], keeps: Keeps) -> Self {
+    pub fn of(
+        program: &mut Program,
+        reachable: &[FunctionId],
+        ranges: &Ranges,
+        deep: &[bool],
+        keeps: Keeps,
+    ) -> Self {
         let each_function = |count: fn(&Function) -> usize| {
             program.functions.iter().map(|function| vec![false; count(function)]).collect()
         };
         let mut needs = Self {
-            next: program.functions.iter().map(|function| vec![EXIT; function.nodes.len()]).collect(),
+            next: program
+                .functions
+                .iter()
+                .map(|function| vec![EXIT; function.nodes.len()])
+                .collect(),
             registers: each_function(|function| function.registers as usize),
             results: each_function(|function| function.results.len()),
             gives: vec![false; program.functions.len()],
@@ -58,7 +68,9 @@ impl Needs {
             slots: program
                 .conditions
                 .values()
-                .map(|condition| vec![keeps.world || keeps.steps; Slot::field(condition.fields.len()).index()])
+                .map(|condition| {
+                    vec![keeps.world || keeps.steps; Slot::field(condition.fields.len()).index()]
+                })
                 .collect(),
             matters: vec![false; program.functions.len()],
             grew: true,
@@ -66,14 +78,16 @@ impl Needs {
         needs.results[reachable[0].index()].fill(true);
         let widths = Widths::of(program);
         let regains = |Condition { gain, lose, expire, .. }: &Condition| {
-            deep[gain.index()] || [lose, expire].into_iter().any(|end| program.reachable_from(*end).contains(gain))
+            deep[gain.index()]
+                || [lose, expire].into_iter().any(|end| program.reachable_from(*end).contains(gain))
         };
         let reenters: Vec<bool> = program.conditions.values().map(regains).collect();
         while std::mem::take(&mut needs.grew) {
             // Down the calls for results, and back up for arguments and effects.
             for &id in reachable.iter().chain(reachable.iter().rev()) {
                 let mut nodes = std::mem::take(&mut program.functions[id.index()].nodes);
-                let facts = Facts { program, ranges, widths: &widths, deep, reenters: &reenters, keeps };
+                let facts =
+                    Facts { program, ranges, widths: &widths, deep, reenters: &reenters, keeps };
                 for (at, node) in nodes.iter_mut().enumerate().rev() {
                     needs.visit(&facts, id, at as u32, node);
                 }
@@ -92,7 +106,9 @@ impl Needs {
     }
 
     fn need_slot(&mut self, program: &Program, condition: ConditionId, slot: Slot) {
-        for slot in program.condition(condition).keys().map(|(key, _)| key).chain([slot, Slot::PHASE]) {
+        for slot in
+            program.condition(condition).keys().map(|(key, _)| key).chain([slot, Slot::PHASE])
+        {
             mark(&mut self.slots[condition.index()][slot.index()], &mut self.grew);
         }
     }
@@ -113,8 +129,9 @@ impl Needs {
             is_read |= self.registers[id.index()][first.index()..][..count].contains(&true)
         });
         let next = &self.next[id.index()];
-        let mut onward =
-            node.successors(NodeId(at)).map(|successor| if successor.0 <= at { at } else { next[successor.index()] });
+        let mut onward = node
+            .successors(NodeId(at))
+            .map(|successor| if successor.0 <= at { at } else { next[successor.index()] });
         let (first, decides) = match (&*node, onward.next()) {
             (Node::Return { .. }, _) => (EXIT, self.results[id.index()].contains(&true)),
             // A loop's body ends with the jump back, which leads to itself.
@@ -137,7 +154,9 @@ impl Needs {
 
     fn changes_needed(&self, facts: &Facts, node: &Node) -> bool {
         match node {
-            Node::Store { variable, .. } | Node::Increase { variable, .. } => self.variables[variable.index()],
+            Node::Store { variable, .. } | Node::Increase { variable, .. } => {
+                self.variables[variable.index()]
+            }
             Node::Write { instance, slot, .. } => self.slot(instance.condition, *slot),
             Node::Hold { condition, .. } => self.is_held(*condition),
             Node::Release { instance } => self.is_held(instance.condition),
@@ -191,7 +210,9 @@ impl Needs {
             Node::Load { variable, .. } | Node::Increase { variable, .. } => {
                 mark(&mut self.variables[variable.index()], &mut self.grew)
             }
-            Node::Read { instance, slot, .. } if is_read => self.need_slot(program, instance.condition, *slot),
+            Node::Read { instance, slot, .. } if is_read => {
+                self.need_slot(program, instance.condition, *slot)
+            }
             Node::Tick { .. } => {
                 for (condition, index) in program.conditions.values().zip(0..) {
                     if self.matters[condition.expire.index()] {
@@ -220,7 +241,8 @@ impl Needs {
         for (condition, index) in program.conditions.values().zip(0..) {
             for Gives { function, kind } in &condition.gives {
                 let count = self.results[function.index()].len();
-                let reaches = count == 1 || (1..count).any(|target| is_asked(facts.ranges.result(*function, target)));
+                let reaches = count == 1
+                    || (1..count).any(|target| is_asked(facts.ranges.result(*function, target)));
                 if reaches && !bonus.without.contains(kind) || self.matters[function.index()] {
                     self.need_slot(program, ConditionId(index), Slot::PHASE);
                     mark(&mut self.gives[function.index()], &mut self.grew);
@@ -236,17 +258,20 @@ impl Facts<'_> {
         match node {
             Node::Roll(_) => self.keeps.rolls || self.keeps.steps,
             Node::Note(note) => self.keeps.steps && matches!(**note, Note::Say(_)),
-            Node::Call { .. } | Node::Bonus(_) | Node::Join { .. } | Node::SameText { .. } | Node::TextPlace { .. } => {
-                self.keeps.steps
-            }
+            Node::Call { .. }
+            | Node::Bonus(_)
+            | Node::Join { .. }
+            | Node::SameText { .. }
+            | Node::TextPlace { .. } => self.keeps.steps,
             _ => self.keeps.steps && node.starts_loop(),
         }
     }
 
     fn may_fail(&self, id: FunctionId, node: &Node) -> bool {
         let range = |operand: &Operand| self.ranges.get(id, *operand);
-        let is_vague =
-            |instance: &Instance| instance.keys.len() < self.program.condition(instance.condition).keys().count();
+        let is_vague = |instance: &Instance| {
+            instance.keys.len() < self.program.condition(instance.condition).keys().count()
+        };
         match node {
             Node::Compute { operator: Operator::Divide, right, .. } => {
                 range(right).low <= 0.0 && 0.0 <= range(right).high
@@ -259,9 +284,12 @@ impl Facts<'_> {
             Node::Bonus(bonus) => !self.ranges.get(id, bonus.to).is_safe(),
             Node::Require { value, demand } => !range(value).fits(&demand.ty),
             Node::Roll(roll) if let DiceSource::Sized { count, sides, .. } = &roll.dice => {
-                !range(count).within(0.0, limits::DICE as f64) || !range(sides).within(1.0, limits::SIDES as f64)
+                !range(count).within(0.0, limits::DICE as f64)
+                    || !range(sides).within(1.0, limits::SIDES as f64)
             }
-            Node::Roll(roll) => matches!(roll.dice, DiceSource::Value(_)) && !roll.readings.is_empty(),
+            Node::Roll(roll) => {
+                matches!(roll.dice, DiceSource::Value(_)) && !roll.readings.is_empty()
+            }
             Node::MakeDice { .. } => true,
             Node::Join { to, .. } => self.ranges.get(id, *to).bytes > limits::TEXT_BYTES as f64,
             Node::Read { instance, lenient, .. } => !lenient || is_vague(instance),

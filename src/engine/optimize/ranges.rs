@@ -31,7 +31,11 @@ impl Range {
     }
 
     fn only(value: i64) -> Self {
-        if value == NONE { Self { none: true, ..Self::EMPTY } } else { Self::between(value as f64, value as f64) }
+        if value == NONE {
+            Self { none: true, ..Self::EMPTY }
+        } else {
+            Self::between(value as f64, value as f64)
+        }
     }
 
     fn is_empty(self) -> bool {
@@ -73,7 +77,9 @@ impl Range {
     }
 
     pub fn apply(operator: Operator, a: Range, b: Range) -> Self {
-        let sum = |a: f64, b: f64| if a.min(b) <= SMALL && a.max(b) <= CREPT { (a + b).min(CREPT) } else { a + b };
+        let sum = |a: f64, b: f64| {
+            if a.min(b) <= SMALL && a.max(b) <= CREPT { (a + b).min(CREPT) } else { a + b }
+        };
         let size = a.low.abs().max(a.high.abs());
         let (low, high) = match operator {
             _ if a.is_empty() || b.is_empty() => return Self::EMPTY,
@@ -91,13 +97,21 @@ impl Range {
             Operator::Max => (a.low.max(b.low), a.high.max(b.high)),
             _ => (0.0, 1.0),
         };
-        Self::between(low.clamp(Self::ANY.low, Self::ANY.high), high.clamp(Self::ANY.low, Self::ANY.high))
+        Self::between(
+            low.clamp(Self::ANY.low, Self::ANY.high),
+            high.clamp(Self::ANY.low, Self::ANY.high),
+        )
     }
 
     /// Whether it is certain to be of a type. Bounds this large have been rounded, so they prove nothing.
     pub fn fits(self, ty: &Type) -> bool {
-        let exact = |bound: f64, open: i64| if bound.abs() < SMALL * SMALL / 1024.0 { bound as i64 } else { open };
-        let band = crate::base::band::Band::between(exact(self.low, -i64::MAX), exact(self.high, i64::MAX));
+        let exact = |bound: f64, open: i64| {
+            if bound.abs() < SMALL * SMALL / 1024.0 { bound as i64 } else { open }
+        };
+        let band = crate::base::band::Band::between(
+            exact(self.low, -i64::MAX),
+            exact(self.high, i64::MAX),
+        );
         (ty.optional || !self.none) && (self.is_empty() || ty.band.covers(&band))
     }
 }
@@ -162,8 +176,13 @@ impl Ranges {
         while std::mem::take(&mut ranges.moved) {
             // Arguments go down and results come up, so the passes take turns.
             for step in 0..reachable.len() {
-                let id = reachable[if ranges.pass.is_multiple_of(2) { step } else { reachable.len() - 1 - step }];
-                program.function(id).nodes.iter().for_each(|node| ranges.follow(program, heap, id, node));
+                let id = reachable
+                    [if ranges.pass.is_multiple_of(2) { step } else { reachable.len() - 1 - step }];
+                program
+                    .function(id)
+                    .nodes
+                    .iter()
+                    .for_each(|node| ranges.follow(program, heap, id, node));
             }
             ranges.pass += 1;
         }
@@ -179,15 +198,22 @@ impl Ranges {
 
     /// A constant does not say its kind, so it is also taken as the text that it may stand for.
     fn constant(&self, value: i64) -> Range {
-        Range { bytes: self.sizes.get(value as usize).copied().unwrap_or(0.0), ..Range::only(value) }
+        Range {
+            bytes: self.sizes.get(value as usize).copied().unwrap_or(0.0),
+            ..Range::only(value)
+        }
     }
 
     /// The most steps that throwing these dice takes.
     pub fn throw_steps(&self, id: FunctionId, source: &DiceSource) -> f64 {
-        let steps = |count: f64| Machine::throw_steps(Dice { count: count as u32, ..Dice::default() }) as f64;
+        let steps = |count: f64| {
+            Machine::throw_steps(Dice { count: count as u32, ..Dice::default() }) as f64
+        };
         match *source {
             DiceSource::Fixed(dice) => steps(dice.count.into()),
-            DiceSource::Sized { count, .. } => steps(self.get(id, count).high.min(limits::DICE as f64)),
+            DiceSource::Sized { count, .. } => {
+                steps(self.get(id, count).high.min(limits::DICE as f64))
+            }
             DiceSource::Value(value) => self.get(id, value).bytes,
         }
     }
@@ -195,7 +221,11 @@ impl Ranges {
     /// The most bytes that a piece adds to a text.
     fn piece_bytes(&self, id: FunctionId, piece: &Piece) -> f64 {
         const LONGEST_VALUE: f64 = 48.0;
-        if piece.kind == Kind::Text { self.get(id, piece.value).bytes.max(4.0) } else { LONGEST_VALUE }
+        if piece.kind == Kind::Text {
+            self.get(id, piece.value).bytes.max(4.0)
+        } else {
+            LONGEST_VALUE
+        }
     }
 
     pub fn result(&self, function: FunctionId, index: usize) -> Range {
@@ -208,7 +238,9 @@ impl Ranges {
             return;
         }
         let known = match place {
-            Place::Register(function, register) => &mut self.registers[function.index()][register.index()],
+            Place::Register(function, register) => {
+                &mut self.registers[function.index()][register.index()]
+            }
             Place::Result(function, index) => &mut self.results[function.index()][index],
             Place::Variable(variable) => &mut self.variables[variable.index()],
             Place::Slot(condition, slot) => &mut self.slots[condition.index()][slot.index()],
@@ -225,7 +257,10 @@ impl Ranges {
                     .unwrap_or(if self.pass > 40 { Range::ANY.high } else { bound })
             };
             if wider.bytes > known.bytes {
-                wider.bytes = [1024.0, 16_384.0].into_iter().find(|&stop| wider.bytes <= stop).unwrap_or(f64::INFINITY);
+                wider.bytes = [1024.0, 16_384.0]
+                    .into_iter()
+                    .find(|&stop| wider.bytes <= stop)
+                    .unwrap_or(f64::INFINITY);
             }
             wider.high = if wider.high > known.high { leap(wider.high) } else { wider.high };
             wider.low = if wider.low < known.low { -leap(-wider.low) } else { wider.low };
@@ -242,7 +277,9 @@ impl Ranges {
                 (at(to), Range::apply(*operator, self.get(id, *left), self.get(id, *right)))
             }
             Node::SameText { to, .. } | Node::Has { to, .. } => (at(to), Range::between(0.0, 1.0)),
-            Node::TextPlace { to, .. } | Node::Actor { to } => (at(to), Range::between(-1.0, CREPT)),
+            Node::TextPlace { to, .. } | Node::Actor { to } => {
+                (at(to), Range::between(-1.0, CREPT))
+            }
             Node::Join { to, pieces } => {
                 let bytes = pieces.iter().map(|piece| self.piece_bytes(id, piece)).sum();
                 (at(to), Range { bytes, ..Range::between(-1.0, CREPT) })
@@ -256,21 +293,31 @@ impl Ranges {
             Node::Store { variable, value } => (Place::Variable(*variable), self.get(id, *value)),
             Node::Increase { variable, amount } => (
                 Place::Variable(*variable),
-                Range::apply(Operator::Add, self.variables[variable.index()], self.get(id, *amount)),
+                Range::apply(
+                    Operator::Add,
+                    self.variables[variable.index()],
+                    self.get(id, *amount),
+                ),
             ),
             Node::Read { to, instance, slot, lenient } => {
                 let held = self.slots[instance.condition.index()][slot.index()];
                 // A timer counts down.
-                let held = if *slot == Slot::REMAINING && !held.is_empty() { Range { low: 0.0, ..held } } else { held };
+                let held = if *slot == Slot::REMAINING && !held.is_empty() {
+                    Range { low: 0.0, ..held }
+                } else {
+                    held
+                };
                 (at(to), Range { none: held.none || *lenient, ..held })
             }
-            Node::Write { instance, slot, value, .. } => (Place::Slot(instance.condition, *slot), self.get(id, *value)),
+            Node::Write { instance, slot, value, .. } => {
+                (Place::Slot(instance.condition, *slot), self.get(id, *value))
+            }
             Node::Bonus(bonus) => (at(&bonus.to), self.bonus(program)),
             Node::Roll(roll) => {
                 let total = self.total(heap, id, &roll.dice);
-                roll.readings
-                    .iter()
-                    .for_each(|(_, register)| self.widen(at(register), Range::between(0.0, SMALL / 16.0)));
+                roll.readings.iter().for_each(|(_, register)| {
+                    self.widen(at(register), Range::between(0.0, SMALL / 16.0))
+                });
                 (at(&roll.total), total)
             }
             _ => return self.follow_several(program, id, node),
@@ -281,31 +328,36 @@ impl Ranges {
     fn follow_several(&mut self, program: &Program, id: FunctionId, node: &Node) {
         let mut keys_to = |condition: usize, function: FunctionId, first: Register| {
             for (index, (slot, _)) in program.conditions[condition].keys().enumerate() {
-                self.widen(Place::Register(function, first.offset(index)), self.slots[condition][slot.index()]);
+                self.widen(
+                    Place::Register(function, first.offset(index)),
+                    self.slots[condition][slot.index()],
+                );
             }
         };
         match node {
             Node::Pick { keys, instance, .. } => keys_to(instance.condition.index(), id, *keys),
             Node::Tick { due, .. } => {
-                (0..program.conditions.len()).for_each(|condition| keys_to(condition, id, due.offset(1)));
+                (0..program.conditions.len())
+                    .for_each(|condition| keys_to(condition, id, due.offset(1)));
                 self.widen(Place::Register(id, *due), Range::between(0.0, SMALL));
             }
             Node::Call { function, to, arguments } => {
                 arguments.iter().zip(0..).for_each(|(&argument, index)| {
                     self.widen(Place::Register(*function, Register(index)), self.get(id, argument))
                 });
-                (0..self.results[function.index()].len())
-                    .for_each(|index| self.widen(Place::Register(id, to.offset(index)), self.result(*function, index)));
+                (0..self.results[function.index()].len()).for_each(|index| {
+                    self.widen(Place::Register(id, to.offset(index)), self.result(*function, index))
+                });
             }
-            Node::Return { values } => values
-                .iter()
-                .enumerate()
-                .for_each(|(index, &value)| self.widen(Place::Result(id, index), self.get(id, value))),
+            Node::Return { values } => values.iter().enumerate().for_each(|(index, &value)| {
+                self.widen(Place::Result(id, index), self.get(id, value))
+            }),
             Node::Hold { condition, fields, duration } => {
-                let slots = [*duration, 0.into(), 0.into()].into_iter().chain(fields.iter().copied());
-                slots
-                    .zip(0..)
-                    .for_each(|(value, slot)| self.widen(Place::Slot(*condition, Slot(slot)), self.get(id, value)));
+                let slots =
+                    [*duration, 0.into(), 0.into()].into_iter().chain(fields.iter().copied());
+                slots.zip(0..).for_each(|(value, slot)| {
+                    self.widen(Place::Slot(*condition, Slot(slot)), self.get(id, value))
+                });
             }
             _ => {}
         }
@@ -314,9 +366,12 @@ impl Ranges {
     fn bonus(&mut self, program: &Program) -> Range {
         let mut total = Range::only(0);
         for (index, condition) in program.conditions.values().enumerate() {
-            let own = (index == modifier::CONDITION.index()).then(|| self.slots[index][modifier::AMOUNT.index()]);
-            let copies =
-                Range::between(0.0, if condition.keys().next().is_some() { limits::STEPS as f64 } else { 1.0 });
+            let own = (index == modifier::CONDITION.index())
+                .then(|| self.slots[index][modifier::AMOUNT.index()]);
+            let copies = Range::between(
+                0.0,
+                if condition.keys().next().is_some() { limits::STEPS as f64 } else { 1.0 },
+            );
             let amounts: smallvec::SmallVec<[Range; 4]> = condition
                 .gives
                 .iter()
@@ -329,7 +384,10 @@ impl Ranges {
             });
             for gives in &condition.gives {
                 for (key, (slot, _)) in condition.keys().enumerate() {
-                    self.widen(Place::Register(gives.function, Register(key as u32)), self.slots[index][slot.index()]);
+                    self.widen(
+                        Place::Register(gives.function, Register(key as u32)),
+                        self.slots[index][slot.index()],
+                    );
                 }
             }
         }
@@ -345,8 +403,12 @@ impl Ranges {
                 _ => return Range::ANY,
             },
             DiceSource::Sized { count, sides, .. } => {
-                let most = |operand, limit: i64| self.get(id, operand).high.clamp(0.0, limit as f64);
-                return Range::between(0.0, most(count, limits::DICE) * most(sides, limits::SIDES) * 11.0);
+                let most =
+                    |operand, limit: i64| self.get(id, operand).high.clamp(0.0, limit as f64);
+                return Range::between(
+                    0.0,
+                    most(count, limits::DICE) * most(sides, limits::SIDES) * 11.0,
+                );
             }
         };
         Range::between(formula.extreme(false) as f64, formula.extreme(true) as f64)

@@ -5,7 +5,8 @@ use crate::engine::graph::*;
 
 pub fn rewrite(mut function: Function, id: FunctionId, needs: &Needs) -> Function {
     let next = &needs.next[id.index()];
-    let (old, old_spans) = (std::mem::take(&mut function.nodes), std::mem::take(&mut function.spans));
+    let (old, old_spans) =
+        (std::mem::take(&mut function.nodes), std::mem::take(&mut function.spans));
     let mut is_kept: Vec<bool> = old
         .iter()
         .zip(0..)
@@ -16,7 +17,9 @@ pub fn rewrite(mut function: Function, id: FunctionId, needs: &Needs) -> Functio
         .collect();
     is_kept.push(true);
     // The old number of each needed node, with the end standing for `EXIT`.
-    let leads_to = |at: usize| next.get(at).filter(|&&next| next != EXIT).map_or(next.len(), |&next| next as usize);
+    let leads_to = |at: usize| {
+        next.get(at).filter(|&&next| next != EXIT).map_or(next.len(), |&next| next as usize)
+    };
     let mut moved_to = vec![NodeId(0); is_kept.len()];
     // Where the last node emitted goes on to, if it does.
     let mut falls_to = Some(leads_to(0));
@@ -28,13 +31,19 @@ pub fn rewrite(mut function: Function, id: FunctionId, needs: &Needs) -> Functio
             function.spans.push(span);
         }
         falls_to = node.goes_on().then(|| leads_to(at + 1));
-        node.targets_mut().iter_mut().for_each(|target| *target = NodeId(leads_to(target.index()) as u32));
+        node.targets_mut()
+            .iter_mut()
+            .for_each(|target| *target = NodeId(leads_to(target.index()) as u32));
         blank_unneeded(&mut node, id, needs);
         moved_to[at] = NodeId(function.nodes.len() as u32);
         function.nodes.push(node);
         function.spans.push(span);
     }
-    function.nodes.iter_mut().flat_map(Node::targets_mut).for_each(|target| *target = moved_to[target.index()]);
+    function
+        .nodes
+        .iter_mut()
+        .flat_map(Node::targets_mut)
+        .for_each(|target| *target = moved_to[target.index()]);
     function
 }
 
@@ -48,7 +57,9 @@ fn blank_unneeded(node: &mut Node, id: FunctionId, needs: &Needs) {
             .for_each(|(_, operand)| *operand = 0.into());
     };
     match node {
-        Node::Call { function, arguments, .. } => blank(arguments, &|index| needs.registers[function.index()][index]),
+        Node::Call { function, arguments, .. } => {
+            blank(arguments, &|index| needs.registers[function.index()][index])
+        }
         Node::Return { values } => blank(values, &|index| needs.results[id.index()][index]),
         Node::Hold { condition, fields, duration } => {
             blank(fields, &|index| needs.slot(*condition, Slot::field(index)));
@@ -56,7 +67,9 @@ fn blank_unneeded(node: &mut Node, id: FunctionId, needs: &Needs) {
                 *duration = FOREVER.into();
             }
         }
-        Node::Write { instance, slot, value, .. } if !needs.slot(instance.condition, *slot) => *value = 0.into(),
+        Node::Write { instance, slot, value, .. } if !needs.slot(instance.condition, *slot) => {
+            *value = 0.into()
+        }
         // Whether dice that were passed in have faces is found out only if they are read.
         Node::Roll(roll) if !matches!(roll.dice, DiceSource::Value(_)) => {
             roll.readings.retain(|(_, register)| needs.registers[id.index()][register.index()])

@@ -28,9 +28,9 @@ impl Resolver<'_> {
         });
         let names: Vec<&Name> = names.collect();
         let shared = |kind: &Kind| names.iter().all(|name| self.value(*kind, &name.key).is_some());
-        let kinds: Vec<Kind> = names
-            .first()
-            .map_or(vec![Kind::Number], |name| self.kinds_with(&name.key).into_iter().map(|(kind, _)| kind).collect());
+        let kinds: Vec<Kind> = names.first().map_or(vec![Kind::Number], |name| {
+            self.kinds_with(&name.key).into_iter().map(|(kind, _)| kind).collect()
+        });
         let fitting: Vec<Kind> = kinds.iter().copied().filter(shared).collect();
         let kind = match (&fitting[..], &kinds[..]) {
             ([only], _) | ([], [only, ..]) => *only,
@@ -40,7 +40,8 @@ impl Resolver<'_> {
                 return Type::unknown();
             }
         };
-        match self.band(written, kind).map(|band| band.intersect(&self.vocabulary.whole(kind).band)) {
+        match self.band(written, kind).map(|band| band.intersect(&self.vocabulary.whole(kind).band))
+        {
             Some(band) if band.is_empty() => {
                 self.report.add(Diagnostic::error("This band holds no value").at(written.span));
                 Type::unknown()
@@ -55,11 +56,21 @@ impl Resolver<'_> {
         let written = self.sources.text(name.span);
         let sets = &self.vocabulary.sets;
         self.report.unknown(&name.key, || {
-            let problem = Diagnostic::error(format!("There is no type called `{written}`")).at(name.span);
-            let types = || Kind::BUILT_IN.iter().map(|(word, _)| *word).chain(sets.iter().map(|set| set.name.as_str()));
-            match crate::base::words::nearest(written, types().chain(sets.iter().flat_map(|set| set.names()))) {
+            let problem =
+                Diagnostic::error(format!("There is no type called `{written}`")).at(name.span);
+            let types = || {
+                Kind::BUILT_IN
+                    .iter()
+                    .map(|(word, _)| *word)
+                    .chain(sets.iter().map(|set| set.name.as_str()))
+            };
+            match crate::base::words::nearest(
+                written,
+                types().chain(sets.iter().flat_map(|set| set.names())),
+            ) {
                 Some(near) => problem.did_you_mean(near),
-                None => problem.help(format!("Write {}, or a band such as `1-5`.", listed(types(), "or"))),
+                None => problem
+                    .help(format!("Write {}, or a band such as `1-5`.", listed(types(), "or"))),
             }
         });
         Type::unknown()
@@ -73,22 +84,27 @@ impl Resolver<'_> {
     /// The value of `kind` that `minor` or `outcome.minor` names.
     fn value(&self, kind: Kind, key: &str) -> Option<i64> {
         match key.split_once('.') {
-            Some((owner, value)) if self.kind_named(owner) == Some(kind) => self.vocabulary.named(kind, value),
+            Some((owner, value)) if self.kind_named(owner) == Some(kind) => {
+                self.vocabulary.named(kind, value)
+            }
             _ => self.vocabulary.named(kind, key),
         }
     }
 
     /// Every kind that has a value of this name, with the value.
     pub fn kinds_with(&self, key: &str) -> Vec<(Kind, i64)> {
-        let owner = key.split_once('.').map_or(Some(Kind::Flag), |(owner, _)| self.kind_named(owner));
+        let owner =
+            key.split_once('.').map_or(Some(Kind::Flag), |(owner, _)| self.kind_named(owner));
         let kinds = self.vocabulary.sets_with(key).iter().copied().chain(owner);
         kinds.filter_map(|kind| Some((kind, self.value(kind, key)?))).collect()
     }
 
     pub fn ambiguous(&self, name: &Name, kinds: &[Kind]) -> Diagnostic {
         let written = self.sources.text(name.span);
-        let spellings =
-            kinds.iter().filter_map(|&kind| self.vocabulary.set(kind)).map(|set| format!("`{}.{written}`", set.name));
+        let spellings = kinds
+            .iter()
+            .filter_map(|&kind| self.vocabulary.set(kind))
+            .map(|set| format!("`{}.{written}`", set.name));
         Diagnostic::error(format!("More than one scale or choice has a value called `{written}`"))
             .at(name.span)
             .help(format!("Say which: {}.", listed(spellings, "or")))
@@ -98,12 +114,16 @@ impl Resolver<'_> {
     pub fn mention(&mut self, name: &Name, kind: Kind) {
         let (vocabulary, sources) = (self.vocabulary, self.sources);
         self.report.record(|record| {
-            let (written, set) = (sources.text(name.span), vocabulary.type_words(&vocabulary.whole(kind)));
+            let (written, set) =
+                (sources.text(name.span), vocabulary.type_words(&vocabulary.whole(kind)));
             let start = written.find('.').map_or(0, |dot| {
-                record.mentions.push((name.span.part(0, dot), Symbol::new(Space::Type, "", &written[..dot])));
+                record
+                    .mentions
+                    .push((name.span.part(0, dot), Symbol::new(Space::Type, "", &written[..dot])));
                 dot + 1
             });
-            let value = Symbol::new(Space::Value, &set, name.key.rsplit('.').next().unwrap_or_default());
+            let value =
+                Symbol::new(Space::Value, &set, name.key.rsplit('.').next().unwrap_or_default());
             record.mentions.push((name.span.part(start, written.len()), value));
         });
     }
@@ -143,19 +163,26 @@ impl Resolver<'_> {
             let is_value = self.value(kind, "any").is_some();
             let mut bound = |bound: &Bound| self.bound(bound, kind, written);
             let (low, high) = match item {
-                BandItem::One(Bound::Name(name)) if name.key == "any" && !is_value => (LEAST, GREATEST),
+                BandItem::One(Bound::Name(name)) if name.key == "any" && !is_value => {
+                    (LEAST, GREATEST)
+                }
                 BandItem::One(only) => bound(only).map(|value| (value, value))?,
                 BandItem::Between(low, high) => (bound(low)?, bound(high)?),
                 BandItem::From(low, skip) => (bound(low)?.saturating_add(*skip), GREATEST),
-                BandItem::UpTo(high, skip) => (LEAST, bound(high)?.saturating_sub(*skip).max(LEAST)),
+                BandItem::UpTo(high, skip) => {
+                    (LEAST, bound(high)?.saturating_sub(*skip).max(LEAST))
+                }
                 BandItem::Text(_) => return self.mismatch(written, kind),
             };
             let problem = if !ordered && !matches!(item, BandItem::One(_)) {
                 Diagnostic::error("These values have no order, so they make no range")
                     .help("List them with commas, or declare them as a `scale`.")
             } else if low > high {
-                Diagnostic::error(format!("`{}` runs backwards", clipped(self.sources.text(written.span))))
-                    .help("Write the lower end first.")
+                Diagnostic::error(format!(
+                    "`{}` runs backwards",
+                    clipped(self.sources.text(written.span))
+                ))
+                .help("Write the lower end first.")
             } else {
                 intervals.push((low, high));
                 continue;
@@ -176,12 +203,17 @@ impl Resolver<'_> {
 
     pub fn mismatch<T>(&mut self, written: &Bands, kind: Kind) -> Option<T> {
         if kind != Kind::Unknown {
-            let message =
-                format!("`{}` is not {}", clipped(self.sources.text(written.span)), self.vocabulary.a_kind(kind));
+            let message = format!(
+                "`{}` is not {}",
+                clipped(self.sources.text(written.span)),
+                self.vocabulary.a_kind(kind)
+            );
             let help = match kind {
                 Kind::Number => "Write a band such as `7`, `1-5` or `16+`.".into(),
                 Kind::Text => "Put the text in double quotes.".into(),
-                _ => format!("It can be {}.", self.vocabulary.choices(&self.vocabulary.whole(kind))),
+                _ => {
+                    format!("It can be {}.", self.vocabulary.choices(&self.vocabulary.whole(kind)))
+                }
             };
             self.report.add(Diagnostic::error(message).at(written.span).help(help));
         }
@@ -191,7 +223,9 @@ impl Resolver<'_> {
 
 fn bounds(item: &BandItem) -> impl Iterator<Item = &Bound> {
     let (first, second) = match item {
-        BandItem::One(bound) | BandItem::From(bound, _) | BandItem::UpTo(bound, _) => (Some(bound), None),
+        BandItem::One(bound) | BandItem::From(bound, _) | BandItem::UpTo(bound, _) => {
+            (Some(bound), None)
+        }
         BandItem::Between(low, high) => (Some(low), Some(high)),
         BandItem::Text(_) => (None, None),
     };

@@ -31,8 +31,10 @@ pub struct Coverage {
 /// `None` if the cases cut across each other so much that the look-up would be huge.
 pub fn cover(domains: &[Band], cases: &[Case]) -> Option<Coverage> {
     let coverage = Coverage { chosen: vec![false; cases.len()], ..Coverage::default() };
-    let intervals: usize = cases.iter().flat_map(|case| &case.keys).map(|band| band.intervals().len()).sum();
-    let mut sweep = Sweep { domains, cases, coverage, path: Vec::new(), work_left: 2_000_000 + 16 * intervals };
+    let intervals: usize =
+        cases.iter().flat_map(|case| &case.keys).map(|band| band.intervals().len()).sum();
+    let mut sweep =
+        Sweep { domains, cases, coverage, path: Vec::new(), work_left: 2_000_000 + 16 * intervals };
     sweep.level((0..cases.len()).collect())?;
     Some(sweep.coverage)
 }
@@ -50,15 +52,15 @@ impl Sweep<'_> {
     fn level(&mut self, candidates: Vec<usize>) -> Option<Decision> {
         const DOMAIN: usize = usize::MAX;
         let key = self.path.len();
-        let bands =
-            candidates.iter().map(|&case| (case, &self.cases[case].keys[key])).chain([(DOMAIN, &self.domains[key])]);
+        let bands = candidates
+            .iter()
+            .map(|&case| (case, &self.cases[case].keys[key]))
+            .chain([(DOMAIN, &self.domains[key])]);
         let mut edges: Vec<(i128, bool, usize)> = Vec::with_capacity(2 * candidates.len() + 2);
         for (case, band) in bands {
-            edges.extend(
-                band.intervals()
-                    .iter()
-                    .flat_map(|&(low, high)| [(low.into(), true, case), (i128::from(high) + 1, false, case)]),
-            );
+            edges.extend(band.intervals().iter().flat_map(|&(low, high)| {
+                [(low.into(), true, case), (i128::from(high) + 1, false, case)]
+            }));
         }
         self.work_left = self.work_left.checked_sub(edges.len())?;
         edges.sort_by_key(|edge| edge.0);
@@ -86,7 +88,9 @@ impl Sweep<'_> {
             }
         }
         if !gap.is_empty() && self.coverage.gaps.len() < REPORTED {
-            self.coverage.gaps.push(self.path.iter().cloned().chain([gap.into_iter().collect()]).collect());
+            self.coverage
+                .gaps
+                .push(self.path.iter().cloned().chain([gap.into_iter().collect()]).collect());
         }
         Some(self.coverage.lookup.add_level(runs))
     }
@@ -97,7 +101,9 @@ impl Sweep<'_> {
         self.coverage.chosen[first] = true;
         for second in cases.take(REPORTED).filter(|&case| !self.cases[case].fallback) {
             self.coverage.chosen[second] = true;
-            if self.coverage.overlaps.len() < REPORTED && !self.coverage.overlaps.contains(&(first, second)) {
+            if self.coverage.overlaps.len() < REPORTED
+                && !self.coverage.overlaps.contains(&(first, second))
+            {
                 self.coverage.overlaps.push((first, second));
             }
         }

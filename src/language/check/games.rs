@@ -16,7 +16,11 @@ pub type Clash<'a> = [&'a Declaration; 2];
 
 /// The one error that stands for all the `clashes`, if they come of mixing games.
 /// `stands_alone` tells whether some parts compile with no others.
-pub fn mixed(loaded: &Loaded, clashes: &[Clash], stands_alone: impl Fn(&[usize]) -> bool) -> Option<Diagnostic> {
+pub fn mixed(
+    loaded: &Loaded,
+    clashes: &[Clash],
+    stands_alone: impl Fn(&[usize]) -> bool,
+) -> Option<Diagnostic> {
     let mut pairs = IndexMap::new();
     for clash in clashes {
         pairs.entry(clash.map(|each| each.span.file as usize)).or_insert(clash);
@@ -46,14 +50,20 @@ pub fn mixed(loaded: &Loaded, clashes: &[Clash], stands_alone: impl Fn(&[usize])
 
 fn problem(loaded: &Loaded, games: [&str; 2], clash: &Clash) -> Diagnostic {
     let [first, second] = clash.map(|each| each.span.file as usize);
-    let mut problem = Diagnostic::error(format!("These are different games: {} and {}", games[0], games[1]));
+    let mut problem =
+        Diagnostic::error(format!("These are different games: {} and {}", games[0], games[1]));
     // The user's own `use` line is the thing to change, so it is the place to show.
     let mut is_placed = false;
     for (part, game) in [(second, games[1]), (first, games[0])] {
-        let mut own = loaded.order.iter().filter(|&&user| ruleset(loaded, user).is_none() && loaded.name(user) != game);
+        let mut own = loaded
+            .order
+            .iter()
+            .filter(|&&user| ruleset(loaded, user).is_none() && loaded.name(user) != game);
         let line = own.find_map(|&user| {
             let mut lines = loaded.parts[user].uses.iter().zip(&loaded.parts[user].use_lines);
-            lines.find(|&(&used, _)| used == part || loaded.uses(used, part)).map(|(_, line)| (user, *line))
+            lines
+                .find(|&(&used, _)| used == part || loaded.uses(used, part))
+                .map(|(_, line)| (user, *line))
         });
         if let Some((user, line)) = line {
             problem = problem.help(format!("{} uses {game}.", loaded.name(user)));
@@ -65,7 +75,8 @@ fn problem(loaded: &Loaded, games: [&str; 2], clash: &Clash) -> Diagnostic {
     if !is_placed {
         problem = problem.at(clash[1].name.span);
     }
-    let (name, first, second) = (loaded.sources.text(clash[1].name.span), loaded.name(first), loaded.name(second));
+    let (name, first, second) =
+        (loaded.sources.text(clash[1].name.span), loaded.name(first), loaded.name(second));
     problem
         .help(format!("Each has its own `{name}`, in {first} and in {second}."))
         .help("Load one game at a time, with only the variants that were written for it.")
@@ -82,7 +93,9 @@ fn ruleset(loaded: &Loaded, part: usize) -> Option<&str> {
 }
 
 fn is_in_folder_of(loaded: &Loaded, part: usize, owner: usize) -> bool {
-    let (Some(part), Some(owner)) = (address(loaded, part), address(loaded, owner)) else { return false };
+    let (Some(part), Some(owner)) = (address(loaded, part), address(loaded, owner)) else {
+        return false;
+    };
     owner.within("any.rule") == part.beside("any.rule")
 }
 
@@ -90,7 +103,9 @@ fn is_in_folder_of(loaded: &Loaded, part: usize, owner: usize) -> bool {
 fn game_of(loaded: &Loaded, part: usize, rival: usize) -> Option<usize> {
     let has_check = |part: usize| {
         let mut items = loaded.parts[part].file.declarations.iter().map(|each| &each.item);
-        items.any(|item| matches!(item, Item::Callable(callable) if callable.kind == CallableKind::Check))
+        items.any(
+            |item| matches!(item, Item::Callable(callable) if callable.kind == CallableKind::Check),
+        )
     };
     let mut games = Vec::new();
     for &game in &loaded.order {

@@ -24,7 +24,9 @@ impl LeftOut {
             let key = &declaration.name.key;
             match &declaration.item {
                 Item::Test(_) => continue,
-                Item::Values { values: names, .. } | Item::Targets(names) | Item::BonusTypes { names, .. } => {
+                Item::Values { values: names, .. }
+                | Item::Targets(names)
+                | Item::BonusTypes { names, .. } => {
                     self.declared.extend(names.iter().map(|name| name.key.clone()));
                 }
                 Item::Unit(_) => self.declared.extend([format!("{key}s")]),
@@ -41,21 +43,29 @@ impl LeftOut {
         self.needed.sort_unstable();
         let (first, part) = (*self.needed.first()?, &self.part);
         let files: IndexSet<u32> = self.needed.iter().map(|span| span.file).collect();
-        let stem = |file: u32| sources.get(file).and_then(|it| it.address.as_ref()).map_or("", Address::stem);
+        let stem = |file: u32| {
+            sources.get(file).and_then(|it| it.address.as_ref()).map_or("", Address::stem)
+        };
         let needing = listed(files.iter().map(|&file| format!("`{}`", stem(file))), "and");
-        let names: IndexSet<String> = self.needed.iter().map(|&span| format!("`{}`", sources.text(span))).collect();
+        let names: IndexSet<String> =
+            self.needed.iter().map(|&span| format!("`{}`", sources.text(span))).collect();
         let verb = if files.len() == 1 { "needs" } else { "need" };
-        let problem = Diagnostic::error(format!("{needing} {verb} the part `{part}`, which is left out"))
-            .at(first)
-            .help(format!("Without it there is no {}.", listed(names, "or")))
-            .help(format!("To keep it, remove `--without {part}`; in a campaign, type `with {part}`."));
+        let problem =
+            Diagnostic::error(format!("{needing} {verb} the part `{part}`, which is left out"))
+                .at(first)
+                .help(format!("Without it there is no {}.", listed(names, "or")))
+                .help(format!(
+                    "To keep it, remove `--without {part}`; in a campaign, type `with {part}`."
+                ));
         if files.contains(&0) {
             return Some(problem);
         }
         let stems = joined(files.iter().map(|&file| stem(file)), " ");
-        let steps = files.iter().map(|&file| match added.iter().find(|(index, _)| *index == file as usize) {
-            Some((_, typed)) => format!("remove `--with {typed}`"),
-            None => format!("add `--without {}`", stem(file)),
+        let steps = files.iter().map(|&file| {
+            match added.iter().find(|(index, _)| *index == file as usize) {
+                Some((_, typed)) => format!("remove `--with {typed}`"),
+                None => format!("add `--without {}`", stem(file)),
+            }
         });
         Some(problem.help(format!(
             "To do without {needing} too, {}; in a campaign, type `without {part} {stems}`.",

@@ -6,7 +6,9 @@ use super::Report;
 use super::left_out::LeftOut;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
-use crate::base::source::{Address, Files, Source, Sources, Span, bundled_rulesets, unmarked_utf16};
+use crate::base::source::{
+    Address, Files, Source, Sources, Span, bundled_rulesets, unmarked_utf16,
+};
 use crate::base::words::name_key;
 use crate::language::syntax::{self, ast};
 
@@ -81,7 +83,12 @@ impl Loaded {
         let mut seen = vec![false; self.parts.len()];
         let mut pending = vec![part];
         while let Some(next) = pending.pop() {
-            pending.extend(self.parts[next].uses.iter().filter(|&&used| !std::mem::replace(&mut seen[used], true)));
+            pending.extend(
+                self.parts[next]
+                    .uses
+                    .iter()
+                    .filter(|&&used| !std::mem::replace(&mut seen[used], true)),
+            );
         }
         seen
     }
@@ -103,7 +110,11 @@ impl Tests {
 
     /// As much of a file's text as is to be parsed.
     fn read<'t>(self, address: &Address, text: &'t str) -> &'t str {
-        let first_test = if address.bundled && self == Self::SkipBundled { text.find("\ntest \"") } else { None };
+        let first_test = if address.bundled && self == Self::SkipBundled {
+            text.find("\ntest \"")
+        } else {
+            None
+        };
         &text[..first_test.unwrap_or(text.len())]
     }
 }
@@ -130,13 +141,15 @@ pub fn find_root(rules: &str, files: &dyn Files) -> Result<Found, Diagnostic> {
         let own = Address::own(rules).neighbours(files);
         let known = bundled_rulesets().chain(own.iter().map(|address| address.path.as_str()));
         let what = if is_path(rules) { "file" } else { "ruleset or rule file" };
-        Diagnostic::error(format!("There is no {what} called `{rules}`")).suggest(rules, "rulesets", known)
+        Diagnostic::error(format!("There is no {what} called `{rules}`"))
+            .suggest(rules, "rulesets", known)
     })
 }
 
 fn first_found(places: &[Address], files: &dyn Files) -> Result<Option<Found>, Diagnostic> {
     for address in places {
-        let unreadable = |why: String| Diagnostic::error(format!("`{}` cannot be read: {why}", address.path));
+        let unreadable =
+            |why: String| Diagnostic::error(format!("`{}` cannot be read: {why}", address.path));
         if let Some(text) = address.read(files).map_err(unreadable)? {
             if text.len() > limits::FILE_BYTES {
                 return Err(unreadable(limits::file_too_large()));
@@ -148,7 +161,13 @@ fn first_found(places: &[Address], files: &dyn Files) -> Result<Option<Found>, D
 }
 
 /// Loads `root` and the parts that `selection` adds or leaves out.
-pub fn load(root: Found, selection: &Selection, tests: Tests, files: &dyn Files, report: &mut Report) -> Loaded {
+pub fn load(
+    root: Found,
+    selection: &Selection,
+    tests: Tests,
+    files: &dyn Files,
+    report: &mut Report,
+) -> Loaded {
     let mut loader = Loader {
         files,
         report,
@@ -251,8 +270,11 @@ impl Loader<'_> {
             match found {
                 Ok(_) if depth >= limits::NESTING => {
                     self.fail(
-                        Diagnostic::error(format!("Parts use one another more than {} deep", limits::NESTING))
-                            .at(import.span),
+                        Diagnostic::error(format!(
+                            "Parts use one another more than {} deep",
+                            limits::NESTING
+                        ))
+                        .at(import.span),
                     );
                 }
                 Ok(found) => {
@@ -277,10 +299,17 @@ impl Loader<'_> {
                 continue;
             }
             let (sources, whole) = Sources::only(Source::file(address.clone(), text));
-            let file = syntax::file(Tests::SkipBundled.read(&address, sources.text(whole)), whole, &mut Vec::new());
+            let file = syntax::file(
+                Tests::SkipBundled.read(&address, sources.text(whole)),
+                whole,
+                &mut Vec::new(),
+            );
             left_out.take_names(&file);
-            let used = file.imports.iter().filter_map(|import| self.find_import(&address, import).ok());
-            pending.extend(used.filter(|(used, _)| !self.selection.without.iter().any(|it| same_part(&used.path, it))));
+            let used =
+                file.imports.iter().filter_map(|import| self.find_import(&address, import).ok());
+            pending.extend(used.filter(|(used, _)| {
+                !self.selection.without.iter().any(|it| same_part(&used.path, it))
+            }));
         }
         self.report.left_out.push(left_out);
     }
@@ -310,17 +339,22 @@ impl Loader<'_> {
     fn find_part(&self, part: &str, places: &[Address]) -> Result<Found, Diagnostic> {
         first_found(places, self.files)?.ok_or_else(|| {
             // A file of just that name may be a campaign, or something else that is not text.
-            let as_typed = places.iter().filter_map(|place| place.path.strip_suffix(".rule")).map(Address::own);
+            let as_typed = places
+                .iter()
+                .filter_map(|place| place.path.strip_suffix(".rule"))
+                .map(Address::own);
             if let Err(problem) = first_found(&as_typed.collect::<Vec<_>>(), self.files) {
                 return problem;
             }
-            let near: Vec<Address> = places.iter().flat_map(|place| place.neighbours(self.files)).collect();
+            let near: Vec<Address> =
+                places.iter().flat_map(|place| place.neighbours(self.files)).collect();
             let mut names: Vec<&str> = near.iter().map(Address::stem).collect();
             names.sort_unstable();
             names.dedup();
             let typed = places.first().map_or(part, Address::stem);
             names.retain(|&name| name != typed);
-            Diagnostic::error(format!("There is no part called `{part}`")).suggest(typed, "parts", names)
+            Diagnostic::error(format!("There is no part called `{part}`"))
+                .suggest(typed, "parts", names)
         })
     }
 }
@@ -331,10 +365,14 @@ fn places_for_use(from: &Address, name: &str) -> Vec<Address> {
 
 /// The names that `use` can take in a file, nearest first.
 pub fn usable_parts(from: &Address, files: &dyn Files) -> indexmap::IndexSet<String> {
-    let folders = std::iter::once(String::new()).chain(bundled_rulesets().map(|name| format!("{name}/")));
+    let folders =
+        std::iter::once(String::new()).chain(bundled_rulesets().map(|name| format!("{name}/")));
     let parts = folders.flat_map(|folder| {
         let places = places_for_use(from, &format!("{folder}any.rule"));
-        let near = places.into_iter().flat_map(|place| place.neighbours(files)).filter(|part| part != from);
+        let near = places
+            .into_iter()
+            .flat_map(|place| place.neighbours(files))
+            .filter(|part| part != from);
         near.map(move |part| format!("{folder}{}", part.stem()))
     });
     parts.collect()
@@ -344,12 +382,21 @@ pub fn usable_parts(from: &Address, files: &dyn Files) -> indexmap::IndexSet<Str
 pub fn part_declaring(key: &str, sources: &Sources, files: &dyn Files) -> Option<String> {
     let loaded: Vec<&Address> = sources.addresses().collect();
     let in_folders = loaded.iter().flat_map(|address| address.parts(files));
-    let mut unloaded = in_folders
-        .chain(loaded.first().filter(|root| !root.bundled).map(|root| root.neighbours(files)).unwrap_or_default());
+    let mut unloaded = in_folders.chain(
+        loaded
+            .first()
+            .filter(|root| !root.bundled)
+            .map(|root| root.neighbours(files))
+            .unwrap_or_default(),
+    );
     let declares = |address: &Address| {
-        let (sources, whole) = Sources::only(Source::file(address.clone(), address.read(files).ok()??));
+        let (sources, whole) =
+            Sources::only(Source::file(address.clone(), address.read(files).ok()??));
         let file = syntax::file(sources.text(whole), whole, &mut Vec::new());
-        file.declarations.iter().any(|declaration| declaration.name.key == key && !declaration.overrides).then_some(())
+        file.declarations
+            .iter()
+            .any(|declaration| declaration.name.key == key && !declaration.overrides)
+            .then_some(())
     };
     unloaded
         .find(|address| !loaded.contains(&address) && declares(address).is_some())

@@ -46,14 +46,16 @@ impl<'a> Namespaces<'a> {
     pub fn collect(loaded: &'a Loaded, parts: &[usize], report: &mut Report) -> Self {
         let mut spaces = Self::default();
         let declarations = || parts.iter().flat_map(|&part| &loaded.parts[part].file.declarations);
-        for declaration in
-            declarations().filter(|each| !each.overrides).chain(declarations().filter(|each| each.overrides))
+        for declaration in declarations()
+            .filter(|each| !each.overrides)
+            .chain(declarations().filter(|each| each.overrides))
         {
             let (name, what) = (&declaration.name, keyword(&declaration.item));
             let written = loaded.sources.text(name.span);
             let space = match declaration.item {
                 Item::Values { .. }
-                    if name.key == "target" || Kind::BUILT_IN.iter().any(|(word, _)| *word == name.key) =>
+                    if name.key == "target"
+                        || Kind::BUILT_IN.iter().any(|(word, _)| *word == name.key) =>
                 {
                     report.add(
                         Diagnostic::error(format!("`{written}` is a built-in type"))
@@ -92,15 +94,19 @@ impl<'a> Namespaces<'a> {
                     .help("Remove one. Or give one another name.")
             } else if !declaration.overrides {
                 spaces.clashes.push([earlier, declaration]);
-                let [first, second] = [earlier, declaration].map(|each| loaded.name(each.span.file as usize));
+                let [first, second] =
+                    [earlier, declaration].map(|each| loaded.name(each.span.file as usize));
                 Diagnostic::error(format!("`{written}` is declared twice: in {first} and in {second}"))
                     .help("To replace the first, put `override` before the second. Or give one another name.")
             } else if keyword(&earlier.item) != what {
                 let other = keyword(&earlier.item);
-                Diagnostic::error(format!("An override keeps the kind, and `{written}` is declared with `{other}`"))
-                    .help(format!("Write `override {other} {written}`."))
+                Diagnostic::error(format!(
+                    "An override keeps the kind, and `{written}` is declared with `{other}`"
+                ))
+                .help(format!("Write `override {other} {written}`."))
             } else if same_file && earlier.overrides {
-                Diagnostic::error(format!("`{written}` is overridden twice in one file")).help("Remove one.")
+                Diagnostic::error(format!("`{written}` is overridden twice in one file"))
+                    .help("Remove one.")
             } else {
                 layers.push(declaration);
                 continue;
@@ -115,18 +121,29 @@ impl<'a> Namespaces<'a> {
 pub fn check_rivals(layers: &[&Declaration], loaded: &Loaded, report: &mut Report) {
     let [_, earlier @ .., later] = layers else { return };
     let part = |declaration: &Declaration| declaration.span.file as usize;
-    let Some(rival) = earlier.iter().rfind(|earlier| !loaded.uses(part(later), part(earlier))) else { return };
+    let Some(rival) = earlier.iter().rfind(|earlier| !loaded.uses(part(later), part(earlier)))
+    else {
+        return;
+    };
     let (first, second, name) =
         (loaded.name(part(rival)), loaded.name(part(later)), loaded.sources.text(later.name.span));
-    let both =
-        if matches!(later.item, Item::Callable(_)) { ", or call `original(…)` in it to keep both" } else { "" };
-    let bundled =
-        loaded.sources.get(later.span.file).and_then(|source| source.address.as_ref()).filter(|it| it.bundled);
+    let both = if matches!(later.item, Item::Callable(_)) {
+        ", or call `original(…)` in it to keep both"
+    } else {
+        ""
+    };
+    let bundled = loaded
+        .sources
+        .get(later.span.file)
+        .and_then(|source| source.address.as_ref())
+        .filter(|it| it.bundled);
     let help = match bundled.map(|address| address.path.trim_end_matches(".rule")) {
         Some(part) => format!(
             "Add `use {part}` to {first}, so that its override comes last. `without` can still leave that part out."
         ),
-        None => format!("To let {second} win, `use` {first} in it{both}. Or leave one of the two out."),
+        None => {
+            format!("To let {second} win, `use` {first} in it{both}. Or leave one of the two out.")
+        }
     };
     report.add(
         Diagnostic::error(format!("Both {first} and {second} override `{name}`"))

@@ -82,7 +82,11 @@ pub struct Record {
 
 impl Record {
     pub fn open_let(&self, key: &str) -> Option<&Let> {
-        self.open_lets.iter().rev().map(|&index| &self.lets[index]).find(|each| each.name.key == key)
+        self.open_lets
+            .iter()
+            .rev()
+            .map(|&index| &self.lets[index])
+            .find(|each| each.name.key == key)
     }
 
     pub fn local(&self, key: &str) -> Symbol {
@@ -103,7 +107,9 @@ impl Report {
     }
 
     pub fn mention(&mut self, name: &Name, space: Space, owner: &str) {
-        self.record(|record| record.mentions.push((name.span, Symbol::new(space, owner, &name.key))));
+        self.record(|record| {
+            record.mentions.push((name.span, Symbol::new(space, owner, &name.key)))
+        });
     }
 
     /// Says whose parameters or fields the next bodies see.

@@ -35,8 +35,11 @@ impl Report {
 
     pub fn add(&mut self, problem: Diagnostic) {
         // Warnings never crowd out an error.
-        let count =
-            if problem.is_error() { self.errors } else { self.problems.len() - self.errors.min(limits::PROBLEMS) };
+        let count = if problem.is_error() {
+            self.errors
+        } else {
+            self.problems.len() - self.errors.min(limits::PROBLEMS)
+        };
         self.errors += usize::from(problem.is_error());
         if count < limits::PROBLEMS {
             self.problems.push(problem);
@@ -62,7 +65,10 @@ impl Report {
             return;
         }
         let problem = problem();
-        match (self.left_out.iter_mut().find(|part| part.declared.contains(key)), problem.labels.first()) {
+        match (
+            self.left_out.iter_mut().find(|part| part.declared.contains(key)),
+            problem.labels.first(),
+        ) {
             (Some(part), Some(label)) => part.needed.push(label.span),
             _ => self.add(problem),
         }
@@ -74,10 +80,13 @@ impl Report {
             return vec![cause.located(sources)];
         }
         let needs = self.left_out.into_iter().filter_map(|part| part.problem(sources, &self.added));
-        let mut problems: Vec<_> = needs.chain(self.problems).map(|problem| problem.located(sources)).collect();
+        let mut problems: Vec<_> =
+            needs.chain(self.problems).map(|problem| problem.located(sources)).collect();
         let place = |problem: &Diagnostic| problem.labels.first().map(|label| label.span);
         // A warning about a whole file goes after the mistakes in it.
-        problems.sort_by_key(|problem| (!problem.is_error() && problem.labels.is_empty(), place(problem)));
+        problems.sort_by_key(|problem| {
+            (!problem.is_error() && problem.labels.is_empty(), place(problem))
+        });
         problems.dedup_by(|next, kept| place(next) == place(kept) && next.message == kept.message);
         if self.errors > limits::PROBLEMS {
             let message = format!("There are more mistakes than these {}", limits::PROBLEMS);

@@ -27,12 +27,20 @@ impl Body<'_> {
     }
 
     /// One operator on two values, if their kinds allow it.
-    pub(super) fn combine(&mut self, left: Typed, operator: Operator, right: Typed, span: Span) -> Typed {
+    pub(super) fn combine(
+        &mut self,
+        left: Typed,
+        operator: Operator,
+        right: Typed,
+        span: Span,
+    ) -> Typed {
         use {Kind::*, Operator::*};
         let kind = match (left.kind(), operator, right.kind()) {
             (Unknown, ..) | (.., Unknown) => return Typed::unknown(),
             (Number, _, Number) | (Time, Divide, Time) => Number,
-            (Time, Add | Subtract, Time) | (Time, Multiply | Divide, Number) | (Number, Multiply, Time) => Time,
+            (Time, Add | Subtract, Time)
+            | (Time, Multiply | Divide, Number)
+            | (Number, Multiply, Time) => Time,
             (first, _, second) => {
                 let verb = match operator {
                     Add => "added",
@@ -41,12 +49,19 @@ impl Body<'_> {
                     _ => "divided",
                 };
                 let help = match (first, second) {
-                    (Text, _) | (_, Text) => "To build text, put values in braces: `\"{count} wolves\"`.",
-                    (Named(_), _) | (_, Named(_)) => "To step along a scale, write `next(…)` or `previous(…)`.",
-                    (Flag, _) | (_, Flag) => "To turn yes or no into a number, write `if … { 1 } else { 0 }`.",
+                    (Text, _) | (_, Text) => {
+                        "To build text, put values in braces: `\"{count} wolves\"`."
+                    }
+                    (Named(_), _) | (_, Named(_)) => {
+                        "To step along a scale, write `next(…)` or `previous(…)`."
+                    }
+                    (Flag, _) | (_, Flag) => {
+                        "To turn yes or no into a number, write `if … { 1 } else { 0 }`."
+                    }
                     _ => "Give the whole amount its unit, as in `(1d4 + 1) days`.",
                 };
-                let (first, second) = (self.vocabulary().a_kind(first), self.vocabulary().a_kind(second));
+                let (first, second) =
+                    (self.vocabulary().a_kind(first), self.vocabulary().a_kind(second));
                 return self.error(
                     span,
                     format!("These cannot be {verb}: one is {first} and the other {second}"),
@@ -54,9 +69,11 @@ impl Body<'_> {
                 );
             }
         };
-        let may_be_endless = |typed: &Typed| typed.kind() == Time && typed.ty.band.high() == FOREVER;
+        let may_be_endless =
+            |typed: &Typed| typed.kind() == Time && typed.ty.band.high() == FOREVER;
         let (mut endless, mut sides) = (Vec::new(), [left, right]);
-        for (side, typed) in sides.iter_mut().enumerate().filter(|(_, typed)| may_be_endless(typed)) {
+        for (side, typed) in sides.iter_mut().enumerate().filter(|(_, typed)| may_be_endless(typed))
+        {
             if operator == Add || (operator, side) == (Subtract, 0) {
                 endless.push(typed.operand);
             } else {
@@ -69,8 +86,9 @@ impl Body<'_> {
         }
         // The time left of what has no timer stays endless, whatever is added to it.
         let to = self.copy(FOREVER, span);
-        let skips =
-            Vec::from_iter(endless.into_iter().map(|time| self.branch(time, NotEqual, FOREVER, Span::default())));
+        let skips = Vec::from_iter(
+            endless.into_iter().map(|time| self.branch(time, NotEqual, FOREVER, Span::default())),
+        );
         let computed = self.compute(kind, &left, operator, &right, span);
         self.emit(Node::Copy { to, from: computed.operand }, span);
         self.land(skips);
@@ -85,20 +103,35 @@ impl Body<'_> {
     }
 
     /// One operator, worked out now if both values are known.
-    pub(super) fn compute(&mut self, kind: Kind, left: &Typed, operator: Operator, right: &Typed, span: Span) -> Typed {
+    pub(super) fn compute(
+        &mut self,
+        kind: Kind,
+        left: &Typed,
+        operator: Operator,
+        right: &Typed,
+        span: Span,
+    ) -> Typed {
         let known = match (left.operand, right.operand) {
             (Operand::Constant(a), Operand::Constant(b)) => Some((a, b)),
             (_, Operand::Constant(0)) if operator == Operator::Divide => Some((1, 0)),
             _ => None,
         };
         if let Some((a, b)) = known {
-            return operator.apply(a, b).map(|value| Typed::constant(kind, value)).unwrap_or_else(|| {
-                self.report.add(operator.failure(b).at(span));
-                Typed::unknown()
-            });
+            return operator.apply(a, b).map(|value| Typed::constant(kind, value)).unwrap_or_else(
+                || {
+                    self.report.add(operator.failure(b).at(span));
+                    Typed::unknown()
+                },
+            );
         }
-        let band = Some(operator.range(&left.ty.band, &right.ty.band)).filter(|band| !band.is_empty());
-        let to = self.produce(span, |to| Node::Compute { to, operator, left: left.operand, right: right.operand });
+        let band =
+            Some(operator.range(&left.ty.band, &right.ty.band)).filter(|band| !band.is_empty());
+        let to = self.produce(span, |to| Node::Compute {
+            to,
+            operator,
+            left: left.operand,
+            right: right.operand,
+        });
         Typed {
             operand: to.into(),
             ty: Type::new(kind, band.unwrap_or_else(Band::any)),

@@ -113,9 +113,13 @@ impl<'a> Body<'a> {
     pub fn finish(mut self) -> Function {
         self.attach_readings();
         let end = self.here();
-        let reaches_end = |(at, node): (usize, &Node)| node.successors(NodeId(at as u32)).any(|next| next == end);
+        let reaches_end =
+            |(at, node): (usize, &Node)| node.successors(NodeId(at as u32)).any(|next| next == end);
         if end == NodeId(0) || self.function.nodes.iter().enumerate().any(reaches_end) {
-            self.give(self.function.results.iter().map(|_| NONE.into()).collect::<Vec<_>>(), self.function.span);
+            self.give(
+                self.function.results.iter().map(|_| NONE.into()).collect::<Vec<_>>(),
+                self.function.span,
+            );
         }
         if self.function.steps == 0 {
             self.function.steps = self.steps_since(NodeId(0));
@@ -132,7 +136,11 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn resolver(&mut self) -> Resolver<'_> {
-        Resolver { vocabulary: &self.program.vocabulary, sources: self.sources, report: self.report }
+        Resolver {
+            vocabulary: &self.program.vocabulary,
+            sources: self.sources,
+            report: self.report,
+        }
     }
 
     /// The source text of a span, short enough for a message.
@@ -140,7 +148,12 @@ impl<'a> Body<'a> {
         format!("`{}`", clipped(self.sources.text(span)))
     }
 
-    pub(super) fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Typed {
+    pub(super) fn error(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Typed {
         self.report.add(Diagnostic::error(message).at(span).help(help));
         Typed::unknown()
     }
@@ -208,7 +221,10 @@ impl<'a> Body<'a> {
         right: impl Into<Operand>,
         span: Span,
     ) -> NodeId {
-        self.emit(Node::Branch { test, left: left.into(), right: right.into(), otherwise: NodeId(0) }, span)
+        self.emit(
+            Node::Branch { test, left: left.into(), right: right.into(), otherwise: NodeId(0) },
+            span,
+        )
     }
 
     /// Points jumps at the next node to be emitted.
@@ -226,7 +242,9 @@ impl<'a> Body<'a> {
         let head = self.emit(head, span);
         body(self);
         let cost = self.steps_since(head);
-        if let Node::Repeat { steps, .. } | Node::Each { steps, .. } = &mut self.function.nodes[head.index()] {
+        if let Node::Repeat { steps, .. } | Node::Each { steps, .. } =
+            &mut self.function.nodes[head.index()]
+        {
             *steps = cost;
         }
         self.emit(Node::Jump { to: head }, span);
@@ -244,7 +262,11 @@ impl<'a> Body<'a> {
         let cursor = self.copy(-1, span);
         let outer = self.home;
         self.home = outer.or(Some(home));
-        self.looped(Node::Each { cursor, home: home.into(), others, steps: 1, exit: NodeId(0) }, span, body);
+        self.looped(
+            Node::Each { cursor, home: home.into(), others, steps: 1, exit: NodeId(0) },
+            span,
+            body,
+        );
         self.home = outer;
     }
 }

@@ -25,7 +25,8 @@ pub(super) const BUILTINS: &[(&str, Builtin)] = &[
             .map_or_else(Typed::unknown, |dice| body.reading(dice, Reading::Highest))
     }),
     ("lowest", |body, call, _| {
-        body.only_argument(call, "lowest(pool)").map_or_else(Typed::unknown, |dice| body.reading(dice, Reading::Lowest))
+        body.only_argument(call, "lowest(pool)")
+            .map_or_else(Typed::unknown, |dice| body.reading(dice, Reading::Lowest))
     }),
     ("count", |body, call, _| body.count(call)),
     ("sum", |body, call, _| match call.given() {
@@ -75,15 +76,22 @@ impl Body<'_> {
             }
             [only] => {
                 let dice = self.of_kind(&only.value, Kind::Dice).operand;
-                let to = self.produce(call.span, |to| Node::Extreme { to, dice, highest: operator == Operator::Max });
+                let to = self.produce(call.span, |to| Node::Extreme {
+                    to,
+                    dice,
+                    highest: operator == Operator::Max,
+                });
                 return Typed::new(to, self.vocabulary().whole(Kind::Number));
             }
             several => several,
         };
         // Bare values come last, when the others have said which scale they are from.
-        let (bare, others): (Vec<_>, Vec<_>) =
-            arguments.iter().map(|argument| &argument.value).partition(|value| self.is_bare_value(value));
-        let wanted = wanted.or_else(|| self.shared_kind(arguments.iter().map(|argument| &argument.value)));
+        let (bare, others): (Vec<_>, Vec<_>) = arguments
+            .iter()
+            .map(|argument| &argument.value)
+            .partition(|value| self.is_bare_value(value));
+        let wanted =
+            wanted.or_else(|| self.shared_kind(arguments.iter().map(|argument| &argument.value)));
         let mut best: Option<Typed> = None;
         for argument in others.into_iter().chain(bare) {
             best = Some(match best {
@@ -141,8 +149,11 @@ impl Body<'_> {
     /// The sum, least or greatest of a stat over the party. A stat that is `none` is passed over.
     fn over_party(&mut self, others: bool, stat: &Name, operator: Operator, span: Span) -> Typed {
         self.report.mention(stat, Space::Variable, "");
-        let Some(declared) =
-            self.program.variables.get(&stat.key).filter(|variable| variable.scope == Scope::Character)
+        let Some(declared) = self
+            .program
+            .variables
+            .get(&stat.key)
+            .filter(|variable| variable.scope == Scope::Character)
         else {
             let stats = self
                 .program
@@ -151,8 +162,9 @@ impl Body<'_> {
                 .filter(|each| each.scope == Scope::Character)
                 .map(|each| each.name.as_str());
             let message = format!("Characters have no stat called {}", self.quote(stat.span));
-            self.report
-                .unknown(&stat.key, || Diagnostic::error(message).at(stat.span).suggest(&stat.key, "stats", stats));
+            self.report.unknown(&stat.key, || {
+                Diagnostic::error(message).at(stat.span).suggest(&stat.key, "stats", stats)
+            });
             return Typed::unknown();
         };
         let (kind, summing) = (declared.ty.kind, operator == Operator::Add);
@@ -164,7 +176,8 @@ impl Body<'_> {
         self.each(others, span, |body| {
             let value = body.load(stat);
             let value = body.given(value, stat).operand;
-            let absent = declared.ty.optional.then(|| body.branch(value, Operator::NotEqual, NONE, span));
+            let absent =
+                declared.ty.optional.then(|| body.branch(value, Operator::NotEqual, NONE, span));
             if !summing {
                 let later = body.branch(to, Operator::Equal, NONE, span);
                 body.emit(Node::Copy { to, from: value }, span);
@@ -187,11 +200,20 @@ impl Body<'_> {
         }
         if call.given().len().max(call.without.len()) > limits::PARAMETERS {
             let message = format!("`bonus` takes at most {} targets or types", limits::PARAMETERS);
-            return self.error(call.name.span, message, "Give the modifiers one target that they share.");
+            return self.error(
+                call.name.span,
+                message,
+                "Give the modifiers one target that they share.",
+            );
         }
-        let targets = call.given().iter().map(|target| self.of_kind(&target.value, Kind::TARGET).operand).collect();
+        let targets = call
+            .given()
+            .iter()
+            .map(|target| self.of_kind(&target.value, Kind::TARGET).operand)
+            .collect();
         let without = call.without.iter().map(|name| self.bonus_type(Some(name))).collect();
-        let to = self.produce(call.span, |to| Node::Bonus(Box::new(Bonus { to, targets, without })));
+        let to =
+            self.produce(call.span, |to| Node::Bonus(Box::new(Bonus { to, targets, without })));
         Typed::new(to, self.vocabulary().whole(Kind::Number))
     }
 
@@ -208,7 +230,9 @@ impl Body<'_> {
                     "types",
                     types.keys().map(String::as_str),
                 );
-                problem.help("A new type is declared with `bonus types best: …` or `bonus types add: …`.")
+                problem.help(
+                    "A new type is declared with `bonus types best: …` or `bonus types add: …`.",
+                )
             });
             NONE
         })

@@ -15,7 +15,11 @@ impl<'a> Body<'a> {
     }
 
     /// A call's results by name, or `None` after a mistake.
-    pub(super) fn call(&mut self, reference: &Reference, wanted: Option<Kind>) -> Option<Vec<(String, Typed)>> {
+    pub(super) fn call(
+        &mut self,
+        reference: &Reference,
+        wanted: Option<Kind>,
+    ) -> Option<Vec<(String, Typed)>> {
         let key = reference.name.key.as_str();
         self.report.mention(&reference.name, Space::Callable, "");
         if !reference.without.is_empty() && (key != "bonus" || self.callee(key).is_some()) {
@@ -24,11 +28,9 @@ impl<'a> Body<'a> {
         if let Some(callee) = self.callee(key) {
             self.calls_original |= key == "original";
             let first = self.call_callable(callee, reference);
-            let results = callee
-                .results
-                .iter()
-                .enumerate()
-                .map(|(index, (name, ty))| (name.clone(), Typed::new(first.offset(index), ty.clone())));
+            let results = callee.results.iter().enumerate().map(|(index, (name, ty))| {
+                (name.clone(), Typed::new(first.offset(index), ty.clone()))
+            });
             return Some(results.collect());
         }
         if let Some((_, builtin)) = BUILTINS.iter().find(|(name, _)| *name == key) {
@@ -41,14 +43,17 @@ impl<'a> Body<'a> {
         let (program, written) = (self.program, self.quote(reference.name.span));
         self.report.unknown(key, || {
             let problem =
-                Diagnostic::error(format!("There is no check, rule or table called {written}")).at(reference.name.span);
+                Diagnostic::error(format!("There is no check, rule or table called {written}"))
+                    .at(reference.name.span);
             let names = program
                 .callables
                 .values()
                 .map(|callable| callable.name.as_str())
                 .chain(BUILTINS.iter().map(|(name, _)| *name));
             match nearest(key, names.chain(["result", "replace", "renew"])) {
-                _ if key == "original" => problem.help("`original` works only inside an `override`."),
+                _ if key == "original" => {
+                    problem.help("`original` works only inside an `override`.")
+                }
                 _ if program.conditions.contains_key(key) => {
                     problem.help(format!("It is a condition: write `gain {key}` or `has {key}`."))
                 }
@@ -62,7 +67,12 @@ impl<'a> Body<'a> {
     /// Gives the register of the first result.
     pub(super) fn call_callable(&mut self, callee: &Callable, reference: &Reference) -> Register {
         self.mention_labels(reference, Space::Parameter, &callee.name);
-        let arguments = self.arguments(&callee.name, &callee.parameters, reference, callee.kind == CallableKind::Table);
+        let arguments = self.arguments(
+            &callee.name,
+            &callee.parameters,
+            reference,
+            callee.kind == CallableKind::Table,
+        );
         self.invoke(callee.function, arguments, reference.span)
     }
 
@@ -88,8 +98,10 @@ impl<'a> Body<'a> {
         let errors = self.report.errors();
         let all: Vec<&Parameter> = parameters.iter().collect();
         let given = self.given_arguments(owner, &all, reference.given(), is_table);
-        let missing =
-            parameters.iter().zip(&given).filter(|(parameter, given)| given.is_none() && parameter.default.is_none());
+        let missing = parameters
+            .iter()
+            .zip(&given)
+            .filter(|(parameter, given)| given.is_none() && parameter.default.is_none());
         let missing = listed(missing.map(|(parameter, _)| format!("`{}`", parameter.name)), "and");
         if !missing.is_empty() && self.report.errors() == errors {
             let takes = takes(owner, &all, self.vocabulary(), self.sources);
@@ -101,7 +113,8 @@ impl<'a> Body<'a> {
                 match parameter.default.as_ref().map(|default| (default.value, default.span)) {
                     Some((DefaultValue::Constant(value), _)) => value.into(),
                     Some((DefaultValue::Dice(dice), span)) => {
-                        self.emit_roll(DiceSource::Fixed(dice), parameter.ty.band.clone(), span).operand
+                        self.emit_roll(DiceSource::Fixed(dice), parameter.ty.band.clone(), span)
+                            .operand
                     }
                     Some((DefaultValue::Function(function), _)) => {
                         self.invoke(function, values.clone(), reference.span).into()
@@ -133,21 +146,33 @@ impl<'a> Body<'a> {
                 (Some(index), _) if given[index].is_none() => {
                     let parameter = parameters[index];
                     let typed = self.optional(value, Some(parameter.ty.kind));
-                    let typed = if is_table { self.within_rows(typed, parameter, owner, value.span) } else { typed };
+                    let typed = if is_table {
+                        self.within_rows(typed, parameter, owner, value.span)
+                    } else {
+                        typed
+                    };
                     given[index] = Some(
-                        self.fit(typed, &parameter.ty, value.span, &|| format!("`{}` of `{owner}`", parameter.name))
-                            .operand,
+                        self.fit(typed, &parameter.ty, value.span, &|| {
+                            format!("`{}` of `{owner}`", parameter.name)
+                        })
+                        .operand,
                     );
                     continue;
                 }
                 (Some(index), _) => {
-                    Diagnostic::error(format!("`{}` is given twice", parameters[index].name)).at(value.span)
+                    Diagnostic::error(format!("`{}` is given twice", parameters[index].name))
+                        .at(value.span)
                 }
                 (None, Some(label)) => {
-                    let problem =
-                        Diagnostic::error(format!("`{owner}` takes nothing called {}", self.quote(label.span)))
-                            .at(label.span);
-                    match nearest(&label.key, parameters.iter().map(|parameter| parameter.name.as_str())) {
+                    let problem = Diagnostic::error(format!(
+                        "`{owner}` takes nothing called {}",
+                        self.quote(label.span)
+                    ))
+                    .at(label.span);
+                    match nearest(
+                        &label.key,
+                        parameters.iter().map(|parameter| parameter.name.as_str()),
+                    ) {
                         Some(near) => problem.did_you_mean(near),
                         None => problem,
                     }
@@ -158,13 +183,24 @@ impl<'a> Body<'a> {
                 ))
                 .at(value.span),
             };
-            self.report.add(problem.help(takes(owner, parameters, self.vocabulary(), self.sources)));
+            self.report.add(problem.help(takes(
+                owner,
+                parameters,
+                self.vocabulary(),
+                self.sources,
+            )));
         }
         given
     }
 
     /// Dice that can roll past a table's rows are a mistake even before they do.
-    fn within_rows(&mut self, typed: Typed, parameter: &Parameter, table: &str, span: Span) -> Typed {
+    fn within_rows(
+        &mut self,
+        typed: Typed,
+        parameter: &Parameter,
+        table: &str,
+        span: Span,
+    ) -> Typed {
         let ends = [typed.ty.band.low(), typed.ty.band.high()];
         if !typed.exact
             || typed.kind() != Kind::Number
@@ -175,7 +211,10 @@ impl<'a> Body<'a> {
             return typed;
         }
         let (outside, rows) = (typed.ty.band.without(&parameter.ty.band), &parameter.ty.band);
-        let message = format!("{} can give {outside}, but `{table}` only has rows for {rows}", self.quote(span));
+        let message = format!(
+            "{} can give {outside}, but `{table}` only has rows for {rows}",
+            self.quote(span)
+        );
         let help = format!(
             "Widen `{0}`, as in `{0}: number`, and add rows for those keys. Or hold the roll inside them with `min(…)` or `max(…)`.",
             parameter.name
@@ -185,7 +224,12 @@ impl<'a> Body<'a> {
 }
 
 /// A sentence that lists what something takes.
-pub fn takes(owner: &str, parameters: &[&Parameter], vocabulary: &Vocabulary, sources: &Sources) -> String {
+pub fn takes(
+    owner: &str,
+    parameters: &[&Parameter],
+    vocabulary: &Vocabulary,
+    sources: &Sources,
+) -> String {
     let described = parameters.iter().map(|parameter| {
         let default = match parameter.default.as_ref().map(|default| sources.text(default.span)) {
             Some("\"\"" | "none") => "; optional".into(),

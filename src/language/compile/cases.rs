@@ -63,14 +63,25 @@ impl Body<'_> {
         if kind == Kind::Text {
             let bands = written.items.iter().map(|item| match item {
                 BandItem::Text(text) => Some(key.text_band(text).intervals()[0]),
-                BandItem::One(Bound::Name(name)) if name.key == "any" => Some(Band::any().intervals()[0]),
+                BandItem::One(Bound::Name(name)) if name.key == "any" => {
+                    Some(Band::any().intervals()[0])
+                }
                 _ => None,
             });
-            return bands.collect::<Option<Band>>().or_else(|| self.resolver().mismatch(written, kind));
+            return bands
+                .collect::<Option<Band>>()
+                .or_else(|| self.resolver().mismatch(written, kind));
         }
         if matches!(kind, Kind::Time | Kind::Dice) {
-            let message = format!("There are no bands of {}", self.vocabulary().a_kind(kind).trim_start_matches("a "));
-            self.error(written.span, message, "Choose by a number instead, such as `remaining / 1 hour`.");
+            let message = format!(
+                "There are no bands of {}",
+                self.vocabulary().a_kind(kind).trim_start_matches("a ")
+            );
+            self.error(
+                written.span,
+                message,
+                "Choose by a number instead, such as `remaining / 1 hour`.",
+            );
             key.typed = Typed::unknown();
         }
         self.resolver().band(written, key.typed.kind())
@@ -118,7 +129,13 @@ impl Body<'_> {
     }
 
     /// A `when`. `arm` compiles the arm of that number.
-    pub(super) fn when(&mut self, subject: &Expr, arms: &Arms, span: Span, mut arm: impl FnMut(&mut Self, usize)) {
+    pub(super) fn when(
+        &mut self,
+        subject: &Expr,
+        arms: &Arms,
+        span: Span,
+        mut arm: impl FnMut(&mut Self, usize),
+    ) {
         let key = Key::new("", self.value(subject, None));
         let owner = ("this `when`".into(), Span { end: subject.span.end, ..span });
         let mut choice = Choice {
@@ -131,10 +148,17 @@ impl Body<'_> {
             may_overlap: false,
         };
         for (index, &bands) in arms.bands.iter().enumerate() {
-            let fallback = self.is_otherwise(bands.span, index + 1 == arms.bands.len(), &choice.keys[0]);
-            let band = if fallback { Some(Band::any()) } else { self.key_band(&mut choice.keys[0], bands) };
+            let fallback =
+                self.is_otherwise(bands.span, index + 1 == arms.bands.len(), &choice.keys[0]);
+            let band = if fallback {
+                Some(Band::any())
+            } else {
+                self.key_band(&mut choice.keys[0], bands)
+            };
             choice.has_broken |= band.is_none();
-            choice.cases.push(Case { keys: smallvec::smallvec![band.unwrap_or_default()], fallback });
+            choice
+                .cases
+                .push(Case { keys: smallvec::smallvec![band.unwrap_or_default()], fallback });
             choice.labels.push(CaseLabel { row: bands.span, column: None });
         }
         let mut ends = Vec::new();
@@ -167,7 +191,12 @@ impl Body<'_> {
             case(self, index);
             start
         });
-        let switch = Switch { keys, lookup, targets: targets.collect(), labels: choice.labels.as_slice().into() };
+        let switch = Switch {
+            keys,
+            lookup,
+            targets: targets.collect(),
+            labels: choice.labels.as_slice().into(),
+        };
         self.function.nodes[node.index()] = Node::Switch(Box::new(switch));
     }
 
@@ -187,16 +216,20 @@ impl Body<'_> {
         };
         for gap in coverage.gaps.iter().filter(|_| !choice.has_broken) {
             let keys = self.keys_words(choice, gap);
-            let problem = Diagnostic::error(format!("{keys} has no {noun} in {owner}"))
-                .at(*owner_span)
-                .help(format!("Add a {noun} for it, widen one, or end with an `otherwise` {noun}."));
+            let problem =
+                Diagnostic::error(format!("{keys} has no {noun} in {owner}")).at(*owner_span).help(
+                    format!("Add a {noun} for it, widen one, or end with an `otherwise` {noun}."),
+                );
             self.report.add(problem.fix((noun == "row").then(|| self.row_for(choice, gap))));
         }
         for &(first, second) in coverage.overlaps.iter().filter(|_| !choice.may_overlap) {
-            let shared = domains.iter().zip(&choice.cases[first].keys).zip(&choice.cases[second].keys);
+            let shared =
+                domains.iter().zip(&choice.cases[first].keys).zip(&choice.cases[second].keys);
             let keys = self.keys_words(
                 choice,
-                &shared.map(|((domain, a), b)| domain.intersect(a).intersect(b)).collect::<Vec<_>>(),
+                &shared
+                    .map(|((domain, a), b)| domain.intersect(a).intersect(b))
+                    .collect::<Vec<_>>(),
             );
             let (first, second) = (choice.labels[first], choice.labels[second]);
             let (noun, spans) = match (first.column, second.column) {
@@ -218,33 +251,50 @@ impl Body<'_> {
 
     fn warn_of_unreachable(&mut self, choice: &Choice, domains: &[Band], coverage: &Coverage) {
         let is_unreachable = |&index: &usize| match &choice.cases[index] {
-            Case { fallback: true, .. } => !coverage.chosen[index] && choice.labels[index].column.is_none(),
+            Case { fallback: true, .. } => {
+                !coverage.chosen[index] && choice.labels[index].column.is_none()
+            }
             Case { keys, .. } => {
                 keys.iter().all(|band| !band.is_empty())
-                    && keys.iter().zip(domains).any(|(band, domain)| band.intersect(domain).is_empty())
+                    && keys
+                        .iter()
+                        .zip(domains)
+                        .any(|(band, domain)| band.intersect(domain).is_empty())
             }
         };
-        let (fallback, unreachable): (Vec<usize>, Vec<usize>) =
-            (0..choice.cases.len()).filter(is_unreachable).partition(|&index| choice.cases[index].fallback);
+        let (fallback, unreachable): (Vec<usize>, Vec<usize>) = (0..choice.cases.len())
+            .filter(is_unreachable)
+            .partition(|&index| choice.cases[index].fallback);
         let noun = choice.noun;
         if let Some(&index) = fallback.first() {
-            let problem = Diagnostic::warning("`otherwise` can never come up").at(choice.labels[index].row);
-            self.report.add(problem.help(format!("The other {noun}s cover everything, so it can go.")));
+            let problem =
+                Diagnostic::warning("`otherwise` can never come up").at(choice.labels[index].row);
+            self.report
+                .add(problem.help(format!("The other {noun}s cover everything, so it can go.")));
         }
         let (Some(&first), Some(&last)) = (unreachable.first(), unreachable.last()) else { return };
-        let keys: Band =
-            unreachable.iter().flat_map(|&index| choice.cases[index].keys[0].intervals().iter().copied()).collect();
+        let keys: Band = unreachable
+            .iter()
+            .flat_map(|&index| choice.cases[index].keys[0].intervals().iter().copied())
+            .collect();
         let several = choice.labels[first].row != choice.labels[last].row;
         let capital = noun[..1].to_uppercase() + &noun[1..];
         let which = match keys.intervals() {
             _ if choice.keys.len() > 1 => format!("Some of this {noun}"),
-            [(low, high)] if several && choice.keys[0].typed.kind() == Kind::Number && keys.size() < 1 << 62 => {
+            [(low, high)]
+                if several
+                    && choice.keys[0].typed.kind() == Kind::Number
+                    && keys.size() < 1 << 62 =>
+            {
                 format!("{capital}s {low} to {high}")
             }
             _ => format!(
                 "{capital}{} {}",
                 if several { "s" } else { "" },
-                self.keys_words(choice, &[keys.intersect(&self.vocabulary().whole(choice.keys[0].typed.kind()).band)])
+                self.keys_words(
+                    choice,
+                    &[keys.intersect(&self.vocabulary().whole(choice.keys[0].typed.kind()).band)]
+                )
             ),
         };
         let mut problem = Diagnostic::warning(format!("{which} can never come up"))

@@ -13,15 +13,22 @@ type Field = (Slot, Type, bool);
 
 fn slot_of(condition: &Condition, key: &str) -> Option<Field> {
     let declared = condition.fields.iter().enumerate().find(|(_, field)| field.key == key);
-    let declared = declared.map(|(index, field)| (Slot::field(index), field.ty.clone(), !field.per));
+    let declared =
+        declared.map(|(index, field)| (Slot::field(index), field.ty.clone(), !field.per));
     declared.or_else(|| {
-        (key == "remaining").then(|| (Slot::REMAINING, Type::new(Kind::Time, Band::between(0, FOREVER)), false))
+        (key == "remaining")
+            .then(|| (Slot::REMAINING, Type::new(Kind::Time, Band::between(0, FOREVER)), false))
     })
 }
 
 /// The instance of a condition whose keys are in `keys`.
-pub(super) fn keyed(id: ConditionId, condition: &Condition, keys: impl IntoIterator<Item = Operand>) -> Instance {
-    let keys = condition.keys().zip(keys).map(|((slot, kind), value)| (slot, Piece { value, kind }));
+pub(super) fn keyed(
+    id: ConditionId,
+    condition: &Condition,
+    keys: impl IntoIterator<Item = Operand>,
+) -> Instance {
+    let keys =
+        condition.keys().zip(keys).map(|((slot, kind), value)| (slot, Piece { value, kind }));
     Instance { condition: id, holder: None, keys: keys.collect() }
 }
 
@@ -29,8 +36,10 @@ impl<'a> Body<'a> {
     fn condition(&mut self, name: &Name) -> Option<(ConditionId, &'a Condition)> {
         self.report.mention(name, Space::Condition, "");
         let program = self.program;
-        let found =
-            program.conditions.get_full(&name.key).map(|(index, _, condition)| (ConditionId(index as u32), condition));
+        let found = program
+            .conditions
+            .get_full(&name.key)
+            .map(|(index, _, condition)| (ConditionId(index as u32), condition));
         if found.is_none() {
             let message = format!("There is no condition called {}", self.quote(name.span));
             let names = program.declared_conditions().map(|condition| condition.name.as_str());
@@ -46,7 +55,8 @@ impl<'a> Body<'a> {
         let (id, condition) = self.condition(&reference.name)?;
         let keys: Vec<&Parameter> = condition.fields.iter().filter(|field| field.per).collect();
         if keys.is_empty() && !reference.given().is_empty() {
-            let (name, example) = (&condition.name, condition.fields.first().map_or("FIELD", |field| &field.name));
+            let (name, example) =
+                (&condition.name, condition.fields.first().map_or("FIELD", |field| &field.name));
             self.error(
                 reference.span,
                 format!("`{name}` is held only once, so it needs no values here"),
@@ -56,8 +66,10 @@ impl<'a> Body<'a> {
         }
         self.mention_labels(reference, Space::Field, &condition.name);
         let given = self.given_arguments(&condition.name, &keys, reference.given(), false);
-        let keys =
-            condition.keys().zip(given).filter_map(|((slot, kind), value)| Some((slot, Piece { value: value?, kind })));
+        let keys = condition
+            .keys()
+            .zip(given)
+            .filter_map(|((slot, kind), value)| Some((slot, Piece { value: value?, kind })));
         Some(Instance { condition: id, holder: None, keys: keys.collect() })
     }
 
@@ -78,15 +90,43 @@ impl<'a> Body<'a> {
         let ((slot, ty, _), instance) = (self.own_slot(&name.key)?, self.own_instance()?);
         self.report.mention(name, Space::Field, &self.program.condition(instance.condition).name);
         let key = instance.keys.iter().find(|(own, _)| *own == slot).map(|(_, piece)| piece.value);
-        Some(Typed::new(key.unwrap_or_else(|| self.read(&instance, slot, true, name.span).into()), ty))
+        Some(Typed::new(
+            key.unwrap_or_else(|| self.read(&instance, slot, true, name.span).into()),
+            ty,
+        ))
     }
 
-    pub(super) fn read(&mut self, instance: &Instance, slot: Slot, lenient: bool, span: Span) -> Register {
-        self.produce(span, |to| Node::Read { to, instance: Box::new(instance.clone()), slot, lenient })
+    pub(super) fn read(
+        &mut self,
+        instance: &Instance,
+        slot: Slot,
+        lenient: bool,
+        span: Span,
+    ) -> Register {
+        self.produce(span, |to| Node::Read {
+            to,
+            instance: Box::new(instance.clone()),
+            slot,
+            lenient,
+        })
     }
 
-    pub(super) fn write(&mut self, instance: &Instance, slot: Slot, value: impl Into<Operand>, span: Span) {
-        self.emit(Node::Write { instance: Box::new(instance.clone()), slot, value: value.into(), is_held: true }, span);
+    pub(super) fn write(
+        &mut self,
+        instance: &Instance,
+        slot: Slot,
+        value: impl Into<Operand>,
+        span: Span,
+    ) {
+        self.emit(
+            Node::Write {
+                instance: Box::new(instance.clone()),
+                slot,
+                value: value.into(),
+                is_held: true,
+            },
+            span,
+        );
     }
 
     fn field_of(&mut self, instance: &Instance, field: &Name) -> Option<Field> {
@@ -94,16 +134,27 @@ impl<'a> Body<'a> {
         self.report.mention(field, Space::Field, &condition.name);
         let found = slot_of(condition, &field.key);
         if found.is_none() {
-            let message = format!("`{}` has no field called {}", condition.name, self.quote(field.span));
-            let names = condition.fields.iter().map(|field| field.name.as_str()).chain(["remaining"]);
-            self.report.add(Diagnostic::error(message).at(field.span).suggest(&field.key, "fields", names));
+            let message =
+                format!("`{}` has no field called {}", condition.name, self.quote(field.span));
+            let names =
+                condition.fields.iter().map(|field| field.name.as_str()).chain(["remaining"]);
+            self.report.add(
+                Diagnostic::error(message).at(field.span).suggest(&field.key, "fields", names),
+            );
         }
         found
     }
 
-    pub(super) fn condition_field(&mut self, reference: &Reference, field: &Name, span: Span) -> Typed {
+    pub(super) fn condition_field(
+        &mut self,
+        reference: &Reference,
+        field: &Name,
+        span: Span,
+    ) -> Typed {
         let Some(instance) = self.instance(reference) else { return Typed::unknown() };
-        let Some((slot, mut ty, _)) = self.field_of(&instance, field) else { return Typed::unknown() };
+        let Some((slot, mut ty, _)) = self.field_of(&instance, field) else {
+            return Typed::unknown();
+        };
         let lenient = self.absent.is_some();
         ty.optional |= lenient;
         Typed::new(self.read(&instance, slot, lenient, span), ty)
@@ -118,18 +169,29 @@ impl<'a> Body<'a> {
         change: Option<Operator>,
         value: &Expr,
     ) {
-        let Some(instance) = owner.map_or(self.own_instance(), |reference| self.instance(reference)) else { return };
+        let Some(instance) =
+            owner.map_or(self.own_instance(), |reference| self.instance(reference))
+        else {
+            return;
+        };
         match self.field_of(&instance, field) {
             Some((slot, ty, true)) => {
                 let new = self.new_value(target, &ty, change, value);
                 self.emit(
-                    Node::Write { instance: Box::new(instance), slot, value: new.operand, is_held: owner.is_none() },
+                    Node::Write {
+                        instance: Box::new(instance),
+                        slot,
+                        value: new.operand,
+                        is_held: owner.is_none(),
+                    },
                     target.span.to(value.span),
                 );
             }
-            Some((Slot::REMAINING, ..)) => {
-                drop(self.error(field.span, "`remaining` cannot be set", "In a handler, write `renew for 2 hours`."))
-            }
+            Some((Slot::REMAINING, ..)) => drop(self.error(
+                field.span,
+                "`remaining` cannot be set",
+                "In a handler, write `renew for 2 hours`.",
+            )),
             Some(_) => drop(self.error(
                 field.span,
                 format!("{} is a `per` field, so it cannot be set", self.quote(field.span)),
@@ -156,7 +218,11 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn duration(&mut self, time: &Expr) -> Operand {
-        if time.is_none() { FOREVER.into() } else { self.span_of_time(time, 1, "A condition's duration") }
+        if time.is_none() {
+            FOREVER.into()
+        } else {
+            self.span_of_time(time, 1, "A condition's duration")
+        }
     }
 
     pub(super) fn lose(&mut self, reference: &Reference, span: Span) {
@@ -169,18 +235,31 @@ impl<'a> Body<'a> {
         let condition = self.program.condition(instance.condition);
         let count = condition.keys().count();
         if instance.keys.len() == count {
-            self.invoke(condition.lose, instance.keys.iter().map(|(_, piece)| piece.value).collect::<Vec<_>>(), span);
+            self.invoke(
+                condition.lose,
+                instance.keys.iter().map(|(_, piece)| piece.value).collect::<Vec<_>>(),
+                span,
+            );
             return;
         }
         let keys = self.registers(count);
-        self.looped(Node::Pick { keys, instance: Box::new(instance), exit: NodeId(0) }, span, |body| {
-            body.invoke(condition.lose, (0..count).map(|index| keys.offset(index).into()).collect::<Vec<_>>(), span);
-        });
+        self.looped(
+            Node::Pick { keys, instance: Box::new(instance), exit: NodeId(0) },
+            span,
+            |body| {
+                body.invoke(
+                    condition.lose,
+                    (0..count).map(|index| keys.offset(index).into()).collect::<Vec<_>>(),
+                    span,
+                );
+            },
+        );
     }
 
     pub(super) fn renew(&mut self, time: Option<&Expr>, span: Span) {
-        let Some(instance) =
-            self.own_instance().filter(|_| self.own.is_some_and(|own| own.moment != Some(Moment::Loss)))
+        let Some(instance) = self
+            .own_instance()
+            .filter(|_| self.own.is_some_and(|own| own.moment != Some(Moment::Loss)))
         else {
             return drop(self.error(
                 span,
@@ -192,11 +271,19 @@ impl<'a> Body<'a> {
             let time = self.duration(time);
             self.write(&instance, Slot::RENEWAL, time, span);
         }
-        self.write(&instance, Slot::PHASE, if time.is_some() { Phase::RenewFor } else { Phase::Renew }, span);
+        self.write(
+            &instance,
+            Slot::PHASE,
+            if time.is_some() { Phase::RenewFor } else { Phase::Renew },
+            span,
+        );
     }
 
     pub(super) fn replace(&mut self, span: Span) {
-        match self.own_instance().filter(|_| self.own.is_some_and(|own| own.moment == Some(Moment::Repeat))) {
+        match self
+            .own_instance()
+            .filter(|_| self.own.is_some_and(|own| own.moment == Some(Moment::Repeat)))
+        {
             Some(instance) => self.write(&instance, Slot::PHASE, Phase::Replace, span),
             None => drop(self.error(
                 span,
@@ -236,7 +323,11 @@ impl<'a> Body<'a> {
         let failed = modifier.guard.as_ref().map(|guard| self.test(guard)).unwrap_or_default();
         let amount = self.of_kind(&modifier.amount, Kind::Number).operand;
         let kind = self.bonus_type(modifier.kind.as_ref());
-        let targets = modifier.targets.iter().filter_map(|name| self.resolver().named(name, Kind::TARGET)).collect();
+        let targets = modifier
+            .targets
+            .iter()
+            .filter_map(|name| self.resolver().named(name, Kind::TARGET))
+            .collect();
         let targets = self.heap.add(Object::List(targets));
         let duration = modifier.duration.as_ref().map_or(NONE.into(), |time| self.duration(time));
         let name = self.words(name, modifier.span).operand;

@@ -42,8 +42,13 @@ fn compile_spaces(loaded: &Loaded, spaces: &Namespaces, report: &mut Report) -> 
     {
         check_rivals(layers, loaded, report);
     }
-    let mut compiler =
-        Compiler { loaded, sources: &loaded.sources, program: Program::default(), heap: Heap::default(), report };
+    let mut compiler = Compiler {
+        loaded,
+        sources: &loaded.sources,
+        program: Program::default(),
+        heap: Heap::default(),
+        report,
+    };
     compiler.value_sets(spaces);
     compiler.units(spaces);
     let mut slots = [0; 2];
@@ -73,11 +78,20 @@ pub(super) fn last<'a>(layers: &Layers<'a>) -> &'a Declaration {
 
 impl Compiler<'_> {
     pub fn context(&mut self) -> Context<'_> {
-        Context { program: &self.program, sources: self.sources, heap: &mut self.heap, report: self.report }
+        Context {
+            program: &self.program,
+            sources: self.sources,
+            heap: &mut self.heap,
+            report: self.report,
+        }
     }
 
     pub fn resolver(&mut self) -> Resolver<'_> {
-        Resolver { vocabulary: &self.program.vocabulary, sources: self.sources, report: self.report }
+        Resolver {
+            vocabulary: &self.program.vocabulary,
+            sources: self.sources,
+            report: self.report,
+        }
     }
 
     /// Adds a function with no body yet, so that others can call it.
@@ -111,7 +125,8 @@ impl Compiler<'_> {
     /// Compiles something only to learn about it; its mistakes are not reported.
     pub fn try_out<T>(&mut self, write: impl FnOnce(&mut Body) -> T) -> T {
         let mut unheard = Report::unheard();
-        let mut body = Body::new(Context { report: &mut unheard, ..self.context() }, Function::default());
+        let mut body =
+            Body::new(Context { report: &mut unheard, ..self.context() }, Function::default());
         write(&mut body)
     }
 
@@ -134,25 +149,29 @@ impl Compiler<'_> {
         }
         for declaration in &spaces.bonus_lists {
             match &declaration.item {
-                Item::Targets(names) => {
-                    names.iter().for_each(|name| _ = vocabulary.sets[0].add(self.sources.text(name.span)))
-                }
+                Item::Targets(names) => names
+                    .iter()
+                    .for_each(|name| _ = vocabulary.sets[0].add(self.sources.text(name.span))),
                 Item::BonusTypes { best, names } => {
-                    for name in names
-                        .iter()
-                        .filter(|name| *vocabulary.bonus_types.entry(name.key.clone()).or_insert(*best) != *best)
-                    {
+                    for name in names.iter().filter(|name| {
+                        *vocabulary.bonus_types.entry(name.key.clone()).or_insert(*best) != *best
+                    }) {
                         let lists_it = |each: &&&Declaration| matches!(&each.item, Item::BonusTypes { names, .. } if names.iter().any(|it| it.key == name.key));
                         let first = spaces.bonus_lists.iter().find(lists_it).unwrap_or(declaration);
-                        let mut message =
-                            format!("The bonus type `{}` is declared both as `best` and as `add`", name.key);
+                        let mut message = format!(
+                            "The bonus type `{}` is declared both as `best` and as `add`",
+                            name.key
+                        );
                         if first.span.file != name.span.file {
-                            let [first, second] =
-                                [first.span, name.span].map(|span| self.loaded.name(span.file as usize));
+                            let [first, second] = [first.span, name.span]
+                                .map(|span| self.loaded.name(span.file as usize));
                             message += &format!(": in {first} and in {second}");
                         }
-                        self.report
-                            .add(Diagnostic::error(message).at(name.span).help("Keep it in one of the two lists."));
+                        self.report.add(
+                            Diagnostic::error(message)
+                                .at(name.span)
+                                .help("Keep it in one of the two lists."),
+                        );
                     }
                 }
                 _ => {}
@@ -178,17 +197,25 @@ impl Compiler<'_> {
             }
         }
         // A unit may be given in terms of a later one, so it goes back on the stack under those that it names.
-        let mut stack: Vec<(String, Option<&Expr>)> = waiting.keys().rev().map(|key| (key.clone(), None)).collect();
+        let mut stack: Vec<(String, Option<&Expr>)> =
+            waiting.keys().rev().map(|key| (key.clone(), None)).collect();
         while let Some((key, ready)) = stack.pop() {
             if let Some(length) = ready {
                 let seconds = self.constant(length, |body| body.span_of_time(length, 1, "A unit"));
                 self.program.vocabulary.units.insert(key, seconds.max(1));
             } else if let Some(length) = waiting.get_mut(&key).and_then(Option::take) {
                 stack.push((key, Some(length)));
-                let written = name_key(&self.sources.text(length.span).replace(char::is_whitespace, "+"));
-                for word in written.split(|letter: char| letter != '_' && letter.is_ascii_punctuation()) {
+                let written =
+                    name_key(&self.sources.text(length.span).replace(char::is_whitespace, "+"));
+                for word in
+                    written.split(|letter: char| letter != '_' && letter.is_ascii_punctuation())
+                {
                     let word = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-                    let unit = if waiting.contains_key(word) { word } else { word.strip_suffix('s').unwrap_or(word) };
+                    let unit = if waiting.contains_key(word) {
+                        word
+                    } else {
+                        word.strip_suffix('s').unwrap_or(word)
+                    };
                     stack.push((unit.into(), None));
                 }
             }
@@ -207,9 +234,9 @@ impl Compiler<'_> {
             Operand::Constant(value) => return value,
             Operand::Register(_) if self.report.errors() > errors => {}
             Operand::Register(_) => {
-                let help =
-                    "Write it out, as in `0`, `yes` or `6 seconds`. To roll or work out a stat, `set` it in a check.";
-                self.report.add(Diagnostic::error("This must be a fixed value").at(expr.span).help(help));
+                let help = "Write it out, as in `0`, `yes` or `6 seconds`. To roll or work out a stat, `set` it in a check.";
+                self.report
+                    .add(Diagnostic::error("This must be a fixed value").at(expr.span).help(help));
             }
         }
         0
@@ -221,14 +248,19 @@ impl Compiler<'_> {
         for declaration in layers {
             let Item::Variable { scope, ty, default } = &declaration.item else { continue };
             let (name, span) = (self.sources.text(layers[0].name.span), declaration.name.span);
-            let inherited = variable.as_ref().filter(|_| ty.is_none()).map(|earlier| earlier.ty.clone());
-            let mut ty =
-                inherited.unwrap_or_else(|| self.declared_type(&declaration.name, ty.as_ref(), default.as_ref(), None));
+            let inherited =
+                variable.as_ref().filter(|_| ty.is_none()).map(|earlier| earlier.ty.clone());
+            let mut ty = inherited.unwrap_or_else(|| {
+                self.declared_type(&declaration.name, ty.as_ref(), default.as_ref(), None)
+            });
             ty.optional |= self.is_absent(default.as_ref(), ty.kind);
             if let Some(earlier) = &variable {
                 ty.optional |= earlier.ty.optional;
                 if !self.same_type(&ty, &earlier.ty) {
-                    let help = format!("Write `{name}: {}`.", self.program.vocabulary.type_words(&earlier.ty));
+                    let help = format!(
+                        "Write `{name}: {}`.",
+                        self.program.vocabulary.type_words(&earlier.ty)
+                    );
                     self.report.add(
                         Diagnostic::error(format!("An override keeps the type of `{name}`"))
                             .at(span)
@@ -238,7 +270,9 @@ impl Compiler<'_> {
                 }
             }
             let default = default.as_ref().map_or(NONE, |value| {
-                self.constant(value, |body| body.of_type(value, &ty, &|| format!("`{name}`")).operand)
+                self.constant(value, |body| {
+                    body.of_type(value, &ty, &|| format!("`{name}`")).operand
+                })
             });
             let slot = slots[usize::from(*scope == Scope::Character)];
             variable = Some(Variable {
@@ -251,8 +285,12 @@ impl Compiler<'_> {
                 slot,
             });
         }
-        variable.iter().for_each(|variable| slots[usize::from(variable.scope == Scope::Character)] += 1);
-        self.program.variables.extend(variable.map(|variable| (layers[0].name.key.clone(), variable)));
+        variable
+            .iter()
+            .for_each(|variable| slots[usize::from(variable.scope == Scope::Character)] += 1);
+        self.program
+            .variables
+            .extend(variable.map(|variable| (layers[0].name.key.clone(), variable)));
     }
 
     fn callable(&mut self, layers: &Layers, versions: &[Callable]) {
@@ -291,11 +329,12 @@ impl Compiler<'_> {
             });
         }
         for (index, (gives, modifier)) in condition.gives.iter().zip(&written.gives).enumerate() {
-            self.program.conditions[id.index()].gives[index].kind = self.fill(gives.function, |body| {
-                body.own = own(None);
-                body.gives(modifier);
-                body.bonus_type(modifier.kind.as_ref())
-            });
+            self.program.conditions[id.index()].gives[index].kind =
+                self.fill(gives.function, |body| {
+                    body.own = own(None);
+                    body.gives(modifier);
+                    body.bonus_type(modifier.kind.as_ref())
+                });
         }
         let mut hooks = Hooks::default();
         if let Some(time) = &written.lasts {
@@ -313,8 +352,10 @@ impl Compiler<'_> {
                 body.give([seconds], time.span);
             });
         }
-        for (moment, block) in
-            Moment::ALL.into_iter().zip(&written.handlers).filter_map(|(moment, block)| Some((moment, block.as_ref()?)))
+        for (moment, block) in Moment::ALL
+            .into_iter()
+            .zip(&written.handlers)
+            .filter_map(|(moment, block)| Some((moment, block.as_ref()?)))
         {
             let arriving = if moment == Moment::Repeat { &fields[..] } else { &[] };
             let function = self.reserve(
@@ -329,7 +370,10 @@ impl Compiler<'_> {
                 body.own = own(Some(moment));
                 if moment == Moment::Repeat {
                     let new = condition.fields.iter().enumerate().map(|(index, field)| {
-                        (field.name.clone(), Typed::new(Register((keys.len() + index) as u32), field.ty.clone()))
+                        (
+                            field.name.clone(),
+                            Typed::new(Register((keys.len() + index) as u32), field.ty.clone()),
+                        )
                     });
                     body.locals.bind("new", Local::Record(new.collect()));
                 }

@@ -36,38 +36,57 @@ impl Body<'_> {
     }
 
     pub(super) fn emit_roll(&mut self, dice: DiceSource, band: Band, span: Span) -> Typed {
-        let total = self.produce(span, |total| Node::Roll(Box::new(Roll { dice, total, readings: Vec::new() })));
+        let total = self.produce(span, |total| {
+            Node::Roll(Box::new(Roll { dice, total, readings: Vec::new() }))
+        });
         Typed::new(total, Type::new(Kind::Number, band))
     }
 
     /// The dice, and the totals that they can give.
     fn dice_source(&mut self, written: &DiceExpr, span: Span) -> Option<(DiceSource, Band)> {
-        let count =
-            written.count.as_ref().map_or(Typed::constant(Kind::Number, 1), |count| self.of_kind(count, Kind::Number));
+        let count = written
+            .count
+            .as_ref()
+            .map_or(Typed::constant(Kind::Number, 1), |count| self.of_kind(count, Kind::Number));
         let sides = self.of_kind(&written.sides, Kind::Number);
-        let like = Dice { keep: written.keep, explodes: written.explodes, digits: written.digits, ..Dice::default() };
+        let like = Dice {
+            keep: written.keep,
+            explodes: written.explodes,
+            digits: written.digits,
+            ..Dice::default()
+        };
         let known = |typed: &Typed| match typed.operand {
             Operand::Constant(value) => Some(value),
             Operand::Register(_) => None,
         };
         let sized = like.sized(known(&count).unwrap_or(1), known(&sides).unwrap_or(1));
         let dice = sized.map_err(|problem| self.report.add(problem.at(span))).ok()?;
-        if let (Keep::Highest(kept) | Keep::Lowest(kept), Some(count @ 1..)) = (written.keep, known(&count))
+        if let (Keep::Highest(kept) | Keep::Lowest(kept), Some(count @ 1..)) =
+            (written.keep, known(&count))
             && !(1..=count).contains(&kept.into())
         {
-            let keeps =
-                if kept == 0 { "no dice, so it is always 0" } else { "more dice than it rolls, so all of them count" };
+            let keeps = if kept == 0 {
+                "no dice, so it is always 0"
+            } else {
+                "more dice than it rolls, so all of them count"
+            };
             let problem = Diagnostic::warning(format!("{} keeps {keeps}", self.quote(span)));
-            self.report.add(problem.at(span).help("The first number is how many to roll: `4d6kh3` keeps 3 of 4."));
+            self.report.add(
+                problem
+                    .at(span)
+                    .help("The first number is how many to roll: `4d6kh3` keeps 3 of 4."),
+            );
         }
         if known(&count).and(known(&sides)).is_some() {
             return Some((DiceSource::Fixed(dice), dice.totals()));
         }
         let extreme = |end: fn(&Band) -> i64, least_sides| {
-            like.sized(end(&count.ty.band).max(0), end(&sides.ty.band).max(least_sides)).map(|dice| dice.totals())
+            like.sized(end(&count.ty.band).max(0), end(&sides.ty.band).max(least_sides))
+                .map(|dice| dice.totals())
         };
         let band = Band::between(
-            extreme(Band::low, 1).map_or(0, |totals| if like.explodes { totals.low().min(1) } else { totals.low() }),
+            extreme(Band::low, 1)
+                .map_or(0, |totals| if like.explodes { totals.low().min(1) } else { totals.low() }),
             extreme(Band::high, 1).map_or(GREATEST, |totals| totals.high()),
         );
         Some((DiceSource::Sized { like, count: count.operand, sides: sides.operand }, band))
@@ -84,10 +103,14 @@ impl Body<'_> {
         } else {
             self.sum(expr)
         };
-        let fixed = sum.terms.iter().try_fold(Formula::default(), |formula, (factor, source)| match source {
-            DiceSource::Fixed(dice) => formula.plus(*factor, &Formula::of(*dice)),
-            _ => None,
-        });
+        let fixed =
+            sum.terms.iter().try_fold(
+                Formula::default(),
+                |formula, (factor, source)| match source {
+                    DiceSource::Fixed(dice) => formula.plus(*factor, &Formula::of(*dice)),
+                    _ => None,
+                },
+            );
         if let (Some(formula), Operand::Constant(constant)) = (fixed, sum.constant.operand)
             && let Some(formula) = formula.plus(1, &Formula { constant, ..Formula::default() })
         {
@@ -107,12 +130,21 @@ impl Body<'_> {
         let zero = || Typed::constant(Kind::Number, 0);
         match &expr.kind {
             ExprKind::Dice(dice) => Sum {
-                terms: self.dice_source(dice, expr.span).map(|(dice, _)| (1, dice)).into_iter().collect(),
+                terms: self
+                    .dice_source(dice, expr.span)
+                    .map(|(dice, _)| (1, dice))
+                    .into_iter()
+                    .collect(),
                 constant: zero(),
             },
             ExprKind::Negate(inner) => {
                 let inner = self.sum(inner);
-                self.join_sums(Sum { terms: Vec::new(), constant: zero() }, Operator::Subtract, inner, expr.span)
+                self.join_sums(
+                    Sum { terms: Vec::new(), constant: zero() },
+                    Operator::Subtract,
+                    inner,
+                    expr.span,
+                )
             }
             ExprKind::Arithmetic(first, rest) => {
                 let first = self.sum(first);
@@ -125,10 +157,15 @@ impl Body<'_> {
                 let start = self.here();
                 let value = self.unrolled(
                     expr,
-                    matches!(expr.kind, ExprKind::If { .. } | ExprKind::When { .. }).then_some(Kind::Dice),
+                    matches!(expr.kind, ExprKind::If { .. } | ExprKind::When { .. })
+                        .then_some(Kind::Dice),
                 );
                 let is_builtin = matches!(&expr.kind, ExprKind::Call(call) if self.callee(&call.name.key).is_none());
-                if is_builtin && self.function.nodes[start.index()..].iter().any(|node| matches!(node, Node::Roll(_))) {
+                if is_builtin
+                    && self.function.nodes[start.index()..]
+                        .iter()
+                        .any(|node| matches!(node, Node::Roll(_)))
+                {
                     self.not_a_sum(expr.span);
                 }
                 self.plain_sum(value, expr.span)
@@ -139,9 +176,10 @@ impl Body<'_> {
     fn plain_sum(&mut self, value: Typed, span: Span) -> Sum {
         let value = self.present(value, span);
         match value.kind() {
-            Kind::Dice => {
-                Sum { terms: vec![(1, DiceSource::Value(value.operand))], constant: Typed::constant(Kind::Number, 0) }
-            }
+            Kind::Dice => Sum {
+                terms: vec![(1, DiceSource::Value(value.operand))],
+                constant: Typed::constant(Kind::Number, 0),
+            },
             _ => Sum { terms: Vec::new(), constant: self.expect_kind(value, Kind::Number, span) },
         }
     }
@@ -151,20 +189,28 @@ impl Body<'_> {
             (Operator::Add, ..) => (1, 1),
             (Operator::Subtract, ..) => (1, -1),
             _ if left.terms.is_empty() && right.terms.is_empty() => (1, 1),
-            (Operator::Multiply, _, Operand::Constant(factor)) if right.terms.is_empty() => (factor, 1),
-            (Operator::Multiply, Operand::Constant(factor), _) if left.terms.is_empty() => (1, factor),
+            (Operator::Multiply, _, Operand::Constant(factor)) if right.terms.is_empty() => {
+                (factor, 1)
+            }
+            (Operator::Multiply, Operand::Constant(factor), _) if left.terms.is_empty() => {
+                (1, factor)
+            }
             _ => {
                 self.not_a_sum(span);
                 return left;
             }
         };
-        for (sum, factor) in
-            [(&mut left, factors.0), (&mut right, factors.1)].into_iter().filter(|(_, factor)| *factor != 1)
+        for (sum, factor) in [(&mut left, factors.0), (&mut right, factors.1)]
+            .into_iter()
+            .filter(|(_, factor)| *factor != 1)
         {
             sum.terms.iter_mut().for_each(|term| term.0 = term.0.saturating_mul(factor));
         }
         left.terms.append(&mut right.terms);
-        Sum { terms: left.terms, constant: self.combine(left.constant, operator, right.constant, span) }
+        Sum {
+            terms: left.terms,
+            constant: self.combine(left.constant, operator, right.constant, span),
+        }
     }
 
     fn not_a_sum(&mut self, span: Span) {
@@ -175,7 +221,9 @@ impl Body<'_> {
     /// The roll that has just given this value, if one has.
     fn last_roll(&self, typed: &Typed) -> Option<NodeId> {
         match self.function.nodes.last()? {
-            Node::Roll(roll) if Operand::from(roll.total) == typed.operand => Some(NodeId(self.here().0 - 1)),
+            Node::Roll(roll) if Operand::from(roll.total) == typed.operand => {
+                Some(NodeId(self.here().0 - 1))
+            }
             _ => None,
         }
     }
@@ -227,8 +275,11 @@ impl Body<'_> {
             Node::Roll(roll) if !changes => reading_band(&roll.dice, &reading),
             _ => Band::between(0, GREATEST),
         };
-        let known =
-            self.locals.pools[pool].readings.iter().find(|(other, _)| *other == reading).map(|(_, register)| *register);
+        let known = self.locals.pools[pool]
+            .readings
+            .iter()
+            .find(|(other, _)| *other == reading)
+            .map(|(_, register)| *register);
         let register = known.unwrap_or_else(|| {
             let register = self.register();
             self.locals.pools[pool].readings.push((reading, register));
@@ -260,9 +311,10 @@ fn reading_band(source: &DiceSource, reading: &Reading) -> Band {
     match (source, reading) {
         (DiceSource::Fixed(dice), Reading::Count(_)) => Band::between(0, dice.kept().into()),
         (DiceSource::Fixed(dice), _) if dice.kept() > 0 => dice.faces(),
-        (DiceSource::Sized { like, sides: Operand::Constant(sides), .. }, Reading::Highest | Reading::Lowest) => {
-            Dice { sides: *sides as u32, ..*like }.faces().union(&Band::only(0))
-        }
+        (
+            DiceSource::Sized { like, sides: Operand::Constant(sides), .. },
+            Reading::Highest | Reading::Lowest,
+        ) => Dice { sides: *sides as u32, ..*like }.faces().union(&Band::only(0)),
         _ => Band::between(0, GREATEST),
     }
 }

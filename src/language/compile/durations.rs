@@ -89,27 +89,36 @@ impl Search<'_> {
         if at.node == 0 && (register.0 as usize) < function.parameters.len() {
             self.follow_argument(value);
         }
-        let before = self.predecessors.entry(at.function).or_insert_with(|| predecessors(function))[at.node].clone();
+        let before = self.predecessors.entry(at.function).or_insert_with(|| predecessors(function))
+            [at.node]
+            .clone();
         for node in before {
             let at = Place { node, ..at };
             match function.nodes[node] {
                 // The rules test it, so they may well deal with a short one.
                 Node::Branch { left, right, .. } if [left, right].contains(&register.into()) => {}
                 Node::Switch(ref switch) if switch.keys.contains(&register.into()) => {}
-                ref other if !self.writes(other, register) => self.follow(register.into(), at, call),
-                Node::Copy { from, .. } => self.follow(from, at, call),
-                Node::Compute { operator: Operator::Multiply | Operator::Divide, left, right, .. } => {
-                    match (left, right) {
-                        (scaled, Operand::Constant(1..)) | (Operand::Constant(1..), scaled) => {
-                            self.follow(scaled, at, call);
-                        }
-                        (_, zero @ Operand::Constant(0)) | (zero @ Operand::Constant(0), _) => {
-                            self.follow(zero, at, call);
-                        }
-                        _ => {}
-                    }
+                ref other if !self.writes(other, register) => {
+                    self.follow(register.into(), at, call)
                 }
-                Node::Call { function, to, .. } => self.follow_result(function, (register.0 - to.0) as usize, at),
+                Node::Copy { from, .. } => self.follow(from, at, call),
+                Node::Compute {
+                    operator: Operator::Multiply | Operator::Divide,
+                    left,
+                    right,
+                    ..
+                } => match (left, right) {
+                    (scaled, Operand::Constant(1..)) | (Operand::Constant(1..), scaled) => {
+                        self.follow(scaled, at, call);
+                    }
+                    (_, zero @ Operand::Constant(0)) | (zero @ Operand::Constant(0), _) => {
+                        self.follow(zero, at, call);
+                    }
+                    _ => {}
+                },
+                Node::Call { function, to, .. } => {
+                    self.follow_result(function, (register.0 - to.0) as usize, at)
+                }
                 _ => {}
             }
         }
@@ -140,11 +149,15 @@ impl Search<'_> {
         let mut calls = Vec::from_iter(call);
         if call.is_none() {
             for &function in &program.function(at.function).callers {
-                calls.extend((0..program.function(function).nodes.len()).map(|node| Place { function, node }));
+                calls.extend(
+                    (0..program.function(function).nodes.len())
+                        .map(|node| Place { function, node }),
+                );
             }
         }
         for place in calls {
-            if let Node::Call { function, arguments, .. } = &program.function(place.function).nodes[place.node]
+            if let Node::Call { function, arguments, .. } =
+                &program.function(place.function).nodes[place.node]
                 && *function == at.function
             {
                 self.follow(arguments[register.0 as usize], place, None);

@@ -48,14 +48,19 @@ impl Body<'_> {
             },
             ExprKind::Negate(inner) => self.negate(inner, span),
             ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, &mut Vec::new()),
-            ExprKind::Compare(..) | ExprKind::In(..) | ExprKind::Not(_) | ExprKind::All(_) | ExprKind::Any(_) => {
-                self.flag(expr)
-            }
+            ExprKind::Compare(..)
+            | ExprKind::In(..)
+            | ExprKind::Not(_)
+            | ExprKind::All(_)
+            | ExprKind::Any(_) => self.flag(expr),
             ExprKind::Has(reference) => self.has(reference),
-            ExprKind::If { arms, otherwise } => self.if_value(arms, otherwise.as_deref(), wanted, span),
+            ExprKind::If { arms, otherwise } => {
+                self.if_value(arms, otherwise.as_deref(), wanted, span)
+            }
             ExprKind::When { subject, arms } => {
                 let mut merged = self.start_merge(wanted);
-                let bands = Arms { bands: arms.iter().map(|arm| &arm.0).collect(), has_broken: false };
+                let bands =
+                    Arms { bands: arms.iter().map(|arm| &arm.0).collect(), has_broken: false };
                 self.when(subject, &bands, span, |body, arm| body.merge(&mut merged, &arms[arm].1));
                 merged.1
             }
@@ -79,7 +84,12 @@ impl Body<'_> {
     }
 
     /// An expression that must be of a type. `subject` says what it is for.
-    pub(super) fn of_type(&mut self, expr: &Expr, ty: &Type, subject: &dyn Fn() -> String) -> Typed {
+    pub(super) fn of_type(
+        &mut self,
+        expr: &Expr,
+        ty: &Type,
+        subject: &dyn Fn() -> String,
+    ) -> Typed {
         let typed = self.optional(expr, Some(ty.kind));
         self.fit(typed, ty, expr.span, subject)
     }
@@ -95,18 +105,32 @@ impl Body<'_> {
         }
         if std::mem::take(&mut typed.ty.optional) {
             let quoted = self.quote(span);
-            let advice = format!("Give it a value, or test it first with `{} != none`.", quoted.trim_matches('`'));
+            let advice = format!(
+                "Give it a value, or test it first with `{} != none`.",
+                quoted.trim_matches('`')
+            );
             self.require_present(typed.operand, typed.kind(), quoted, advice, span);
         }
         typed
     }
 
-    pub(super) fn require_present(&mut self, value: Operand, kind: Kind, subject: String, advice: String, span: Span) {
+    pub(super) fn require_present(
+        &mut self,
+        value: Operand,
+        kind: Kind,
+        subject: String,
+        advice: String,
+        span: Span,
+    ) {
         if self.absent.is_some() {
             let jump = self.branch(value, Operator::NotEqual, NONE, span);
             return self.absent.get_or_insert_default().push(jump);
         }
-        let demand = Demand { ty: Type::new(kind, crate::base::band::Band::any()), subject, advice: Some(advice) };
+        let demand = Demand {
+            ty: Type::new(kind, crate::base::band::Band::any()),
+            subject,
+            advice: Some(advice),
+        };
         self.emit(Node::Require { value, demand: Box::new(demand) }, span);
     }
 
@@ -115,11 +139,16 @@ impl Body<'_> {
             return typed;
         }
         let vocabulary = self.vocabulary();
-        let (found, wanted, written) = (vocabulary.a_kind(typed.kind()), vocabulary.a_kind(kind), self.quote(span));
+        let (found, wanted, written) =
+            (vocabulary.a_kind(typed.kind()), vocabulary.a_kind(kind), self.quote(span));
         let help = match (kind, typed.kind()) {
             (Kind::Time, Kind::Number) => "Add a unit, as in `3 days` or `(1d4 + 1) hours`.".into(),
-            (Kind::Number, Kind::Time) => "To count a time in a unit, divide it, as in `remaining / 1 hour`.".into(),
-            (Kind::Text, _) => "Put text in double quotes, and a value inside it in braces: `\"{value}\"`.".into(),
+            (Kind::Number, Kind::Time) => {
+                "To count a time in a unit, divide it, as in `remaining / 1 hour`.".into()
+            }
+            (Kind::Text, _) => {
+                "Put text in double quotes, and a value inside it in braces: `\"{value}\"`.".into()
+            }
             (Kind::Flag, _) => "Compare it with something, as in `total >= 10`.".into(),
             _ => format!("Write {}.", vocabulary.choices(&vocabulary.whole(kind))),
         };
@@ -127,10 +156,20 @@ impl Body<'_> {
     }
 
     /// Makes sure that a value is of a type: now if that is certain, and else when it runs.
-    pub(super) fn fit(&mut self, typed: Typed, ty: &Type, span: Span, subject: &dyn Fn() -> String) -> Typed {
-        let typed = if ty.optional || ty.kind == Kind::Unknown { typed } else { self.present(typed, span) };
+    pub(super) fn fit(
+        &mut self,
+        typed: Typed,
+        ty: &Type,
+        span: Span,
+        subject: &dyn Fn() -> String,
+    ) -> Typed {
+        let typed =
+            if ty.optional || ty.kind == Kind::Unknown { typed } else { self.present(typed, span) };
         let mut typed = self.expect_kind(typed, ty.kind, span);
-        if typed.kind() == Kind::Unknown || ty.kind == Kind::Unknown || ty.band.covers(&typed.ty.band) {
+        if typed.kind() == Kind::Unknown
+            || ty.kind == Kind::Unknown
+            || ty.band.covers(&typed.ty.band)
+        {
             return typed;
         }
         let inside = typed.ty.band.intersect(&ty.band);
@@ -153,8 +192,13 @@ impl Body<'_> {
         let pieces: Box<[Piece]> = pieces.collect();
         match (&pieces[..], parts) {
             ([], _) => self.words("", span),
-            ([only], [TextPart::Words(_)]) => Typed::new(only.value, self.vocabulary().whole(Kind::Text)),
-            _ => Typed::new(self.produce(span, |to| Node::Join { to, pieces }), self.vocabulary().whole(Kind::Text)),
+            ([only], [TextPart::Words(_)]) => {
+                Typed::new(only.value, self.vocabulary().whole(Kind::Text))
+            }
+            _ => Typed::new(
+                self.produce(span, |to| Node::Join { to, pieces }),
+                self.vocabulary().whole(Kind::Text),
+            ),
         }
     }
 
@@ -180,14 +224,23 @@ impl Body<'_> {
         } else {
             band.union(&merged.ty.band)
         };
-        merged.ty =
-            Type { kind: known.unwrap_or(typed.kind()), band, optional: merged.ty.optional || typed.ty.optional };
+        merged.ty = Type {
+            kind: known.unwrap_or(typed.kind()),
+            band,
+            optional: merged.ty.optional || typed.ty.optional,
+        };
         if let Operand::Register(to) = merged.operand {
             self.emit(Node::Copy { to, from: typed.operand }, branch.span);
         }
     }
 
-    fn if_value(&mut self, arms: &[(Expr, Expr)], otherwise: Option<&Expr>, wanted: Option<Kind>, span: Span) -> Typed {
+    fn if_value(
+        &mut self,
+        arms: &[(Expr, Expr)],
+        otherwise: Option<&Expr>,
+        wanted: Option<Kind>,
+        span: Span,
+    ) -> Typed {
         let Some(otherwise) = otherwise else {
             return self.error(
                 span,

@@ -54,7 +54,11 @@ impl Body<'_> {
         self.flag_from(test.span, |body| body.test(test))
     }
 
-    pub(super) fn flag_from(&mut self, span: Span, test: impl FnOnce(&mut Self) -> Vec<NodeId>) -> Typed {
+    pub(super) fn flag_from(
+        &mut self,
+        span: Span,
+        test: impl FnOnce(&mut Self) -> Vec<NodeId>,
+    ) -> Typed {
         let to = self.copy(0, span);
         let failed = test(self);
         self.emit(Node::Copy { to, from: 1.into() }, span);
@@ -64,11 +68,14 @@ impl Body<'_> {
 
     /// Both sides of a comparison. Each tells the other which scale or choice a bare name is from.
     pub(super) fn sides(&mut self, left: &Expr, right: &Expr) -> [Typed; 2] {
-        let side = |body: &mut Self, own: &Expr, other: &Expr, wanted: Option<Kind>| match own.word() {
+        let side = |body: &mut Self, own: &Expr, other: &Expr, wanted: Option<Kind>| match own
+            .word()
+        {
             // A stat that was never given can be asked about, though not read.
             Some(name) if other.is_none() && body.is_variable(&name.key) => body.load(name),
             _ if other.is_none() && !own.is_none() => body.unrolled(own, wanted),
-            _ => body.optional(own, wanted.filter(|kind| !matches!(kind, Kind::Unknown | Kind::Dice))),
+            _ => body
+                .optional(own, wanted.filter(|kind| !matches!(kind, Kind::Unknown | Kind::Dice))),
         };
         if self.is_bare_value(left) && !left.is_none() {
             let shared = self.shared_kind([left, right]).or_else(|| self.shared_kind([left]));
@@ -100,7 +107,11 @@ impl Body<'_> {
             }
         }
         failed.push(if left.kind() == Kind::Text {
-            let same = self.produce(span, |to| Node::SameText { to, left: left.operand, right: right.operand });
+            let same = self.produce(span, |to| Node::SameText {
+                to,
+                left: left.operand,
+                right: right.operand,
+            });
             self.branch(same, test, 1, span)
         } else {
             self.branch(left.operand, test, right.operand, span)
@@ -109,7 +120,12 @@ impl Body<'_> {
     }
 
     /// In a question, a test on an absent value simply does not hold.
-    pub(super) fn present_or_fail(&mut self, mut typed: Typed, span: Span, failed: &mut Vec<NodeId>) -> Typed {
+    pub(super) fn present_or_fail(
+        &mut self,
+        mut typed: Typed,
+        span: Span,
+        failed: &mut Vec<NodeId>,
+    ) -> Typed {
         if self.absent.is_some() && std::mem::take(&mut typed.ty.optional) {
             failed.push(self.branch(typed.operand, Operator::NotEqual, NONE, span));
         }

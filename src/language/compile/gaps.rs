@@ -12,7 +12,12 @@ pub(super) const UNFILLED: &str = "{fill in}";
 
 impl Body<'_> {
     pub(super) fn row_for(&self, choice: &Choice, gap: &[Band]) -> Fix {
-        let keys = choice.keys.iter().zip(gap).map(|(key, band)| self.key_text(key, band)).collect::<Option<_>>();
+        let keys = choice
+            .keys
+            .iter()
+            .zip(gap)
+            .map(|(key, band)| self.key_text(key, band))
+            .collect::<Option<_>>();
         let later = choice.cases.iter().position(|case| case.keys[0].low() > gap[0].low());
         Fix::AddRow {
             above: later.filter(|_| keys.is_some()).map(|case| choice.labels[case].row),
@@ -27,11 +32,15 @@ impl Body<'_> {
         Some(match key.typed.kind() {
             Kind::Text if band.contains(-1) => return None,
             Kind::Text => {
-                let mut texts: Vec<_> = key.texts.iter().filter(|(_, place)| band.contains(**place)).collect();
+                let mut texts: Vec<_> =
+                    key.texts.iter().filter(|(_, place)| band.contains(**place)).collect();
                 texts.sort_by_key(|(_, place)| **place);
                 joined(texts.iter().map(|(text, _)| format!("\"{text}\"")), ", ")
             }
-            Kind::Number => joined(band.intervals().iter().map(|&(low, high)| words(Band::between(low, high))), ", "),
+            Kind::Number => joined(
+                band.intervals().iter().map(|&(low, high)| words(Band::between(low, high))),
+                ", ",
+            ),
             Kind::Named(_) | Kind::Flag => joined(band.values().map(Band::only).map(words), ", "),
             _ => return None,
         })

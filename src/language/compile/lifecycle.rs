@@ -65,7 +65,11 @@ impl<'b, 'a> Lifecycle<'b, 'a> {
         self.body.emit(Node::Copy { to: duration, from }, span);
         self.body.land([given]);
         self.body.emit(
-            Node::Hold { condition: self.instance.condition, fields: fields.into(), duration: duration.into() },
+            Node::Hold {
+                condition: self.instance.condition,
+                fields: fields.into(),
+                duration: duration.into(),
+            },
             span,
         );
         self.note(Change::Gained);
@@ -120,7 +124,12 @@ impl<'b, 'a> Lifecycle<'b, 'a> {
     }
 
     /// Runs a handler, if there is one, and gives what it asked for.
-    fn handle(&mut self, moment: Moment, announce: Option<Change>, arriving: &[Operand]) -> Option<Register> {
+    fn handle(
+        &mut self,
+        moment: Moment,
+        announce: Option<Change>,
+        arriving: &[Operand],
+    ) -> Option<Register> {
         let handler = self.hooks.handlers[moment as usize]?;
         announce.into_iter().for_each(|change| self.note(change));
         self.body.write(
@@ -129,12 +138,18 @@ impl<'b, 'a> Lifecycle<'b, 'a> {
             if moment == Moment::Loss { Phase::Ending } else { Phase::Running },
             self.span,
         );
-        self.body.invoke(handler, self.keys().chain(arriving.iter().copied()).collect::<Vec<_>>(), self.span);
+        self.body.invoke(
+            handler,
+            self.keys().chain(arriving.iter().copied()).collect::<Vec<_>>(),
+            self.span,
+        );
         Some(self.phase())
     }
 
     fn lasts(&mut self, fields: &[Operand]) -> Operand {
-        self.hooks.lasts.map_or(FOREVER.into(), |lasts| self.body.invoke(lasts, fields, self.span).into())
+        self.hooks
+            .lasts
+            .map_or(FOREVER.into(), |lasts| self.body.invoke(lasts, fields, self.span).into())
     }
 
     /// Does what a handler asked for, other than `replace`.
@@ -171,11 +186,14 @@ impl<'b, 'a> Lifecycle<'b, 'a> {
 /// The body of [`Program::wait`], whose one parameter is the time to wait.
 pub(super) fn wait(body: &mut Body) {
     let (conditions, span) = (&body.program.conditions, Span::default());
-    let due = body.registers(1 + conditions.values().map(|condition| condition.keys().count()).max().unwrap_or(0));
+    let due = body.registers(
+        1 + conditions.values().map(|condition| condition.keys().count()).max().unwrap_or(0),
+    );
     let cases: Vec<Case> = (0..conditions.len() as i64)
         .map(|id| Case { keys: smallvec::smallvec![Band::only(id)], fallback: false })
         .collect();
-    let lookup = cover(&[Band::between(0, cases.len() as i64 - 1)], &cases).unwrap_or_default().lookup;
+    let lookup =
+        cover(&[Band::between(0, cases.len() as i64 - 1)], &cases).unwrap_or_default().lookup;
     body.looped(Node::Tick { left: Register(0), due, exit: NodeId(0) }, span, |body| {
         let switch = body.jump(span);
         let (mut targets, mut ends) = (Vec::new(), Vec::new());
@@ -183,7 +201,9 @@ pub(super) fn wait(body: &mut Body) {
             targets.push(body.here());
             body.invoke(
                 condition.expire,
-                (1..=condition.keys().count()).map(|index| due.offset(index).into()).collect::<Vec<_>>(),
+                (1..=condition.keys().count())
+                    .map(|index| due.offset(index).into())
+                    .collect::<Vec<_>>(),
                 span,
             );
             ends.push(body.jump(span));

@@ -55,12 +55,20 @@ impl Locals {
     pub fn find_changing(&mut self, block: &Block) {
         for statement in &block.statements {
             match &statement.kind {
-                StatementKind::Set { target, .. } => self.changing.extend(target.word().map(|name| name.key.clone())),
-                StatementKind::If { arms, otherwise } => {
-                    arms.iter().map(|arm| &arm.1).chain(otherwise).for_each(|block| self.find_changing(block))
+                StatementKind::Set { target, .. } => {
+                    self.changing.extend(target.word().map(|name| name.key.clone()))
                 }
-                StatementKind::When { arms, .. } => arms.iter().for_each(|arm| self.find_changing(&arm.1)),
-                StatementKind::Repeat(_, body) | StatementKind::Each { body, .. } => self.find_changing(body),
+                StatementKind::If { arms, otherwise } => arms
+                    .iter()
+                    .map(|arm| &arm.1)
+                    .chain(otherwise)
+                    .for_each(|block| self.find_changing(block)),
+                StatementKind::When { arms, .. } => {
+                    arms.iter().for_each(|arm| self.find_changing(&arm.1))
+                }
+                StatementKind::Repeat(_, body) | StatementKind::Each { body, .. } => {
+                    self.find_changing(body)
+                }
                 _ => {}
             }
         }
@@ -83,7 +91,9 @@ impl Body<'_> {
         match &test.kind {
             ExprKind::Not(inner) => self.assume(inner, !holds),
             ExprKind::All(tests) if holds => tests.iter().for_each(|test| self.assume(test, true)),
-            ExprKind::Any(tests) if !holds => tests.iter().for_each(|test| self.assume(test, false)),
+            ExprKind::Any(tests) if !holds => {
+                tests.iter().for_each(|test| self.assume(test, false))
+            }
             ExprKind::Compare(left, operator, right) => self.narrow(left, holds, |body, kind| {
                 let constant = match &right.kind {
                     ExprKind::Number(number) => *number,
@@ -92,20 +102,32 @@ impl Body<'_> {
                 };
                 Some(Operator::accepted(*operator, constant))
             }),
-            ExprKind::In(subject, bands) => self.narrow(subject, holds, |body, kind| body.resolver().band(bands, kind)),
+            ExprKind::In(subject, bands) => {
+                self.narrow(subject, holds, |body, kind| body.resolver().band(bands, kind))
+            }
             _ => {}
         }
     }
 
     /// Narrows `subject`, if it is a local, to a band or to what is outside it.
-    pub(super) fn narrow(&mut self, subject: &Expr, inside: bool, band: impl FnOnce(&mut Self, Kind) -> Option<Band>) {
-        let Some(name) = subject.word().filter(|name| !self.locals.is_changing(&name.key)) else { return };
-        let Some(Local::Value { mut typed, pool }) = self.locals.get(&name.key).cloned() else { return };
+    pub(super) fn narrow(
+        &mut self,
+        subject: &Expr,
+        inside: bool,
+        band: impl FnOnce(&mut Self, Kind) -> Option<Band>,
+    ) {
+        let Some(name) = subject.word().filter(|name| !self.locals.is_changing(&name.key)) else {
+            return;
+        };
+        let Some(Local::Value { mut typed, pool }) = self.locals.get(&name.key).cloned() else {
+            return;
+        };
         if !typed.kind().has_bands() || self.vocabulary().named(typed.kind(), &name.key).is_some() {
             return;
         }
         let Some(band) = band(self, typed.kind()) else { return };
-        typed.ty.band = if inside { typed.ty.band.intersect(&band) } else { typed.ty.band.without(&band) };
+        typed.ty.band =
+            if inside { typed.ty.band.intersect(&band) } else { typed.ty.band.without(&band) };
         // Code that cannot be reached is checked as if it could, and a riddled band only costs time.
         if !typed.ty.band.is_empty() && typed.ty.band.intervals().len() <= 64 {
             self.locals.bind(&name.key, Local::Value { typed, pool });

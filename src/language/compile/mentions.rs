@@ -32,7 +32,11 @@ impl Body<'_> {
 
     pub(super) fn close_lets(&mut self, block: Span) {
         self.report.record(|record| {
-            while record.open_lets.pop_if(|index| record.lets[*index].name.span.start >= block.start).is_some() {}
+            while record
+                .open_lets
+                .pop_if(|index| record.lets[*index].name.span.start >= block.start)
+                .is_some()
+            {}
         });
     }
 
@@ -40,9 +44,15 @@ impl Body<'_> {
     fn parts_of(&self, value: &Expr) -> Option<(Space, String)> {
         let record = self.report.record.as_ref()?;
         match &value.kind {
-            ExprKind::Call(reference) => Some((Space::Result, self.callee(&reference.name.key)?.name.clone())),
-            ExprKind::Name(name) if let Some(found) = record.open_let(&name.key) => found.parts.clone(),
-            ExprKind::Name(_) => Some((Space::Field, self.program.condition(self.own?.condition).name.clone())),
+            ExprKind::Call(reference) => {
+                Some((Space::Result, self.callee(&reference.name.key)?.name.clone()))
+            }
+            ExprKind::Name(name) if let Some(found) = record.open_let(&name.key) => {
+                found.parts.clone()
+            }
+            ExprKind::Name(_) => {
+                Some((Space::Field, self.program.condition(self.own?.condition).name.clone()))
+            }
             _ => None,
         }
     }
@@ -56,7 +66,9 @@ impl Body<'_> {
 
     pub(super) fn mention_labels(&mut self, reference: &Reference, space: Space, owner: &str) {
         for argument in reference.given() {
-            if let Some(label) = argument.label.as_ref().or(argument.value.word().filter(|name| name.key == PROBE)) {
+            if let Some(label) =
+                argument.label.as_ref().or(argument.value.word().filter(|name| name.key == PROBE))
+            {
                 self.report.mention(label, space, owner);
             }
         }
@@ -66,29 +78,37 @@ impl Body<'_> {
     pub(super) fn mention_unit(&mut self, name: &Name) {
         let units = &self.vocabulary().units;
         self.report.record(|record| {
-            let singular =
-                name.key.strip_suffix('s').filter(|key| !units.contains_key(&name.key) && units.contains_key(*key));
+            let singular = name
+                .key
+                .strip_suffix('s')
+                .filter(|key| !units.contains_key(&name.key) && units.contains_key(*key));
             let span = Span { end: name.span.end - u32::from(singular.is_some()), ..name.span };
-            record.mentions.push((span, Symbol::new(Space::Unit, "", singular.unwrap_or(&name.key))));
+            record
+                .mentions
+                .push((span, Symbol::new(Space::Unit, "", singular.unwrap_or(&name.key))));
         });
     }
 
     pub(super) fn mention_unknown(&mut self, name: &Name, wanted: Option<Kind>) {
         let vocabulary = self.vocabulary();
-        let wanted = wanted.map(|kind| vocabulary.type_words(&vocabulary.whole(kind))).unwrap_or_default();
+        let wanted =
+            wanted.map(|kind| vocabulary.type_words(&vocabulary.whole(kind))).unwrap_or_default();
         self.report.mention(name, Space::Bare, &wanted);
         self.mention_reach(name);
     }
 
     pub(super) fn mention_reach(&mut self, name: &Name) {
-        let (locals, own) = (&self.locals, self.own.map(|own| self.program.condition(own.condition)));
+        let (locals, own) =
+            (&self.locals, self.own.map(|own| self.program.condition(own.condition)));
         self.report.record(|record| {
             if name.key.ends_with(PROBE) {
                 let fields = own.into_iter().flat_map(|own| {
-                    let keys = own.fields.iter().map(|field| field.key.as_str()).chain(["remaining"]);
+                    let keys =
+                        own.fields.iter().map(|field| field.key.as_str()).chain(["remaining"]);
                     keys.map(|key| Symbol::new(Space::Field, &own.name, key))
                 });
-                record.in_reach = locals.names().map(|key| record.local(key)).chain(fields).collect();
+                record.in_reach =
+                    locals.names().map(|key| record.local(key)).chain(fields).collect();
             }
         });
     }

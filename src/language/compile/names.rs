@@ -12,7 +12,9 @@ use crate::language::syntax::ast::{Expr, ExprKind, Name, Reference};
 impl Body<'_> {
     pub(super) fn name(&mut self, name: &Name, wanted: Option<Kind>) -> Typed {
         let key = name.key.as_str();
-        if let Some((kind, value)) = wanted.and_then(|kind| Some((kind, self.vocabulary().named(kind, key)?))) {
+        if let Some((kind, value)) =
+            wanted.and_then(|kind| Some((kind, self.vocabulary().named(kind, key)?)))
+        {
             self.resolver().mention(name, kind);
             return Typed::constant(kind, value);
         }
@@ -34,13 +36,16 @@ impl Body<'_> {
                 self.mention_unit(name);
                 Typed::constant(Kind::Time, seconds)
             }
-            (&[(kind, value)], _) if wanted.is_none_or(|wanted| self.vocabulary().set(wanted).is_none()) => {
+            (&[(kind, value)], _)
+                if wanted.is_none_or(|wanted| self.vocabulary().set(wanted).is_none()) =>
+            {
                 self.resolver().mention(name, kind);
                 Typed::constant(kind, value)
             }
             (several @ [_, _, ..], _) if wanted.is_none() => {
-                let problem =
-                    self.resolver().ambiguous(name, &several.iter().map(|(kind, _)| *kind).collect::<Vec<_>>());
+                let problem = self
+                    .resolver()
+                    .ambiguous(name, &several.iter().map(|(kind, _)| *kind).collect::<Vec<_>>());
                 self.report.add(problem);
                 Typed::unknown()
             }
@@ -50,22 +55,32 @@ impl Body<'_> {
 
     /// Whether a name means a stat or option here.
     pub(super) fn is_variable(&self, key: &str) -> bool {
-        self.locals.get(key).is_none() && self.own_slot(key).is_none() && self.program.variables.contains_key(key)
+        self.locals.get(key).is_none()
+            && self.own_slot(key).is_none()
+            && self.program.variables.contains_key(key)
     }
 
     /// Whether an expression is a name that can only be a scale's or choice's value.
     pub(super) fn is_bare_value(&self, expr: &Expr) -> bool {
         expr.word().is_some_and(|Name { key, .. }| {
-            self.locals.get(key).is_none() && self.own_slot(key).is_none() && !self.program.variables.contains_key(key)
+            self.locals.get(key).is_none()
+                && self.own_slot(key).is_none()
+                && !self.program.variables.contains_key(key)
         })
     }
 
     /// The one scale or choice that has all of these, if they are all bare values.
-    pub(super) fn shared_kind<'e>(&mut self, values: impl IntoIterator<Item = &'e Expr>) -> Option<Kind> {
-        let names = values.into_iter().map(|value| value.word().filter(|_| self.is_bare_value(value)));
+    pub(super) fn shared_kind<'e>(
+        &mut self,
+        values: impl IntoIterator<Item = &'e Expr>,
+    ) -> Option<Kind> {
+        let names =
+            values.into_iter().map(|value| value.word().filter(|_| self.is_bare_value(value)));
         let names: Vec<&Name> = names.collect::<Option<_>>()?;
         let mut kinds = self.resolver().kinds_with(&names.first()?.key);
-        kinds.retain(|&(kind, _)| names.iter().all(|name| self.vocabulary().named(kind, &name.key).is_some()));
+        kinds.retain(|&(kind, _)| {
+            names.iter().all(|name| self.vocabulary().named(kind, &name.key).is_some())
+        });
         if let [(only, _)] = kinds[..] { Some(only) } else { None }
     }
 
@@ -74,7 +89,8 @@ impl Body<'_> {
         let (program, key, written) = (self.program, name.key.as_str(), self.quote(name.span));
         let set = wanted.and_then(|kind| program.vocabulary.set(kind));
         let locals = &self.locals;
-        let fields = self.own.map(|own| &program.condition(own.condition).fields[..]).unwrap_or_default();
+        let fields =
+            self.own.map(|own| &program.condition(own.condition).fields[..]).unwrap_or_default();
         self.report.unknown(key, || {
             let variables = locals
                 .names()
@@ -95,18 +111,24 @@ impl Body<'_> {
                 ("true", _) => "Write `yes`.".into(),
                 ("false", _) => "Write `no`.".into(),
                 ("remaining", _) => {
-                    "`remaining` works inside a condition. Elsewhere, write `CONDITION.remaining`.".into()
+                    "`remaining` works inside a condition. Elsewhere, write `CONDITION.remaining`."
+                        .into()
                 }
                 _ if set.is_none() && program.conditions.contains_key(key) => {
                     format!("It is a condition: write `has {key}`, or `{key}.FIELD`.")
                 }
-                _ if set.is_none() && program.callables.contains_key(key) => format!("To call it, write `{key}()`."),
+                _ if set.is_none() && program.callables.contains_key(key) => {
+                    format!("To call it, write `{key}()`.")
+                }
                 (_, Some(near)) => return problem.did_you_mean(near),
                 _ => match (set, wanted) {
                     (Some(set), _) => format!("The values are: {}.", listed(set.names(), "and")),
                     (_, Some(Kind::Text)) => "If it is text, put it in double quotes.".into(),
                     (_, Some(kind)) => {
-                        format!("Write {} here, or the name of a stat or of a `let`.", program.vocabulary.a_kind(kind))
+                        format!(
+                            "Write {} here, or the name of a stat or of a `let`.",
+                            program.vocabulary.a_kind(kind)
+                        )
                     }
                     _ => "Give it a value first with `let`, or declare it as a `stat`.".into(),
                 },
@@ -125,7 +147,8 @@ impl Body<'_> {
             ExprKind::Call(reference) => {
                 let results = self.call(reference, None);
                 self.mention_part(owner, field);
-                return results.map_or_else(Typed::unknown, |results| self.pick(&results, field, owner.span));
+                return results
+                    .map_or_else(Typed::unknown, |results| self.pick(&results, field, owner.span));
             }
             _ => {
                 return self.error(
@@ -149,7 +172,9 @@ impl Body<'_> {
             }
             (_, Some(kind)) => {
                 self.report.mention(owner_key, Space::Type, "");
-                self.resolver().named(field, kind).map_or_else(Typed::unknown, |value| Typed::constant(kind, value))
+                self.resolver()
+                    .named(field, kind)
+                    .map_or_else(Typed::unknown, |value| Typed::constant(kind, value))
             }
             (Some(_), _) => self.error(
                 span,
@@ -161,21 +186,23 @@ impl Body<'_> {
                 format!("{} is a value for each character", self.quote(span)),
                 "Put it inside `sum(…)`, `min(…)` or `max(…)`.",
             ),
-            _ if key == "new" => {
-                self.error(span, "`new` works only in `on repeat`", "There it is the condition that is arriving.")
-            }
+            _ if key == "new" => self.error(
+                span,
+                "`new` works only in `on repeat`",
+                "There it is the condition that is arriving.",
+            ),
             _ => {
-                let (program, locals, written) = (self.program, &self.locals, self.quote(owner.span));
+                let (program, locals, written) =
+                    (self.program, &self.locals, self.quote(owner.span));
                 self.report.unknown(key, || {
-                    let conditions = program.declared_conditions().map(|condition| condition.name.as_str());
+                    let conditions =
+                        program.declared_conditions().map(|condition| condition.name.as_str());
                     let owners = conditions
                         .chain(program.vocabulary.sets.iter().map(|set| set.name.as_str()))
                         .chain(locals.names());
-                    Diagnostic::error(format!("There is no condition called {written}")).at(owner.span).suggest(
-                        key,
-                        "names with fields",
-                        owners,
-                    )
+                    Diagnostic::error(format!("There is no condition called {written}"))
+                        .at(owner.span)
+                        .suggest(key, "names with fields", owners)
                 });
                 Typed::unknown()
             }
@@ -186,16 +213,20 @@ impl Body<'_> {
     fn names_condition(&self, reference: &Reference, field: &Name) -> bool {
         let callable = self.program.callables.get(&reference.name.key);
         self.program.conditions.contains_key(&reference.name.key)
-            && !callable.is_some_and(|callable| callable.results.iter().any(|(name, _)| name_key(name) == field.key))
+            && !callable.is_some_and(|callable| {
+                callable.results.iter().any(|(name, _)| name_key(name) == field.key)
+            })
     }
 
     fn pick(&mut self, fields: &[(String, Typed)], field: &Name, owner: Span) -> Typed {
         if let Some((_, typed)) = fields.iter().find(|(name, _)| name_key(name) == field.key) {
             return typed.clone();
         }
-        let message = format!("{} has no part called {}", self.quote(owner), self.quote(field.span));
+        let message =
+            format!("{} has no part called {}", self.quote(owner), self.quote(field.span));
         let names = fields.iter().map(|(name, _)| name.as_str()).filter(|name| !name.is_empty());
-        self.report.add(Diagnostic::error(message).at(field.span).suggest(&field.key, "parts", names));
+        self.report
+            .add(Diagnostic::error(message).at(field.span).suggest(&field.key, "parts", names));
         Typed::unknown()
     }
 

@@ -7,17 +7,22 @@ use crate::language::check::Report;
 const IMPURE: Effects = Effects::ROLLS.and(Effects::CHANGES).and(Effects::SAYS).and(Effects::WAITS);
 
 pub(super) fn check_program(program: &Program, report: &mut Report) {
-    let may_wait =
-        |role: Role| matches!(role, Role::Callable(CallableKind::Rule | CallableKind::Table) | Role::Plumbing);
-    for function in
-        program.functions.iter().filter(|function| function.effects.any_of(Effects::WAITS) && !may_wait(function.role))
+    let may_wait = |role: Role| {
+        matches!(role, Role::Callable(CallableKind::Rule | CallableKind::Table) | Role::Plumbing)
+    };
+    for function in program
+        .functions
+        .iter()
+        .filter(|function| function.effects.any_of(Effects::WAITS) && !may_wait(function.role))
     {
         for (node, &span) in function.nodes.iter().zip(&function.spans) {
             let Node::Call { function: id, .. } = node else { continue };
             let callee = program.function(*id);
             let message = match callee.role {
                 _ if *id == program.wait => format!("`{}` cannot wait", function.name),
-                Role::Callable(_) if may_wait(callee.role) && callee.effects.any_of(Effects::WAITS) => {
+                Role::Callable(_)
+                    if may_wait(callee.role) && callee.effects.any_of(Effects::WAITS) =>
+                {
                     format!("`{}` cannot call `{}`, which waits", function.name, callee.name)
                 }
                 _ => continue,
@@ -28,7 +33,9 @@ pub(super) fn check_program(program: &Program, report: &mut Report) {
     }
     for condition in program.conditions.values() {
         let gives = condition.gives.iter().map(|gives| ("`gives`", gives.function));
-        for (what, function) in condition.shown.map(|shown| ("`shown`", shown)).into_iter().chain(gives) {
+        for (what, function) in
+            condition.shown.map(|shown| ("`shown`", shown)).into_iter().chain(gives)
+        {
             let help = "Roll it once when the condition is gained, and keep it in a field.";
             check_pure(program.function(function), what, program)
                 .into_iter()
@@ -40,7 +47,8 @@ pub(super) fn check_program(program: &Program, report: &mut Report) {
 /// The first place where a function that may only look does more.
 pub(super) fn check_pure(function: &Function, what: &str, program: &Program) -> Option<Diagnostic> {
     let effects = function.nodes.iter().map(|node| Effects::of(node, program));
-    let (effects, &span) = effects.zip(&function.spans).find(|(effects, _)| effects.any_of(IMPURE))?;
+    let (effects, &span) =
+        effects.zip(&function.spans).find(|(effects, _)| effects.any_of(IMPURE))?;
     let deed = if effects.any_of(Effects::ROLLS) { "roll dice" } else { "change or say anything" };
     Some(Diagnostic::error(format!("{what} cannot {deed}")).at(span))
 }

@@ -14,7 +14,8 @@ use crate::language::syntax::ast::{self, Bands, Declaration, Expr, Item, Marker,
 impl Compiler<'_> {
     /// Fills in the program's callables and conditions, and gives every version of each callable.
     pub fn signatures(&mut self, spaces: &Namespaces) -> Vec<Vec<Callable>> {
-        self.program.wait = self.reserve("wait", Role::Plumbing, Span::default(), vec![Kind::Time], Vec::new());
+        self.program.wait =
+            self.reserve("wait", Role::Plumbing, Span::default(), vec![Kind::Time], Vec::new());
         let mut versions: Vec<Vec<Callable>> = spaces
             .callables
             .values()
@@ -36,10 +37,17 @@ impl Compiler<'_> {
             ("type", Kind::Number, false),
             ("targets", Kind::List, false),
         ];
-        let modifier = Condition { name: "modifier".into(), fields: fields.map(field).into(), ..Condition::default() };
+        let modifier = Condition {
+            name: "modifier".into(),
+            fields: fields.map(field).into(),
+            ..Condition::default()
+        };
         self.add_condition("", modifier, &ast::Condition::default());
         for (key, layers) in &spaces.conditions {
-            let mut each = layers.iter().filter_map(|layer| self.condition_signature(layer)).collect::<Vec<_>>();
+            let mut each = layers
+                .iter()
+                .filter_map(|layer| self.condition_signature(layer))
+                .collect::<Vec<_>>();
             let Some((condition, written)) = each.pop() else { continue };
             if let Some((first, _)) = each.first() {
                 self.check_same(
@@ -93,9 +101,13 @@ impl Compiler<'_> {
 
     fn signature(&mut self, declaration: &Declaration) -> Option<Callable> {
         let Item::Callable(written) = &declaration.item else { return None };
-        let (name, span, is_table) =
-            (self.sources.text(declaration.name.span), declaration.name.span, written.kind == CallableKind::Table);
-        let parameters = self.parameters(name, &written.parameters, is_table.then_some(Marker::Across));
+        let (name, span, is_table) = (
+            self.sources.text(declaration.name.span),
+            declaration.name.span,
+            written.kind == CallableKind::Table,
+        );
+        let parameters =
+            self.parameters(name, &written.parameters, is_table.then_some(Marker::Across));
         let mut seen = FxHashSet::default();
         let results = written.results.iter().map(|(label, ty)| {
             match label {
@@ -116,7 +128,8 @@ impl Compiler<'_> {
         if is_table && kinds.contains(&Kind::Text) {
             kinds.extend_from_within(..);
         }
-        let function = self.reserve(name, Role::Callable(written.kind), span, kinds_of(&parameters), kinds);
+        let function =
+            self.reserve(name, Role::Callable(written.kind), span, kinds_of(&parameters), kinds);
         Some(Callable {
             name: name.into(),
             span,
@@ -128,7 +141,10 @@ impl Compiler<'_> {
         })
     }
 
-    fn condition_signature<'d>(&mut self, declaration: &'d Declaration) -> Option<(Condition, &'d ast::Condition)> {
+    fn condition_signature<'d>(
+        &mut self,
+        declaration: &'d Declaration,
+    ) -> Option<(Condition, &'d ast::Condition)> {
         let Item::Condition(written) = &declaration.item else { return None };
         let name = self.sources.text(declaration.name.span);
         let fields = self.parameters(name, &written.fields, Some(Marker::Per));
@@ -148,12 +164,26 @@ impl Compiler<'_> {
         let keys: Vec<Kind> = condition.keys().map(|(_, kind)| kind).collect();
         let (name, span) = (&condition.name, condition.span);
         condition.shown = written.shown.as_ref().map(|label| {
-            self.reserve(format!("{name} shown"), Role::Formula, label.span, keys.clone(), vec![Kind::Text])
+            self.reserve(
+                format!("{name} shown"),
+                Role::Formula,
+                label.span,
+                keys.clone(),
+                vec![Kind::Text],
+            )
         });
         for modifier in &written.gives {
-            let results = std::iter::once(Kind::Number).chain(modifier.targets.iter().map(|_| Kind::TARGET)).collect();
+            let results = std::iter::once(Kind::Number)
+                .chain(modifier.targets.iter().map(|_| Kind::TARGET))
+                .collect();
             condition.gives.push(Gives {
-                function: self.reserve(format!("{name} gives"), Role::Formula, modifier.span, keys.clone(), results),
+                function: self.reserve(
+                    format!("{name} gives"),
+                    Role::Formula,
+                    modifier.span,
+                    keys.clone(),
+                    results,
+                ),
                 kind: NONE,
             });
         }
@@ -164,8 +194,10 @@ impl Compiler<'_> {
             [kinds_of(&condition.fields), vec![Kind::Time]].concat(),
             Vec::new(),
         );
-        condition.lose = self.reserve(format!("lose {name}"), Role::Plumbing, span, keys.clone(), Vec::new());
-        condition.expire = self.reserve(format!("{name} expires"), Role::Plumbing, span, keys, Vec::new());
+        condition.lose =
+            self.reserve(format!("lose {name}"), Role::Plumbing, span, keys.clone(), Vec::new());
+        condition.expire =
+            self.reserve(format!("{name} expires"), Role::Plumbing, span, keys, Vec::new());
         self.program.conditions.insert(key.into(), condition);
     }
 
@@ -174,7 +206,12 @@ impl Compiler<'_> {
         self.report.add(Diagnostic::error(message).at(name.span).help("Give one another name."));
     }
 
-    fn parameters(&mut self, owner: &str, written: &[ast::Parameter], allowed: Option<Marker>) -> Vec<Parameter> {
+    fn parameters(
+        &mut self,
+        owner: &str,
+        written: &[ast::Parameter],
+        allowed: Option<Marker>,
+    ) -> Vec<Parameter> {
         let mut parameters: Vec<Parameter> = Vec::new();
         let mut seen = FxHashSet::default();
         for parameter in written {
@@ -182,7 +219,9 @@ impl Compiler<'_> {
             if !seen.insert(&parameter.name.key) {
                 self.twice(&parameter.name);
             }
-            if let Some((marker, span)) = parameter.marker.filter(|(marker, _)| Some(*marker) != allowed) {
+            if let Some((marker, span)) =
+                parameter.marker.filter(|(marker, _)| Some(*marker) != allowed)
+            {
                 let message = if marker == Marker::Per {
                     "`per` is only for a condition's fields"
                 } else {
@@ -208,7 +247,13 @@ impl Compiler<'_> {
                 ParameterDefault { span: default.span, value: DefaultValue::Function(function) }
             });
             let per = parameter.marker.is_some_and(|(marker, _)| marker == Marker::Per);
-            parameters.push(Parameter { name: name.into(), key: parameter.name.key.clone(), ty, per, default });
+            parameters.push(Parameter {
+                name: name.into(),
+                key: parameter.name.key.clone(),
+                ty,
+                per,
+                default,
+            });
         }
         parameters
     }
@@ -237,7 +282,9 @@ impl Compiler<'_> {
         });
         match inferred.filter(|typed| typed.kind() != Kind::Unknown) {
             Some(typed)
-                if typed.exact && typed.kind() == Kind::Number && matches!(typed.operand, Operand::Register(_)) =>
+                if typed.exact
+                    && typed.kind() == Kind::Number
+                    && matches!(typed.operand, Operand::Register(_)) =>
             {
                 typed.ty
             }
@@ -252,7 +299,9 @@ impl Compiler<'_> {
                         "Write `{written}: number`, or `flag`, `text`, `time`, `dice`, a scale, a choice or a band such as `1-5`."
                     ),
                 };
-                self.report.add(Diagnostic::error(format!("`{written}` needs a type")).at(name.span).help(help));
+                self.report.add(
+                    Diagnostic::error(format!("`{written}` needs a type")).at(name.span).help(help),
+                );
                 Type::unknown()
             }
         }
@@ -261,15 +310,20 @@ impl Compiler<'_> {
     fn defaults(&mut self, owner: &str, parameters: &mut [Parameter], written: &[ast::Parameter]) {
         for (index, written) in written.iter().enumerate() {
             let (earlier, [parameter, ..]) = parameters.split_at_mut(index) else { continue };
-            let (Some(expr), Some(default)) = (&written.default, &mut parameter.default) else { continue };
+            let (Some(expr), Some(default)) = (&written.default, &mut parameter.default) else {
+                continue;
+            };
             let DefaultValue::Function(function) = default.value else { continue };
             self.fill(function, |body| {
                 body.locals.bind_parameters(earlier);
-                let value = body.of_type(expr, &parameter.ty, &|| format!("`{}` of `{owner}`", parameter.name));
+                let value = body
+                    .of_type(expr, &parameter.ty, &|| format!("`{}` of `{owner}`", parameter.name));
                 body.give([value.operand], expr.span);
             });
             default.value = match &self.program.function(function).nodes[..] {
-                [Node::Return { values }] if let [Operand::Constant(value)] = **values => DefaultValue::Constant(value),
+                [Node::Return { values }] if let [Operand::Constant(value)] = **values => {
+                    DefaultValue::Constant(value)
+                }
                 [Node::Roll(roll), Node::Return { values }]
                     if let DiceSource::Fixed(dice) = roll.dice
                         && **values == [roll.total.into()] =>
@@ -286,20 +340,30 @@ impl Compiler<'_> {
     }
 
     /// Reports an override whose signature differs. A parameter with `own_die` may have another band.
-    fn check_same(&mut self, name: &str, new: Signature, old: Signature, own_die: impl Fn(usize) -> bool) {
+    fn check_same(
+        &mut self,
+        name: &str,
+        new: Signature,
+        old: Signature,
+        own_die: impl Fn(usize) -> bool,
+    ) {
         let same_parameter = |(index, (a, b)): (usize, (&Parameter, &Parameter))| {
             (&a.key, a.per) == (&b.key, b.per)
                 && (self.same_type(&a.ty, &b.ty) || a.ty.kind == b.ty.kind && own_die(index))
         };
-        let same_result =
-            |(a, b): (&(String, Type), &(String, Type))| a.0.eq_ignore_ascii_case(&b.0) && self.same_type(&a.1, &b.1);
+        let same_result = |(a, b): (&(String, Type), &(String, Type))| {
+            a.0.eq_ignore_ascii_case(&b.0) && self.same_type(&a.1, &b.1)
+        };
         if (new.1.len(), new.2.len()) == (old.1.len(), old.2.len())
             && new.1.iter().zip(old.1).enumerate().all(same_parameter)
             && new.2.iter().zip(old.2).all(same_result)
         {
             return;
         }
-        let help = format!("Write `{name}{}`.", self.program.vocabulary.signature(old.1, old.2, self.sources));
+        let help = format!(
+            "Write `{name}{}`.",
+            self.program.vocabulary.signature(old.1, old.2, self.sources)
+        );
         let problem = Diagnostic::error(format!(
             "An override of `{name}` must take and give the same as the one that it replaces"
         ));
@@ -334,9 +398,9 @@ impl Vocabulary {
                 self.type_words(&parameter.ty)
             )
         });
-        let results = results
-            .iter()
-            .map(|(name, ty)| format!("{name}{}{}", if name.is_empty() { "" } else { ": " }, self.type_words(ty)));
+        let results = results.iter().map(|(name, ty)| {
+            format!("{name}{}{}", if name.is_empty() { "" } else { ": " }, self.type_words(ty))
+        });
         let (parameters, results) = (joined(parameters, ", "), joined(results, ", "));
         let parameters = if parameters.is_empty() { parameters } else { format!("({parameters})") };
         if results.is_empty() { parameters } else { format!("{parameters} -> {results}") }

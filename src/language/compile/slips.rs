@@ -11,10 +11,13 @@ impl Body<'_> {
             return None;
         }
         let is_known = |key: &str| {
-            self.locals.get(key).is_some() || self.own_slot(key).is_some() || self.program.variables.contains_key(key)
+            self.locals.get(key).is_some()
+                || self.own_slot(key).is_some()
+                || self.program.variables.contains_key(key)
         };
         let (written, sides) = (self.quote(word.span), word.key.strip_prefix('d'));
-        let starts_as_dice = sides.is_some_and(|sides| sides.starts_with(|letter: char| letter.is_ascii_digit()));
+        let starts_as_dice =
+            sides.is_some_and(|sides| sides.starts_with(|letter: char| letter.is_ascii_digit()));
         let (place, message, help) = match &amount.kind {
             ExprKind::Name(first) if starts_as_dice && !is_known(&first.key) => (
                 first.span,
@@ -29,7 +32,11 @@ impl Body<'_> {
                     first.key, word.key
                 ),
             ),
-            _ if crate::language::syntax::instead_of_word(&word.key).is_some() && !is_known(&word.key) => return None,
+            _ if crate::language::syntax::instead_of_word(&word.key).is_some()
+                && !is_known(&word.key) =>
+            {
+                return None;
+            }
             ExprKind::Text(_) => (
                 word.span,
                 format!("{written} is outside the quotes"),

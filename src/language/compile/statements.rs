@@ -16,7 +16,8 @@ impl Body<'_> {
         self.locals.find_changing(block);
         if !self.block(block) && !self.results.is_empty() {
             let closing = Span { start: block.span.end - 1, ..block.span };
-            let problem = Diagnostic::error(format!("`{}` can end without a result", self.function.name));
+            let problem =
+                Diagnostic::error(format!("`{}` can end without a result", self.function.name));
             self.report.add(
                 problem
                     .at(self.function.span)
@@ -37,7 +38,8 @@ impl Body<'_> {
         self.scoped(|body| {
             let mut ended = false;
             for (index, statement) in block.statements.iter().enumerate() {
-                let follows_result = index > 0 && matches!(block.statements[index - 1].kind, StatementKind::Result(_));
+                let follows_result = index > 0
+                    && matches!(block.statements[index - 1].kind, StatementKind::Result(_));
                 if follows_result && !matches!(statement.kind, StatementKind::Broken) {
                     let problem = Diagnostic::warning("This can never run").at(statement.span);
                     body.report.add(problem.help("`result` ends the rule, so move this above it."));
@@ -55,15 +57,22 @@ impl Body<'_> {
             StatementKind::Let(name, value) => {
                 match value {
                     Some(value) => self.bind(name, value),
-                    None => self.locals.bind(&name.key, Local::Value { typed: Typed::unknown(), pool: None }),
+                    None => self
+                        .locals
+                        .bind(&name.key, Local::Value { typed: Typed::unknown(), pool: None }),
                 }
                 self.mention_let(name, value.as_ref(), span);
             }
             StatementKind::Set { target, change, value } => self.set(target, *change, value, span),
-            StatementKind::If { arms, otherwise } => return self.if_statement(arms, otherwise.as_ref(), span),
+            StatementKind::If { arms, otherwise } => {
+                return self.if_statement(arms, otherwise.as_ref(), span);
+            }
             StatementKind::When { subject, arms, has_broken_arms } => {
                 let mut ended = true;
-                let bands = Arms { bands: arms.iter().map(|arm| &arm.0).collect(), has_broken: *has_broken_arms };
+                let bands = Arms {
+                    bands: arms.iter().map(|arm| &arm.0).collect(),
+                    has_broken: *has_broken_arms,
+                };
                 self.when(subject, &bands, span, |body, arm| ended &= body.block(&arms[arm].1));
                 return ended;
             }
@@ -71,11 +80,15 @@ impl Body<'_> {
                 let said = self.value(value, Some(Kind::Text));
                 let text = match said.kind() {
                     Kind::Text => said.operand,
-                    _ => self.produce(span, |to| Node::Join { to, pieces: [said.piece()].into() }).into(),
+                    _ => self
+                        .produce(span, |to| Node::Join { to, pieces: [said.piece()].into() })
+                        .into(),
                 };
                 self.note(Note::Say(text), span);
             }
-            StatementKind::Gain(reference, duration) => self.gain(reference, duration.as_ref(), span),
+            StatementKind::Gain(reference, duration) => {
+                self.gain(reference, duration.as_ref(), span)
+            }
             StatementKind::Lose(reference) => self.lose(reference, span),
             StatementKind::Result(values) => {
                 self.result(values, span);
@@ -83,16 +96,22 @@ impl Body<'_> {
             }
             StatementKind::Repeat(times, block) => {
                 let times = self.of_kind(times, Kind::Number).operand;
-                self.repeated(times, Span { end: block.span.start, ..span }, |body| _ = body.block(block));
+                self.repeated(times, Span { end: block.span.start, ..span }, |body| {
+                    _ = body.block(block)
+                });
             }
             StatementKind::Each { others, body: block } => {
-                self.each(*others, Span { end: block.span.start, ..span }, |body| _ = body.block(block))
+                self.each(*others, Span { end: block.span.start, ..span }, |body| {
+                    _ = body.block(block)
+                })
             }
             StatementKind::Wait(time) => self.wait(time, span),
             StatementKind::Renew(time) => self.renew(time.as_ref(), span),
             StatementKind::Replace => self.replace(span),
             StatementKind::Call(reference) => drop(self.call(reference, None)),
-            StatementKind::Expect(_) | StatementKind::Supply(_) | StatementKind::Bonus(_) if !self.in_test => {
+            StatementKind::Expect(_) | StatementKind::Supply(_) | StatementKind::Bonus(_)
+                if !self.in_test =>
+            {
                 let help = "Move it into a `test \"…\" { … }`. A rule gives a modifier through a condition's `gives`.";
                 let help = if matches!(statement.kind, StatementKind::Bonus(_)) {
                     help
@@ -102,8 +121,12 @@ impl Body<'_> {
                 self.error(span, "This works only in a test", help);
             }
             StatementKind::Expect(test) => self.expect(test),
-            StatementKind::Supply(entries) => drop(self.emit(Node::Supply(entries.as_slice().into()), span)),
-            StatementKind::Bonus(modifier) => self.give_modifier("", i64::from(self.here().0), modifier),
+            StatementKind::Supply(entries) => {
+                drop(self.emit(Node::Supply(entries.as_slice().into()), span))
+            }
+            StatementKind::Bonus(modifier) => {
+                self.give_modifier("", i64::from(self.here().0), modifier)
+            }
             StatementKind::Broken => return true,
         }
         false
@@ -114,14 +137,23 @@ impl Body<'_> {
         self.invoke(self.program.wait, [time], span);
     }
 
-    fn if_statement(&mut self, arms: &[(Expr, Block)], otherwise: Option<&Block>, span: Span) -> bool {
+    fn if_statement(
+        &mut self,
+        arms: &[(Expr, Block)],
+        otherwise: Option<&Block>,
+        span: Span,
+    ) -> bool {
         // How many arms, from the first, never come out at the end.
         let mut leaving = 0;
         let ended = self.scoped(|body| {
             let mut ends = Vec::new();
             for (index, (test, block)) in arms.iter().enumerate() {
                 let failed = body.test(test);
-                if block.statements.last().is_some_and(|last| matches!(last.kind, StatementKind::Result(_))) {
+                if block
+                    .statements
+                    .last()
+                    .is_some_and(|last| matches!(last.kind, StatementKind::Result(_)))
+                {
                     body.note(Note::Decided, test.span);
                 }
                 let ended = body.scoped(|body| {
@@ -156,7 +188,10 @@ impl Body<'_> {
                 .enumerate()
                 .map(|(index, value)| {
                     (
-                        self.optional(value, Some(results.get(index).map_or(Kind::Unknown, |result| result.1.kind))),
+                        self.optional(
+                            value,
+                            Some(results.get(index).map_or(Kind::Unknown, |result| result.1.kind)),
+                        ),
                         value.span,
                     )
                 })
@@ -168,7 +203,10 @@ impl Body<'_> {
                     format!("`{name}` does not say that it has a result"),
                     "Add what it gives before its `{`, such as `-> number` or `-> text`.".into(),
                 ),
-                [] => ("There is no result to give here".into(), "Write `result` alone to stop early.".into()),
+                [] => (
+                    "There is no result to give here".into(),
+                    "Write `result` alone to stop early.".into(),
+                ),
                 [(_, ty)] => (
                     format!("`{name}` gives one result"),
                     format!("Follow `result` with {}.", self.vocabulary().choices(ty)),
@@ -183,10 +221,9 @@ impl Body<'_> {
             };
             return drop(self.error(span, message, help));
         }
-        let values = given
-            .into_iter()
-            .zip(results)
-            .map(|((typed, span), (result, ty))| self.fit(typed, ty, span, &|| result_subject(result, &name)).operand);
+        let values = given.into_iter().zip(results).map(|((typed, span), (result, ty))| {
+            self.fit(typed, ty, span, &|| result_subject(result, &name)).operand
+        });
         let values: Vec<Operand> = values.collect();
         self.give(values, span);
     }
@@ -196,8 +233,10 @@ impl Body<'_> {
         let holds = match &test.kind {
             ExprKind::Compare(left, operator, right) => self.flag_from(test.span, |body| {
                 let (sides, spans) = (body.sides(left, right), [left.span, right.span]);
-                let worked_out =
-                    sides.iter().zip(spans).filter(|(side, _)| matches!(side.operand, Operand::Register(_)));
+                let worked_out = sides
+                    .iter()
+                    .zip(spans)
+                    .filter(|(side, _)| matches!(side.operand, Operand::Register(_)));
                 parts.extend(worked_out.map(|(side, span)| (span, side.piece())));
                 body.compare(sides, *operator, spans)
             }),

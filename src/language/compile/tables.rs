@@ -12,7 +12,9 @@ use crate::engine::dice::Dice;
 use crate::engine::graph::*;
 use crate::language::check::coverage::Case;
 use crate::language::check::record::RowKeys;
-use crate::language::syntax::ast::{self, BandItem, Bands, Bound, Expr, ExprKind, Marker, Name, Row};
+use crate::language::syntax::ast::{
+    self, BandItem, Bands, Bound, Expr, ExprKind, Marker, Name, Row,
+};
 use crate::{base::limits, language::syntax};
 
 /// The `across` parameter's place, and each column's heading with its keys.
@@ -22,22 +24,38 @@ struct Across {
 }
 
 impl<'a> Body<'a> {
-    pub(super) fn table(&mut self, callable: &Callable, parameters: &[ast::Parameter], table: &ast::Table) {
+    pub(super) fn table(
+        &mut self,
+        callable: &Callable,
+        parameters: &[ast::Parameter],
+        table: &ast::Table,
+    ) {
         let span = callable.span;
         if table.rows.is_empty() || parameters.len() > limits::TABLE_KEYS {
             let (message, help) = match table.rows.len() {
                 0 if table.has_broken_rows => return,
-                0 => (format!("`{}` has no rows", callable.name), "Write a row as `| 1-3 | A raven |`."),
-                _ => (format!("A table has at most {} keys", limits::TABLE_KEYS), "Split it into smaller tables."),
+                0 => (
+                    format!("`{}` has no rows", callable.name),
+                    "Write a row as `| 1-3 | A raven |`.",
+                ),
+                _ => (
+                    format!("A table has at most {} keys", limits::TABLE_KEYS),
+                    "Split it into smaller tables.",
+                ),
             };
             return drop(self.error(span, message, help));
         }
-        let keys = callable.parameters.iter().zip(parameters).enumerate().map(|(index, (parameter, written))| {
-            Key::new(
-                &parameter.name,
-                self.present(Typed::new(Register(index as u32), parameter.ty.clone()), written.name.span),
-            )
-        });
+        let keys = callable.parameters.iter().zip(parameters).enumerate().map(
+            |(index, (parameter, written))| {
+                Key::new(
+                    &parameter.name,
+                    self.present(
+                        Typed::new(Register(index as u32), parameter.ty.clone()),
+                        written.name.span,
+                    ),
+                )
+            },
+        );
         let (keys, owner) = (keys.collect(), (format!("`{}`", callable.name), span));
         let mut choice = Choice {
             keys,
@@ -55,14 +73,23 @@ impl<'a> Body<'a> {
             let Ok(across) = self.across(parameters, table, &mut choice) else { return };
             for (index, row) in table.rows.iter().enumerate() {
                 let errors = self.report.errors();
-                choice.has_broken |=
-                    self.row(row, index + 1 == table.rows.len(), across.as_ref(), &mut choice, &mut cells).is_none();
+                choice.has_broken |= self
+                    .row(
+                        row,
+                        index + 1 == table.rows.len(),
+                        across.as_ref(),
+                        &mut choice,
+                        &mut cells,
+                    )
+                    .is_none();
                 if index == 0
                     && table.header.is_none()
                     && self.report.errors() > errors
                     && let Some(problem) = self.report.problems.pop()
                 {
-                    self.report.problems.push(problem.help("If this row is a header, put a `|---|---|` row under it."));
+                    self.report.problems.push(
+                        problem.help("If this row is a header, put a `|---|---|` row under it."),
+                    );
                 }
             }
         }
@@ -82,15 +109,24 @@ impl<'a> Body<'a> {
     }
 
     /// A table with no parameters rolls one die with a side for each row.
-    fn even_rows<'t>(&mut self, table: &'t ast::Table, choice: &mut Choice, cells: &mut Vec<&'t [Span]>) {
+    fn even_rows<'t>(
+        &mut self,
+        table: &'t ast::Table,
+        choice: &mut Choice,
+        cells: &mut Vec<&'t [Span]>,
+    ) {
         for row in &table.rows {
             if let Some(results) = self.sized(row, 0, self.results.len(), choice) {
                 cells.push(results);
                 let keys: SmallVec<[Band; 1]> = smallvec::smallvec![Band::only(cells.len() as i64)];
-                self.report
-                    .record(|record| record.rows.push(RowKeys { row: row.span, keys: keys.clone(), fallback: false }));
+                self.report.record(|record| {
+                    record.rows.push(RowKeys { row: row.span, keys: keys.clone(), fallback: false })
+                });
                 choice.cases.push(Case { keys, fallback: false });
-                choice.labels.push(CaseLabel { row: Span { end: row.span.start, ..row.span }, column: None });
+                choice.labels.push(CaseLabel {
+                    row: Span { end: row.span.start, ..row.span },
+                    column: None,
+                });
             }
         }
         let roll = match Dice::default().sized(1, cells.len().max(1) as i64) {
@@ -115,13 +151,25 @@ impl<'a> Body<'a> {
             Some((index, parameter.marker.filter(|marker| marker.0 == Marker::Across)?.1))
         });
         let Some((key, marker)) = marked.next() else { return Ok(None) };
-        let headings =
-            table.header.as_ref().and_then(|header| header.cells.get(parameters.len() - 1..)).unwrap_or_default();
-        let headings = &headings[..headings.iter().rposition(|cell| cell.start < cell.end).map_or(0, |last| last + 1)];
+        let headings = table
+            .header
+            .as_ref()
+            .and_then(|header| header.cells.get(parameters.len() - 1..))
+            .unwrap_or_default();
+        let headings = &headings
+            [..headings.iter().rposition(|cell| cell.start < cell.end).map_or(0, |last| last + 1)];
         let (span, message, help) = if let Some((_, second)) = marked.next() {
-            (second, "Only one parameter can run across", "Remove this `across`, and give the parameter a column.")
+            (
+                second,
+                "Only one parameter can run across",
+                "Remove this `across`, and give the parameter a column.",
+            )
         } else if self.results.len() > 1 {
-            (marker, "A table with `across` gives one result", "Split it into a table for each result.")
+            (
+                marker,
+                "A table with `across` gives one result",
+                "Split it into a table for each result.",
+            )
         } else if headings.is_empty() {
             (
                 marker,
@@ -130,8 +178,13 @@ impl<'a> Body<'a> {
             )
         } else {
             let columns = headings.iter().enumerate().map(|(index, &cell)| {
-                let fallback = self.is_otherwise(cell, index + 1 == headings.len(), &choice.keys[key]);
-                let band = if fallback { Some(Band::any()) } else { self.key_cell(cell, &mut choice.keys[key]) };
+                let fallback =
+                    self.is_otherwise(cell, index + 1 == headings.len(), &choice.keys[key]);
+                let band = if fallback {
+                    Some(Band::any())
+                } else {
+                    self.key_cell(cell, &mut choice.keys[key])
+                };
                 choice.has_broken |= band.is_none();
                 (cell, band.unwrap_or_default(), fallback)
             });
@@ -150,7 +203,8 @@ impl<'a> Body<'a> {
         choice: &mut Choice,
         cells: &mut Vec<&'t [Span]>,
     ) -> Option<()> {
-        let in_columns = (0..choice.keys.len()).filter(|&key| across.is_none_or(|across| across.key != key));
+        let in_columns =
+            (0..choice.keys.len()).filter(|&key| across.is_none_or(|across| across.key != key));
         let key_count = in_columns.clone().count();
         let result_count = across.map_or(self.results.len(), |across| across.columns.len());
         let fallback = key_count > 0 && self.is_otherwise(row.cells[0], is_last, &choice.keys[0]);
@@ -160,7 +214,9 @@ impl<'a> Body<'a> {
         for (key, &cell) in in_columns.zip(&row.cells).filter(|_| !fallback) {
             keys[key] = self.key_cell(cell, &mut choice.keys[key])?;
         }
-        self.report.record(|record| record.rows.push(RowKeys { row: row.span, keys: keys.clone(), fallback }));
+        self.report.record(|record| {
+            record.rows.push(RowKeys { row: row.span, keys: keys.clone(), fallback })
+        });
         let written = if key_count > 0 {
             row.cells[0].to(row.cells[key_count - 1])
         } else {
@@ -172,7 +228,9 @@ impl<'a> Body<'a> {
             cells.push(results);
             return Some(());
         };
-        for ((heading, band, column_fallback), result) in across.columns.iter().zip(results.chunks(1)) {
+        for ((heading, band, column_fallback), result) in
+            across.columns.iter().zip(results.chunks(1))
+        {
             keys[across.key] = band.clone();
             choice.cases.push(Case { keys: keys.clone(), fallback: fallback || *column_fallback });
             choice.labels.push(CaseLabel { row: written, column: Some(*heading) });
@@ -182,18 +240,30 @@ impl<'a> Body<'a> {
     }
 
     /// A row's result cells, if it has the right number of cells. Empty ones at its end do not count.
-    fn sized<'t>(&mut self, row: &'t Row, keys: usize, results: usize, choice: &Choice) -> Option<&'t [Span]> {
+    fn sized<'t>(
+        &mut self,
+        row: &'t Row,
+        keys: usize,
+        results: usize,
+        choice: &Choice,
+    ) -> Option<&'t [Span]> {
         let wanted = keys + results;
-        if row.cells.len() >= wanted && row.cells[wanted..].iter().all(|cell| cell.start == cell.end) {
+        if row.cells.len() >= wanted
+            && row.cells[wanted..].iter().all(|cell| cell.start == cell.end)
+        {
             return Some(&row.cells[keys..wanted]);
         }
-        let message =
-            format!("This row has {}, but {} needs {wanted}", counted(row.cells.len(), "cell"), choice.owner.0);
+        let message = format!(
+            "This row has {}, but {} needs {wanted}",
+            counted(row.cells.len(), "cell"),
+            choice.owner.0
+        );
         // A run of rows with the same wrong width is one mistake, most often in the table's first line.
         if self.report.problems.last().is_some_and(|last| last.message == message) {
             return None;
         }
-        let names = listed(choice.keys.iter().take(keys).map(|key| format!("`{}`", key.name)), "and");
+        let names =
+            listed(choice.keys.iter().take(keys).map(|key| format!("`{}`", key.name)), "and");
         let help = match keys {
             0 if choice.keys.is_empty() => "A table with no parameters has only results. To number its rows, give it a die, as in `table omen(roll = d6)`.".into(),
             0 => "Write a result under each heading.".into(),
@@ -214,7 +284,9 @@ impl<'a> Body<'a> {
             }
             _ => self.parsed(cell, |text, span| {
                 syntax::band(text, span).map_err(|problem| {
-                    problem.help("A key is a band, such as `7`, `1-5`, `16+`, `2 or less` or `1, 3-6`.")
+                    problem.help(
+                        "A key is a band, such as `7`, `1-5`, `16+`, `2 or less` or `1, 3-6`.",
+                    )
                 })
             })?,
         };
@@ -224,9 +296,9 @@ impl<'a> Body<'a> {
     /// A cell as the name of a scale's or choice's value, in which a space equals an underscore.
     fn spelled_value(&self, cell: Span, kind: Kind) -> Option<Name> {
         let text = self.sources.text(cell);
-        let is_words = text
-            .chars()
-            .all(|letter| letter.is_alphanumeric() || letter.is_whitespace() || matches!(letter, '_' | '-'));
+        let is_words = text.chars().all(|letter| {
+            letter.is_alphanumeric() || letter.is_whitespace() || matches!(letter, '_' | '-')
+        });
         (matches!(kind, Kind::Named(_)) && is_words && !text.is_empty())
             .then(|| Name { key: phrase_key(text), span: cell })
     }
@@ -253,20 +325,28 @@ impl<'a> Body<'a> {
                     } else {
                         self.vocabulary().choices(ty)
                     };
-                    self.error(cell, "This cell is not filled in yet", format!("Replace `{UNFILLED}` with {wanted}."));
+                    self.error(
+                        cell,
+                        "This cell is not filled in yet",
+                        format!("Replace `{UNFILLED}` with {wanted}."),
+                    );
                     None
                 }
                 Kind::Text => self.parsed(cell, syntax::template),
                 kind if !self.sources.text(cell).contains(char::is_alphanumeric) => {
-                    let help = format!("Every cell of this column needs {}.", self.vocabulary().a_kind(kind));
+                    let help = format!(
+                        "Every cell of this column needs {}.",
+                        self.vocabulary().a_kind(kind)
+                    );
                     self.error(cell, "This cell has no value", help);
                     None
                 }
                 kind => Some(self.cell_expression(cell, kind)),
             };
             let subject = self.function.name.clone();
-            let value =
-                expr.map_or(NONE.into(), |expr| self.of_type(&expr, ty, &|| result_subject(name, &subject)).operand);
+            let value = expr.map_or(NONE.into(), |expr| {
+                self.of_type(&expr, ty, &|| result_subject(name, &subject)).operand
+            });
             values.push(value);
             written.push(if ty.kind == Kind::Text && matches!(value, Operand::Register(_)) {
                 self.heap.add_text(self.sources.text(cell)).into()
@@ -289,7 +369,8 @@ impl<'a> Body<'a> {
             ));
         }
         self.check_cases(choice);
-        let keys: Vec<Operand> = choice.keys.iter().map(|key| self.key_operand(key, span)).collect();
+        let keys: Vec<Operand> =
+            choice.keys.iter().map(|key| self.key_operand(key, span)).collect();
         let found = self.copy(0, span);
         let gathered = self.registers(self.function.results.len());
         let (line_end, first_free) = (self.words("\n", span).piece(), self.next_register);
@@ -308,7 +389,12 @@ impl<'a> Body<'a> {
                 self.emit(
                     Node::Join {
                         to,
-                        pieces: [Piece { value: to.into(), ..line_end }, line_end, Piece { value, ..line_end }].into(),
+                        pieces: [
+                            Piece { value: to.into(), ..line_end },
+                            line_end,
+                            Piece { value, ..line_end },
+                        ]
+                        .into(),
                     },
                     label.row,
                 );
@@ -321,7 +407,9 @@ impl<'a> Body<'a> {
             self.land(missed);
         }
         self.give(
-            (0..self.function.results.len()).map(|index| gathered.offset(index).into()).collect::<Vec<_>>(),
+            (0..self.function.results.len())
+                .map(|index| gathered.offset(index).into())
+                .collect::<Vec<_>>(),
             span,
         );
         self.function.steps = 1 + choice.cases.len() as u32 / 16;
@@ -330,5 +418,9 @@ impl<'a> Body<'a> {
 
 /// What messages call one of a function's results.
 pub(super) fn result_subject(result: &str, function: &str) -> String {
-    if result.is_empty() { format!("The result of `{function}`") } else { format!("`{result}` of `{function}`") }
+    if result.is_empty() {
+        format!("The result of `{function}`")
+    } else {
+        format!("`{result}` of `{function}`")
+    }
 }

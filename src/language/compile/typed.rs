@@ -9,7 +9,9 @@ use crate::base::source::Span;
 use crate::base::words::{listed, name_key, nearest, typed_key};
 use crate::engine::graph::*;
 use crate::language::syntax;
-use crate::language::syntax::ast::{Argument, BandItem, Bound, Expr, ExprKind, Name, Reference, TextPart};
+use crate::language::syntax::ast::{
+    Argument, BandItem, Bound, Expr, ExprKind, Name, Reference, TextPart,
+};
 
 /// A typed `name=value`.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +65,10 @@ impl Body<'_> {
                 "Give it a fixed value in the call.",
             ),
             // The caller may pass any slot at all, `none` included.
-            false => Typed::new(Register(index), Type::new(kind, crate::base::band::Band::between(NONE, i64::MAX))),
+            false => Typed::new(
+                Register(index),
+                Type::new(kind, crate::base::band::Band::between(NONE, i64::MAX)),
+            ),
         };
         let key = format!("#{index}");
         self.locals.bind(&key, Local::Value { typed, pool: None });
@@ -73,28 +78,40 @@ impl Body<'_> {
     /// Whether `name=value` is for a parameter of `callable`, and not for a stat or option.
     pub fn is_argument(&self, callable: Option<&Callable>, assignment: &Assignment) -> bool {
         let key = self.typed_name(assignment.name).key;
-        callable.is_some_and(|callable| callable.parameters.iter().any(|parameter| parameter.key == key))
+        callable.is_some_and(|callable| {
+            callable.parameters.iter().any(|parameter| parameter.key == key)
+        })
     }
 
     /// Gives a stat or option its value. An unknown name's error tells of `callable` too.
     pub fn typed_assignment(&mut self, assignment: &Assignment, callable: Option<&Callable>) {
         let (name, program) = (self.typed_name(assignment.name), self.program);
         let Some((index, _, variable)) = program.variables.get_full(&name.key) else {
-            let parameters: Vec<&Parameter> = callable.iter().flat_map(|callable| &callable.parameters).collect();
+            let parameters: Vec<&Parameter> =
+                callable.iter().flat_map(|callable| &callable.parameters).collect();
             let variables = || program.variables.values().map(|variable| variable.name.as_str());
-            let what = if callable.is_some() { "parameter, stat or option" } else { "stat or option" };
+            let what =
+                if callable.is_some() { "parameter, stat or option" } else { "stat or option" };
             let mut problem =
-                Diagnostic::error(format!("There is no {what} called {}", self.quote(name.span))).at(name.span);
-            if let Some(near) =
-                nearest(&name.key, parameters.iter().map(|parameter| parameter.name.as_str()).chain(variables()))
-            {
+                Diagnostic::error(format!("There is no {what} called {}", self.quote(name.span)))
+                    .at(name.span);
+            if let Some(near) = nearest(
+                &name.key,
+                parameters.iter().map(|parameter| parameter.name.as_str()).chain(variables()),
+            ) {
                 problem = problem.help(format!("Did you mean `{near}`?"));
             }
             if let Some(callable) = callable {
-                problem = problem.help(takes(&callable.name, &parameters, self.vocabulary(), self.sources));
+                problem = problem.help(takes(
+                    &callable.name,
+                    &parameters,
+                    self.vocabulary(),
+                    self.sources,
+                ));
             }
             if !program.variables.is_empty() {
-                problem = problem.help(format!("The stats and options are {}.", listed(variables(), "and")));
+                problem = problem
+                    .help(format!("The stats and options are {}.", listed(variables(), "and")));
             }
             return self.report.add(problem);
         };
@@ -130,7 +147,9 @@ impl Body<'_> {
         for Argument { value, .. } in reference.arguments.iter_mut().flatten() {
             // Two words read as a time: `mental shock`.
             let (key, span) = (name_key(self.sources.text(value.span)), value.span);
-            if matches!(value.kind, ExprKind::Time(..)) && !self.resolver().kinds_with(&key).is_empty() {
+            if matches!(value.kind, ExprKind::Time(..))
+                && !self.resolver().kinds_with(&key).is_empty()
+            {
                 value.kind = ExprKind::Name(Name { key, span });
             }
         }
@@ -138,11 +157,20 @@ impl Body<'_> {
         let span = reference.span;
         let value = Expr { span, kind: ExprKind::Name(reference.name) };
         let argument = Argument { label: Some(Name { key: field.key.clone(), span }), value };
-        Reference { name: Name { key: name_key(&condition.name), span }, arguments: Some(vec![argument]), ..reference }
+        Reference {
+            name: Name { key: name_key(&condition.name), span },
+            arguments: Some(vec![argument]),
+            ..reference
+        }
     }
 
     /// Ends the held condition that has these `per` fields.
-    pub fn typed_loss_of(&mut self, condition: &Condition, keys: impl Iterator<Item = i64>, span: Span) {
+    pub fn typed_loss_of(
+        &mut self,
+        condition: &Condition,
+        keys: impl Iterator<Item = i64>,
+        span: Span,
+    ) {
         self.invoke(condition.lose, Vec::from_iter(keys.map(Operand::from)), span);
     }
 
@@ -151,9 +179,11 @@ impl Body<'_> {
             // A value that nobody has, so there is nothing to end.
             Some((reference, None)) if self.field_taking(&reference).is_some() => {}
             Some((reference, None)) => self.lose(&reference, span),
-            Some((_, Some(time))) => {
-                drop(self.error(time.span, "A condition is lost for good", "Remove `for` and the time."))
-            }
+            Some((_, Some(time))) => drop(self.error(
+                time.span,
+                "A condition is lost for good",
+                "Remove `for` and the time.",
+            )),
             None => {}
         }
     }
@@ -173,7 +203,13 @@ impl Body<'_> {
     }
 
     /// Calls `callable` some times, working its arguments out afresh each time, and gives the last result.
-    pub fn typed_call(&mut self, callable: &Callable, name: Span, assignments: &[Assignment], times: u32) {
+    pub fn typed_call(
+        &mut self,
+        callable: &Callable,
+        name: Span,
+        assignments: &[Assignment],
+        times: u32,
+    ) {
         let arguments = assignments.iter().map(|assignment| {
             let label = self.typed_name(assignment.name);
             let kind = callable
@@ -184,23 +220,34 @@ impl Body<'_> {
             Argument { value: self.typed_value(assignment, kind), label: Some(label) }
         });
         let arguments = Some(arguments.collect());
-        let reference = Reference { span: name, name: self.typed_name(name), arguments, without: Vec::new() };
+        let reference =
+            Reference { span: name, name: self.typed_name(name), arguments, without: Vec::new() };
         let errors = self.report.errors();
         self.give_last(times, name, |body| {
             let first = body.call_callable(callable, &reference);
             let kinds = &body.program.function(callable.function).results;
-            kinds.iter().enumerate().map(|(index, &kind)| Piece { value: first.offset(index).into(), kind }).collect()
+            kinds
+                .iter()
+                .enumerate()
+                .map(|(index, &kind)| Piece { value: first.offset(index).into(), kind })
+                .collect()
         });
-        let takes =
-            takes(&callable.name, &callable.parameters.iter().collect::<Vec<_>>(), self.vocabulary(), self.sources);
+        let takes = takes(
+            &callable.name,
+            &callable.parameters.iter().collect::<Vec<_>>(),
+            self.vocabulary(),
+            self.sources,
+        );
         if self.report.errors() > errors
             && let Some(last) = self.report.problems.pop()
         {
-            self.report.problems.push(if last.help.as_ref().is_some_and(|help| help.contains(&takes)) {
-                last
-            } else {
-                last.help(takes)
-            });
+            self.report.problems.push(
+                if last.help.as_ref().is_some_and(|help| help.contains(&takes)) {
+                    last
+                } else {
+                    last.help(takes)
+                },
+            );
         }
     }
 
@@ -222,17 +269,25 @@ impl Body<'_> {
         };
         // A text table gives its results a second time, as its rows spell them.
         let first = if as_written { kinds.len() - names.len() } else { 0 };
-        let mut answers: Vec<Piece> = (first..first + names.len()).map(|index| result(index).piece()).collect();
+        let mut answers: Vec<Piece> =
+            (first..first + names.len()).map(|index| result(index).piece()).collect();
         match names {
             [] => {}
-            [only] if only.is_empty() => self.locals.bind("result", Local::Value { typed: result(0), pool: None }),
+            [only] if only.is_empty() => {
+                self.locals.bind("result", Local::Value { typed: result(0), pool: None })
+            }
             _ => {
-                let fields: Vec<(String, Typed)> =
-                    names.iter().enumerate().map(|(index, name)| (name.clone(), result(index))).collect();
-                for (name, typed) in
-                    fields.iter().filter(|(name, _)| !self.program.variables.contains_key(&name_key(name)))
+                let fields: Vec<(String, Typed)> = names
+                    .iter()
+                    .enumerate()
+                    .map(|(index, name)| (name.clone(), result(index)))
+                    .collect();
+                for (name, typed) in fields
+                    .iter()
+                    .filter(|(name, _)| !self.program.variables.contains_key(&name_key(name)))
                 {
-                    self.locals.bind(&name_key(name), Local::Value { typed: typed.clone(), pool: None });
+                    self.locals
+                        .bind(&name_key(name), Local::Value { typed: typed.clone(), pool: None });
                 }
                 self.locals.bind("result", Local::Record(fields));
             }
@@ -240,8 +295,14 @@ impl Body<'_> {
         if !expressions.is_empty() {
             answers = expressions.iter().map(|&span| self.typed_question(span)).collect();
         }
-        if let Some(problem) = super::purity::check_pure(&self.function, "What is counted", self.program) {
-            self.report.add(problem.help("Roll in the check or rule, and count its result or what it leaves behind."));
+        if let Some(problem) =
+            super::purity::check_pure(&self.function, "What is counted", self.program)
+        {
+            self.report.add(
+                problem.help(
+                    "Roll in the check or rule, and count its result or what it leaves behind.",
+                ),
+            );
         }
         self.function.results = answers.iter().map(|answer| answer.kind).collect();
         self.give(answers.iter().map(|answer| answer.value).collect::<Vec<_>>(), Span::default());
@@ -251,8 +312,9 @@ impl Body<'_> {
     fn typed_question(&mut self, span: Span) -> Piece {
         let to = self.copy(NONE, span);
         self.absent = Some(Vec::new());
-        let answer =
-            self.parsed(span, syntax::expression).map_or_else(Typed::unknown, |expr| self.unrolled(&expr, None));
+        let answer = self
+            .parsed(span, syntax::expression)
+            .map_or_else(Typed::unknown, |expr| self.unrolled(&expr, None));
         self.emit(Node::Copy { to, from: answer.operand }, span);
         let absent = self.absent.take().unwrap_or_default();
         self.land(absent);
@@ -276,8 +338,7 @@ impl Body<'_> {
 }
 
 fn is_range(text: &str, span: Span) -> bool {
-    let is_rising =
-        |item: &BandItem| matches!(item, BandItem::Between(Bound::Number(low), Bound::Number(high)) if low < high);
+    let is_rising = |item: &BandItem| matches!(item, BandItem::Between(Bound::Number(low), Bound::Number(high)) if low < high);
     !text.starts_with('(')
         && !text.contains(" - ")
         && !text.bytes().all(|byte| byte.is_ascii_digit())

@@ -10,7 +10,11 @@ use crate::language::syntax::ast::{Expr, ExprKind, Name, Reference};
 
 impl<'a> Body<'a> {
     fn variable(&self, name: &Name) -> (VariableId, &'a Variable) {
-        let index = self.program.variables.get_index_of(&name.key).expect("the caller has looked the name up");
+        let index = self
+            .program
+            .variables
+            .get_index_of(&name.key)
+            .expect("the caller has looked the name up");
         (VariableId(index as u32), &self.program.variables[index])
     }
 
@@ -26,7 +30,11 @@ impl<'a> Body<'a> {
         let (_, declared) = self.variable(name);
         if declared.default == NONE && !declared.ty.optional {
             let subject = format!("The {} `{}`", declared.scope.keyword(), declared.name);
-            let advice = format!("Give it as `{}=…`: {}.", declared.name, self.vocabulary().choices(&declared.ty));
+            let advice = format!(
+                "Give it as `{}=…`: {}.",
+                declared.name,
+                self.vocabulary().choices(&declared.ty)
+            );
             self.require_present(typed.operand, typed.kind(), subject, advice, name.span);
         }
         typed
@@ -54,7 +62,12 @@ impl<'a> Body<'a> {
             typed.ty.band = self.vocabulary().whole(typed.kind()).band;
         }
         self.note(
-            Note::Let { name: name.span, value: typed.piece(), formula: value.span, terms: terms.into() },
+            Note::Let {
+                name: name.span,
+                value: typed.piece(),
+                formula: value.span,
+                terms: terms.into(),
+            },
             name.span,
         );
         self.locals.bind(&name.key, Local::Value { typed: Typed { exact: false, ..typed }, pool });
@@ -71,15 +84,24 @@ impl<'a> Body<'a> {
     }
 
     /// The named results that an expression gives, or else its one value.
-    pub(super) fn results_of(&mut self, value: &Expr, wanted: Option<Kind>) -> Result<Vec<(String, Typed)>, Typed> {
-        let has_names = |results: &[(String, Type)]| results.first().is_some_and(|(name, _)| !name.is_empty());
+    pub(super) fn results_of(
+        &mut self,
+        value: &Expr,
+        wanted: Option<Kind>,
+    ) -> Result<Vec<(String, Typed)>, Typed> {
+        let has_names =
+            |results: &[(String, Type)]| results.first().is_some_and(|(name, _)| !name.is_empty());
         match &value.kind {
             ExprKind::Call(reference)
-                if self.callee(&reference.name.key).is_some_and(|callee| has_names(&callee.results)) =>
+                if self
+                    .callee(&reference.name.key)
+                    .is_some_and(|callee| has_names(&callee.results)) =>
             {
                 self.call(reference, None).ok_or_else(Typed::unknown)
             }
-            ExprKind::Name(name) if let Some(Local::Record(fields)) = self.locals.get(&name.key) => {
+            ExprKind::Name(name)
+                if let Some(Local::Record(fields)) = self.locals.get(&name.key) =>
+            {
                 let fields = fields.clone();
                 self.mention_local(name);
                 Ok(fields)
@@ -88,24 +110,39 @@ impl<'a> Body<'a> {
         }
     }
 
-    pub(super) fn set(&mut self, target: &Expr, change: Option<Operator>, value: &Expr, span: Span) {
+    pub(super) fn set(
+        &mut self,
+        target: &Expr,
+        change: Option<Operator>,
+        value: &Expr,
+        span: Span,
+    ) {
         match &target.kind {
-            ExprKind::Name(name) => match self.locals.get(&name.key).cloned().inspect(|_| self.mention_local(name)) {
-                Some(Local::Value { typed: Typed { operand: Operand::Register(to), ty, .. }, pool }) => {
-                    let new = self.new_value(target, &ty, change, value);
-                    self.refill_pool(pool, &new, span);
-                    self.emit(Node::Copy { to, from: new.operand }, span);
+            ExprKind::Name(name) => {
+                match self.locals.get(&name.key).cloned().inspect(|_| self.mention_local(name)) {
+                    Some(Local::Value {
+                        typed: Typed { operand: Operand::Register(to), ty, .. },
+                        pool,
+                    }) => {
+                        let new = self.new_value(target, &ty, change, value);
+                        self.refill_pool(pool, &new, span);
+                        self.emit(Node::Copy { to, from: new.operand }, span);
+                    }
+                    Some(_) => drop(self.error(
+                        target.span,
+                        format!("{} cannot be set", self.quote(target.span)),
+                        "Give the new value its own `let`.",
+                    )),
+                    None if self.own_slot(&name.key).is_some() => {
+                        self.set_field(None, name, target, change, value)
+                    }
+                    None => self.set_variable(name, target, change, value, span),
                 }
-                Some(_) => drop(self.error(
-                    target.span,
-                    format!("{} cannot be set", self.quote(target.span)),
-                    "Give the new value its own `let`.",
-                )),
-                None if self.own_slot(&name.key).is_some() => self.set_field(None, name, target, change, value),
-                None => self.set_variable(name, target, change, value, span),
-            },
+            }
             ExprKind::Field(owner, field) => match &owner.kind {
-                ExprKind::Call(reference) => self.set_field(Some(reference), field, target, change, value),
+                ExprKind::Call(reference) => {
+                    self.set_field(Some(reference), field, target, change, value)
+                }
                 ExprKind::Name(name) if self.locals.get(&name.key).is_none() => {
                     self.set_field(Some(&Reference::bare(name)), field, target, change, value)
                 }
@@ -123,14 +160,24 @@ impl<'a> Body<'a> {
         }
     }
 
-    fn set_variable(&mut self, name: &Name, target: &Expr, change: Option<Operator>, value: &Expr, span: Span) {
+    fn set_variable(
+        &mut self,
+        name: &Name,
+        target: &Expr,
+        change: Option<Operator>,
+        value: &Expr,
+        span: Span,
+    ) {
         self.report.mention(name, Space::Variable, "");
         if !self.program.variables.contains_key(&name.key) {
             self.mention_reach(name);
             let (program, locals, written) = (self.program, &self.locals, self.quote(name.span));
             return self.report.unknown(&name.key, || {
-                let stats =
-                    program.variables.values().filter(|each| each.scope != Scope::Game).map(|each| each.name.as_str());
+                let stats = program
+                    .variables
+                    .values()
+                    .filter(|each| each.scope != Scope::Game)
+                    .map(|each| each.name.as_str());
                 Diagnostic::error(format!("There is no stat called {written}"))
                     .at(name.span)
                     .suggest(&name.key, "stats", stats.chain(locals.names()))
@@ -166,7 +213,13 @@ impl<'a> Body<'a> {
     }
 
     /// What `set target = value`, `+=` or `-=` stores: held inside the target's band.
-    pub(super) fn new_value(&mut self, target: &Expr, ty: &Type, change: Option<Operator>, value: &Expr) -> Typed {
+    pub(super) fn new_value(
+        &mut self,
+        target: &Expr,
+        ty: &Type,
+        change: Option<Operator>,
+        value: &Expr,
+    ) -> Typed {
         let Some(operator) = change else {
             let new = self.optional(value, Some(ty.kind));
             return self.held_inside(new, ty, target.span, value.span);
@@ -175,7 +228,14 @@ impl<'a> Body<'a> {
         self.changed(target, ty, operator, amount, target.span.to(value.span))
     }
 
-    fn changed(&mut self, target: &Expr, ty: &Type, operator: Operator, amount: Typed, span: Span) -> Typed {
+    fn changed(
+        &mut self,
+        target: &Expr,
+        ty: &Type,
+        operator: Operator,
+        amount: Typed,
+        span: Span,
+    ) -> Typed {
         let old = self.value(target, None);
         let new = self.combine(old, operator, amount, span);
         self.held_inside(new, ty, target.span, span)
@@ -183,13 +243,24 @@ impl<'a> Body<'a> {
 
     fn held_inside(&mut self, new: Typed, ty: &Type, target: Span, span: Span) -> Typed {
         let mut new = if ty.optional { new } else { self.present(new, span) };
-        let ordered = self.vocabulary().set(ty.kind).map_or(ty.kind == Kind::Number, |set| set.ordered);
+        let ordered =
+            self.vocabulary().set(ty.kind).map_or(ty.kind == Kind::Number, |set| set.ordered);
         let (low, high) = (ty.band.low(), ty.band.high());
-        if ordered && new.kind() == ty.kind && (new.ty.band.low() < low || new.ty.band.high() > high) {
+        if ordered
+            && new.kind() == ty.kind
+            && (new.ty.band.low() < low || new.ty.band.high() > high)
+        {
             let to = self.copy(new.operand, target);
             let absent = new.ty.optional.then(|| self.branch(to, Operator::NotEqual, NONE, span));
-            let raised = self.compute(ty.kind, &new, Operator::Max, &Typed::constant(ty.kind, low), span);
-            let held = self.compute(ty.kind, &raised, Operator::Min, &Typed::constant(ty.kind, high), span);
+            let raised =
+                self.compute(ty.kind, &new, Operator::Max, &Typed::constant(ty.kind, low), span);
+            let held = self.compute(
+                ty.kind,
+                &raised,
+                Operator::Min,
+                &Typed::constant(ty.kind, high),
+                span,
+            );
             self.emit(Node::Copy { to, from: held.operand }, target);
             self.land(absent);
             new = Typed::new(to, Type { optional: new.ty.optional, ..held.ty });

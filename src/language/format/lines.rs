@@ -25,8 +25,8 @@ pub fn lay_out(tokens: &[Token]) -> String {
     let mut table = None;
     for (index, token) in tokens.iter().enumerate() {
         if index > 0 && token.breaks > 0 {
-            let at_edge =
-                token.role == Role::Closing || matches!(tokens[index - 1].role, Role::Brace | Role::Parenthesis);
+            let at_edge = token.role == Role::Closing
+                || matches!(tokens[index - 1].role, Role::Brace | Role::Parenthesis);
             text += if token.breaks > 1 && !at_edge { "\n\n" } else { "\n" };
             text.extend(std::iter::repeat_n(INDENT, depths[index]));
             (leader, leader_offset) = (index, text.len());
@@ -36,13 +36,21 @@ pub fn lay_out(tokens: &[Token]) -> String {
         match token.role {
             Role::Row(_) | Role::Divider(_) => {
                 if table.replace(token.owner) != Some(token.owner) {
-                    columns =
-                        Columns::of(tokens[index..].iter().map(|it| &it.role).take_while(|it| **it != Role::Closing));
+                    columns = Columns::of(
+                        tokens[index..]
+                            .iter()
+                            .map(|it| &it.role)
+                            .take_while(|it| **it != Role::Closing),
+                    );
                 }
                 columns.write(&token.role, &mut text);
             }
             Role::Arrow { arm, when } if arm == leader => {
-                arrows.push(Arrow { when, offset: text.len(), band_width: display_width(&text[leader_offset..]) });
+                arrows.push(Arrow {
+                    when,
+                    offset: text.len(),
+                    band_width: display_width(&text[leader_offset..]),
+                });
             }
             _ => {}
         }
@@ -62,13 +70,15 @@ fn depths(tokens: &[Token]) -> Vec<usize> {
     let mut next_code = 0;
     for (index, token) in tokens.iter().enumerate() {
         // A comment is indented as what it is about.
-        next_code =
-            (next_code.max(index)..tokens.len()).find(|&at| tokens[at].role != Role::Comment).unwrap_or(tokens.len());
-        let (inside, in_braces) = open.last().map_or((0, true), |&(depth, is_brace)| (depth + 1, is_brace));
+        next_code = (next_code.max(index)..tokens.len())
+            .find(|&at| tokens[at].role != Role::Comment)
+            .unwrap_or(tokens.len());
+        let (inside, in_braces) =
+            open.last().map_or((0, true), |&(depth, is_brace)| (depth + 1, is_brace));
         let owner = depths.get(token.owner).copied().unwrap_or(0);
-        let continues = tokens
-            .get(next_code)
-            .is_some_and(|code| !code.starts && !matches!(code.role, Role::Closing | Role::Brace | Role::Else));
+        let continues = tokens.get(next_code).is_some_and(|code| {
+            !code.starts && !matches!(code.role, Role::Closing | Role::Brace | Role::Else)
+        });
         let depth = match token.role {
             _ if token.breaks == 0 => depths.last().copied().unwrap_or(0),
             Role::Closing => inside.saturating_sub(1),
@@ -95,7 +105,8 @@ fn aligned(text: &str, arrows: &[Arrow]) -> String {
     let (mut padded, mut copied) = (String::with_capacity(text.len()), 0);
     for arrow in arrows {
         padded += &text[copied..arrow.offset];
-        let missing = widths.get(&arrow.when).map_or(0, |widest| widest.saturating_sub(arrow.band_width));
+        let missing =
+            widths.get(&arrow.when).map_or(0, |widest| widest.saturating_sub(arrow.band_width));
         padded.extend(std::iter::repeat_n(' ', missing));
         copied = arrow.offset;
     }

@@ -20,20 +20,33 @@ pub fn format(text: &str) -> Result<String, Problems> {
 
 /// As [`format()`], for a text that messages call `name`.
 pub fn format_file(name: &str, text: &str) -> Result<String, Problems> {
-    let (sources, whole) = Sources::only(Source::file(Address { path: name.into(), bundled: false }, text.into()));
+    let (sources, whole) =
+        Sources::only(Source::file(Address { path: name.into(), bundled: false }, text.into()));
     let before = tokens(sources.text(whole), whole).map_err(|mistakes| {
-        Problems(mistakes.into_iter().take(limits::PROBLEMS).map(|mistake| mistake.located(&sources)).collect())
+        Problems(
+            mistakes
+                .into_iter()
+                .take(limits::PROBLEMS)
+                .map(|mistake| mistake.located(&sources))
+                .collect(),
+        )
     })?;
     let tidy = lines::lay_out(&before.list);
-    let refusal = |why: &str| Diagnostic::error(format!("`{name}` cannot be formatted: {why}")).into();
+    let refusal =
+        |why: &str| Diagnostic::error(format!("`{name}` cannot be formatted: {why}")).into();
     let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let finished = mark.to_owned() + &tidy.replace('\n', line_end(text));
     if finished.len() > limits::FILE_BYTES {
         return Err(refusal("it would be larger than a rule file may be"));
     }
     let is_faithful = tidy == sources.text(whole)
-        || tokens(&tidy, Span { end: tidy.len() as u32, ..whole }).is_ok_and(|after| after.reads_as(&before));
-    if is_faithful { Ok(finished) } else { Err(refusal("a change of spacing would change what it means")) }
+        || tokens(&tidy, Span { end: tidy.len() as u32, ..whole })
+            .is_ok_and(|after| after.reads_as(&before));
+    if is_faithful {
+        Ok(finished)
+    } else {
+        Err(refusal("a change of spacing would change what it means"))
+    }
 }
 
 /// What ends the first line.

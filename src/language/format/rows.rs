@@ -22,7 +22,11 @@ impl Columns {
             let (Role::Row(cells) | Role::Divider(cells)) = row else { continue };
             columns.resize(columns.len().max(cells.len()), Vec::new());
             for (column, cell) in columns.iter_mut().zip(cells) {
-                column.push(if matches!(row, Role::Row(_)) { display_width(cell).max(1) } else { 1 });
+                column.push(if matches!(row, Role::Row(_)) {
+                    display_width(cell).max(1)
+                } else {
+                    1
+                });
             }
         }
         let width = |cells: Vec<usize>| {
@@ -38,7 +42,10 @@ impl Columns {
         for (cell, &width) in cells.iter().zip(&self.0) {
             if matches!(row, Role::Row(_)) || cell.is_empty() {
                 text.extend([" ", cell]);
-                text.extend(std::iter::repeat_n(' ', width.saturating_sub(display_width(cell)) + 1));
+                text.extend(std::iter::repeat_n(
+                    ' ',
+                    width.saturating_sub(display_width(cell)) + 1,
+                ));
             } else {
                 let edge = |has_colon: bool| if has_colon { ':' } else { '-' };
                 text.push(edge(cell.starts_with(':')));

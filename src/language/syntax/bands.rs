@@ -5,7 +5,10 @@ use super::parser::{Builder, Children, Pair, Rule};
 
 impl<'t> Builder<'t> {
     pub(super) fn bands(&mut self, pair: Pair<'t>) -> Bands {
-        Bands { span: self.span(&pair), items: Children::of(pair).map(|band| self.band(band)).collect() }
+        Bands {
+            span: self.span(&pair),
+            items: Children::of(pair).map(|band| self.band(band)).collect(),
+        }
     }
 
     fn band(&mut self, pair: Pair<'t>) -> BandItem {
@@ -29,7 +32,9 @@ impl<'t> Builder<'t> {
             Some(next) if next.as_rule() == Rule::upward => BandItem::From(bound, 0),
             Some(next) if next.as_rule() == Rule::downward => BandItem::UpTo(bound, 0),
             // A band that starts at 00 is on a die numbered from 00 to 99.
-            Some(next) if is_zeros(&first) => BandItem::Between(Bound::Number(0), self.bound(&next)),
+            Some(next) if is_zeros(&first) => {
+                BandItem::Between(Bound::Number(0), self.bound(&next))
+            }
             Some(next) => BandItem::Between(bound, self.bound(&next)),
         }
     }

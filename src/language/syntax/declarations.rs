@@ -36,7 +36,8 @@ impl<'t> Builder<'t> {
         let mut parts = Children::of(inner);
         let first = parts.required();
         let starts_with = |word: &str| {
-            first.as_str().as_bytes()[..word.len().min(first.as_str().len())].eq_ignore_ascii_case(word.as_bytes())
+            first.as_str().as_bytes()[..word.len().min(first.as_str().len())]
+                .eq_ignore_ascii_case(word.as_bytes())
         };
         let named = match rule {
             Rule::variable | Rule::value_set | Rule::callable => parts.required(),
@@ -63,8 +64,12 @@ impl<'t> Builder<'t> {
             Rule::value_set => self.value_set(starts_with("scale"), parts),
             Rule::unit => Item::Unit(parts.next().map(|pair| self.expression(pair))),
             Rule::bonus_names if starts_with("targets") => Item::Targets(self.names(parts)),
-            Rule::bonus_names => Item::BonusTypes { best: name.key.ends_with("best"), names: self.names(parts) },
-            Rule::callable if starts_with("check") => Item::Callable(self.callable(CallableKind::Check, parts)),
+            Rule::bonus_names => {
+                Item::BonusTypes { best: name.key.ends_with("best"), names: self.names(parts) }
+            }
+            Rule::callable if starts_with("check") => {
+                Item::Callable(self.callable(CallableKind::Check, parts))
+            }
             Rule::callable => Item::Callable(self.callable(CallableKind::Rule, parts)),
             Rule::table => Item::Callable(self.callable(CallableKind::Table, parts)),
             Rule::condition => Item::Condition(self.condition(parts)),
@@ -78,8 +83,11 @@ impl<'t> Builder<'t> {
     }
 
     fn value_set(&mut self, ordered: bool, parts: Children<'t>) -> Item {
-        let (separators, names): (Vec<_>, Vec<_>) = parts.partition(|pair| pair.as_rule() == Rule::set_separator);
-        if let Some(wrong) = separators.iter().find(|separator| (separator.as_str() == "<") != ordered) {
+        let (separators, names): (Vec<_>, Vec<_>) =
+            parts.partition(|pair| pair.as_rule() == Rule::set_separator);
+        if let Some(wrong) =
+            separators.iter().find(|separator| (separator.as_str() == "<") != ordered)
+        {
             let (message, help) = if ordered {
                 (
                     "The values of a scale have `<` between them",
@@ -101,7 +109,14 @@ impl<'t> Builder<'t> {
         while let Some(pair) = parts.take_if(Rule::parameter) {
             let mut parts = Children::of(pair);
             let marker = parts.take_if(Rule::marker).map(|word| {
-                (if word.as_str().eq_ignore_ascii_case("per") { Marker::Per } else { Marker::Across }, self.span(&word))
+                (
+                    if word.as_str().eq_ignore_ascii_case("per") {
+                        Marker::Per
+                    } else {
+                        Marker::Across
+                    },
+                    self.span(&word),
+                )
             });
             parameters.push(Parameter {
                 marker,
@@ -112,7 +127,9 @@ impl<'t> Builder<'t> {
         }
         if let Some(extra) = parameters.get(limits::PARAMETERS) {
             self.report(too_many(limits::PARAMETERS, "parameters or fields", extra.name.span));
-            self.broken.extend(parameters.drain(limits::PARAMETERS..).map(|parameter| parameter.name.span));
+            self.broken.extend(
+                parameters.drain(limits::PARAMETERS..).map(|parameter| parameter.name.span),
+            );
         }
         parameters
     }
@@ -122,7 +139,10 @@ impl<'t> Builder<'t> {
         let mut results = Vec::new();
         while let Some(pair) = parts.take_if(Rule::result_type) {
             let mut parts = Children::of(pair);
-            results.push((parts.take_if(Rule::name).map(|name| self.name(&name)), self.bands(parts.required())));
+            results.push((
+                parts.take_if(Rule::name).map(|name| self.name(&name)),
+                self.bands(parts.required()),
+            ));
         }
         let body = match kind {
             CallableKind::Table => {
@@ -148,7 +168,10 @@ impl<'t> Builder<'t> {
                 );
                 continue;
             }
-            let row = Row { span, cells: row.into_inner().map(|cell| self.trimmed(self.span(&cell))).collect() };
+            let row = Row {
+                span,
+                cells: row.into_inner().map(|cell| self.trimmed(self.span(&cell))).collect(),
+            };
             let cells = || row.cells.iter().map(|&cell| self.slice(cell));
             if cells().all(str::is_empty) {
                 continue;
@@ -172,7 +195,8 @@ impl<'t> Builder<'t> {
     }
 
     fn condition(&mut self, mut parts: Children<'t>) -> Condition {
-        let mut condition = Condition { fields: self.parameters(&mut parts), ..Condition::default() };
+        let mut condition =
+            Condition { fields: self.parameters(&mut parts), ..Condition::default() };
         let Some(braces) = parts.next() else { return condition };
         self.items(Children::of(braces.clone()), Rule::strict_part, |builder, pair| {
             let (rule, span) = (pair.as_rule(), builder.span(&pair));
@@ -184,9 +208,13 @@ impl<'t> Builder<'t> {
                 Rule::gives => return condition.gives.push(builder.modifier(first)),
                 _ => {
                     let word = first.as_str().to_lowercase();
-                    let moment =
-                        Moment::ALL.into_iter().find(|moment| moment.words().ends_with(&word)).unwrap_or(Moment::Gain);
-                    condition.handlers[moment as usize].replace(builder.block(parts.required())).map(|_| moment.words())
+                    let moment = Moment::ALL
+                        .into_iter()
+                        .find(|moment| moment.words().ends_with(&word))
+                        .unwrap_or(Moment::Gain);
+                    condition.handlers[moment as usize]
+                        .replace(builder.block(parts.required()))
+                        .map(|_| moment.words())
                 }
             };
             if let Some(words) = repeated {

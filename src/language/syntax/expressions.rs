@@ -40,7 +40,8 @@ fn broken(span: Span) -> Expr {
 impl<'t> Builder<'t> {
     pub(super) fn expression(&mut self, pair: Pair<'t>) -> Expr {
         let span = self.trimmed(self.span(&pair));
-        self.nested(span, |builder| builder.logic(Infix::Or, &mut Children::of(pair))).unwrap_or(broken(span))
+        self.nested(span, |builder| builder.logic(Infix::Or, &mut Children::of(pair)))
+            .unwrap_or(broken(span))
     }
 
     fn logic(&mut self, joiner: Infix, parts: &mut Children<'t>) -> Expr {
@@ -59,18 +60,30 @@ impl<'t> Builder<'t> {
             span = span.to(next.span);
             operands.push(next);
         }
-        Expr { span, kind: if joiner == Infix::Or { ExprKind::Any(operands) } else { ExprKind::All(operands) } }
+        Expr {
+            span,
+            kind: if joiner == Infix::Or {
+                ExprKind::Any(operands)
+            } else {
+                ExprKind::All(operands)
+            },
+        }
     }
 
     fn negation(&mut self, parts: &mut Children<'t>) -> Expr {
-        if parts.peek().is_some_and(|pair| pair.as_rule() == Rule::prefix && pair.as_str().eq_ignore_ascii_case("not"))
-        {
+        if parts.peek().is_some_and(|pair| {
+            pair.as_rule() == Rule::prefix && pair.as_str().eq_ignore_ascii_case("not")
+        }) {
             return self.prefixed(parts, Self::negation);
         }
         self.comparison(parts)
     }
 
-    fn prefixed(&mut self, parts: &mut Children<'t>, operand: fn(&mut Self, &mut Children<'t>) -> Expr) -> Expr {
+    fn prefixed(
+        &mut self,
+        parts: &mut Children<'t>,
+        operand: fn(&mut Self, &mut Children<'t>) -> Expr,
+    ) -> Expr {
         let sign = parts.required();
         let start = self.span(&sign);
         let Some(inner) = self.nested(start, |builder| operand(builder, parts)) else {
@@ -80,7 +93,9 @@ impl<'t> Builder<'t> {
         let span = start.to(inner.span);
         match sign.as_str() {
             "+" => Expr { span, kind: ExprKind::Arithmetic(Box::new(inner), Vec::new()) },
-            word if word.eq_ignore_ascii_case("not") => Expr { span, kind: ExprKind::Not(Box::new(inner)) },
+            word if word.eq_ignore_ascii_case("not") => {
+                Expr { span, kind: ExprKind::Not(Box::new(inner)) }
+            }
             _ => Expr { span, kind: ExprKind::Negate(Box::new(inner)) },
         }
     }
@@ -90,7 +105,10 @@ impl<'t> Builder<'t> {
         let compared = if let Some(Infix::Compare(operator)) = upcoming(parts) {
             parts.next();
             let right = self.arithmetic(true, parts);
-            Expr { span: left.span.to(right.span), kind: ExprKind::Compare(left, operator, Box::new(right)) }
+            Expr {
+                span: left.span.to(right.span),
+                kind: ExprKind::Compare(left, operator, Box::new(right)),
+            }
         } else if let Some(pair) = parts.take_if(Rule::membership) {
             let span = left.span.to(self.span(&pair));
             let mut inner = Children::of(pair);
@@ -100,13 +118,15 @@ impl<'t> Builder<'t> {
         } else {
             return *left;
         };
-        let Some(extra) = parts.peek().filter(|_| !matches!(upcoming(parts), Some(Infix::And | Infix::Or))) else {
+        let Some(extra) =
+            parts.peek().filter(|_| !matches!(upcoming(parts), Some(Infix::And | Infix::Or)))
+        else {
             return compared;
         };
         self.report(
-            Diagnostic::error("A comparison cannot go on like this")
-                .at(self.span(extra))
-                .help("Join two comparisons with `and`, as in `1 <= x and x <= 5`, or write `x in 1-5`."),
+            Diagnostic::error("A comparison cannot go on like this").at(self.span(extra)).help(
+                "Join two comparisons with `and`, as in `1 <= x and x <= 5`, or write `x in 1-5`.",
+            ),
         );
         parts.for_each(drop);
         broken(compared.span)
@@ -118,15 +138,17 @@ impl<'t> Builder<'t> {
         };
         let first = operand(self, parts);
         let mut rest = Vec::new();
-        while let (Some(Infix::Sum(operator)), true) | (Some(Infix::Product(operator)), false) = (upcoming(parts), sum)
+        while let (Some(Infix::Sum(operator)), true) | (Some(Infix::Product(operator)), false) =
+            (upcoming(parts), sum)
         {
             parts.next();
             rest.push((operator, operand(self, parts)));
         }
         match rest.last() {
-            Some((_, last)) => {
-                Expr { span: first.span.to(last.span), kind: ExprKind::Arithmetic(Box::new(first), rest) }
-            }
+            Some((_, last)) => Expr {
+                span: first.span.to(last.span),
+                kind: ExprKind::Arithmetic(Box::new(first), rest),
+            },
             None => first,
         }
     }
@@ -147,7 +169,9 @@ impl<'t> Builder<'t> {
         };
         let value = self.fields(value, parts);
         match parts.take_if(Rule::time_unit).map(|unit| self.name(&unit)) {
-            Some(unit) => Expr { span: value.span.to(unit.span), kind: ExprKind::Time(Box::new(value), unit) },
+            Some(unit) => {
+                Expr { span: value.span.to(unit.span), kind: ExprKind::Time(Box::new(value), unit) }
+            }
             None => value,
         }
     }
@@ -158,7 +182,9 @@ impl<'t> Builder<'t> {
         let span = owner.span.to(name.span);
         if let Some(extra) = parts.take_if(Rule::field) {
             self.report(
-                Diagnostic::error("A field has no fields of its own").at(self.span(&extra)).help("Remove this part."),
+                Diagnostic::error("A field has no fields of its own")
+                    .at(self.span(&extra))
+                    .help("Remove this part."),
             );
             while parts.take_if(Rule::field).is_some() {}
             return broken(span);
@@ -203,10 +229,16 @@ impl<'t> Builder<'t> {
         let digits = pair.as_str().trim_start_matches(|sign: char| !sign.is_ascii_digit());
         let size = digits.parse().unwrap_or_else(|_| {
             let help = format!("The largest number is {}.", i64::MAX);
-            self.report(Diagnostic::error("This number is too large").at(self.span(pair)).help(help));
+            self.report(
+                Diagnostic::error("This number is too large").at(self.span(pair)).help(help),
+            );
             1
         });
-        if digits.len() == pair.as_str().len() || pair.as_str().starts_with('+') { size } else { -size }
+        if digits.len() == pair.as_str().len() || pair.as_str().starts_with('+') {
+            size
+        } else {
+            -size
+        }
     }
 
     pub(super) fn reference_expression(&mut self, pair: Pair<'t>) -> Expr {
@@ -230,9 +262,13 @@ impl<'t> Builder<'t> {
             let mut arguments = Vec::new();
             while let Some(argument) = parts.take_if(Rule::argument) {
                 let mut parts = Children::of(argument);
-                let label = parts.take_if(Rule::label).map(|label| self.name(&Children::of(label).required()));
+                let label = parts
+                    .take_if(Rule::label)
+                    .map(|label| self.name(&Children::of(label).required()));
                 let value = match parts.required() {
-                    band if band.as_rule() == Rule::band => Expr { span: self.span(&band), kind: ExprKind::Band },
+                    band if band.as_rule() == Rule::band => {
+                        Expr { span: self.span(&band), kind: ExprKind::Band }
+                    }
                     value => self.expression(value),
                 };
                 arguments.push(Argument { label, value });
@@ -299,10 +335,14 @@ impl<'t> Builder<'t> {
         let Some(offset) = parts.next() else { return Expr { span: start.to(whole), kind } };
         let dice = Expr { span: Span { end: self.span(&offset).start, ..start }, kind };
         let mut parts = Children::of(offset);
-        let operator = if parts.take_if(Rule::minus).is_some() { Operator::Subtract } else { Operator::Add };
+        let operator =
+            if parts.take_if(Rule::minus).is_some() { Operator::Subtract } else { Operator::Add };
         Expr {
             span: start.to(whole),
-            kind: ExprKind::Arithmetic(Box::new(dice), vec![(operator, self.primary(parts.required()))]),
+            kind: ExprKind::Arithmetic(
+                Box::new(dice),
+                vec![(operator, self.primary(parts.required()))],
+            ),
         }
     }
 
@@ -316,7 +356,11 @@ impl<'t> Builder<'t> {
     }
 
     /// What is kept, and whether the dice explode.
-    pub(super) fn dice_options(&mut self, count: Option<i64>, parts: &mut Children<'t>) -> (Keep, bool) {
+    pub(super) fn dice_options(
+        &mut self,
+        count: Option<i64>,
+        parts: &mut Children<'t>,
+    ) -> (Keep, bool) {
         let (mut keep, mut explodes) = (Keep::All, false);
         loop {
             if parts.take_if(Rule::explode).or_else(|| parts.take_if(Rule::bang)).is_some() {
@@ -332,7 +376,9 @@ impl<'t> Builder<'t> {
             keep = match (kind.as_str(), count) {
                 _ if keep != Keep::All => {
                     self.report(
-                        Diagnostic::error("These dice already say which to keep").at(span).help("Remove this part."),
+                        Diagnostic::error("These dice already say which to keep")
+                            .at(span)
+                            .help("Remove this part."),
                     );
                     keep
                 }
@@ -343,7 +389,9 @@ impl<'t> Builder<'t> {
                 (_, None) => {
                     let help = "Say how many to keep, as in `(n)d6kh3`.";
                     self.report(
-                        Diagnostic::error("Dice can only be dropped from a fixed number of them").at(span).help(help),
+                        Diagnostic::error("Dice can only be dropped from a fixed number of them")
+                            .at(span)
+                            .help(help),
                     );
                     keep
                 }

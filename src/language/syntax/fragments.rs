@@ -22,7 +22,9 @@ fn fragment<'t, T>(
 }
 
 pub fn expression(text: &str, span: Span) -> Result<Expr, Diagnostic> {
-    fragment(Rule::whole_expression, text, span, |builder, mut parts| builder.expression(parts.required()))
+    fragment(Rule::whole_expression, text, span, |builder, mut parts| {
+        builder.expression(parts.required())
+    })
 }
 
 pub fn band(text: &str, span: Span) -> Result<Bands, Diagnostic> {
@@ -32,8 +34,9 @@ pub fn band(text: &str, span: Span) -> Result<Bands, Diagnostic> {
 /// Unquoted text with holes, as in a table cell.
 pub fn template(text: &str, span: Span) -> Result<Expr, Diagnostic> {
     let parts = if text.contains(['{', '\\']) {
-        fragment(Rule::whole_template, text, span, Builder::text_parts)
-            .map_err(|problem| if problem.help.is_some() { problem } else { problem.help(mistakes::HOLE) })?
+        fragment(Rule::whole_template, text, span, Builder::text_parts).map_err(|problem| {
+            if problem.help.is_some() { problem } else { problem.help(mistakes::HOLE) }
+        })?
     } else {
         vec![TextPart::Words(text.to_owned())]
     };
@@ -41,8 +44,12 @@ pub fn template(text: &str, span: Span) -> Result<Expr, Diagnostic> {
 }
 
 pub fn modifier(text: &str, span: Span) -> Result<Modifier, Diagnostic> {
-    fragment(Rule::whole_modifier, text, span, |builder, mut parts| builder.modifier(parts.required()))
-        .map_err(|problem| problem.help("A modifier is written `+2`, `+2 TYPE` or `+2 TYPE to TARGET`."))
+    fragment(Rule::whole_modifier, text, span, |builder, mut parts| {
+        builder.modifier(parts.required())
+    })
+    .map_err(|problem| {
+        problem.help("A modifier is written `+2`, `+2 TYPE` or `+2 TYPE to TARGET`.")
+    })
 }
 
 /// What follows `gain`.
@@ -50,15 +57,21 @@ pub fn gain(text: &str, span: Span) -> Result<(Reference, Option<Expr>), Diagnos
     fragment(Rule::whole_gain, text, span, |builder, mut parts| {
         (builder.reference(parts.required()), builder.duration(&mut parts))
     })
-    .map_err(|problem| problem.help("A condition is written `NAME`, `NAME(VALUES)` or `NAME(VALUES) for 2 hours`."))
+    .map_err(|problem| {
+        problem.help("A condition is written `NAME`, `NAME(VALUES)` or `NAME(VALUES) for 2 hours`.")
+    })
 }
 
 /// What follows `dice`.
 fn supply(text: &str, span: Span) -> Result<Vec<Entry>, Diagnostic> {
-    fragment(Rule::whole_supply, text, span, |builder, parts| parts.map(|pair| builder.supplied(pair)).collect())
-        .map_err(|problem| {
-            problem.help("Dice are given as `d20=3,5d6=17`, as faces (`2d20=4+17`) or as bare numbers (`3,17`).")
-        })
+    fragment(Rule::whole_supply, text, span, |builder, parts| {
+        parts.map(|pair| builder.supplied(pair)).collect()
+    })
+    .map_err(|problem| {
+        problem.help(
+            "Dice are given as `d20=3,5d6=17`, as faces (`2d20=4+17`) or as bare numbers (`3,17`).",
+        )
+    })
 }
 
 impl Entry {

@@ -80,7 +80,9 @@ pub fn instead_of_word(word: &str) -> Option<&'static str> {
         "x" => "To multiply, write `*` or `×`.",
         "times" => "To multiply, write `*`. To do something several times, write `repeat 3 { … }`.",
         "plus" | "minus" => "Write `+` or `-`.",
-        dice if dice.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok()) => SPACED_DICE,
+        dice if dice.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok()) => {
+            SPACED_DICE
+        }
         _ => return None,
     })
 }
@@ -96,7 +98,9 @@ pub(super) fn too_deep(span: Span) -> Diagnostic {
 }
 
 fn word_at(text: &str) -> &str {
-    &text[..text.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(text.len())]
+    &text[..text
+        .find(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .unwrap_or(text.len())]
 }
 
 /// The word or the one character that `text` starts with.
@@ -116,12 +120,21 @@ pub(super) fn diagnose(text: &str, span: Span, strict: Rule) -> Diagnostic {
         _ => &[],
     };
     let first = word_at(text).to_lowercase();
-    let keyword = if first == "override" { word_at(text[first.len()..].trim_start()).to_lowercase() } else { first };
+    let keyword = if first == "override" {
+        word_at(text[first.len()..].trim_start()).to_lowercase()
+    } else {
+        first
+    };
     let form = forms.iter().find(|(word, _)| *word == keyword);
-    let is_call =
-        strict == Rule::strict_statement && !keyword.is_empty() && text[word_at(text).len()..].starts_with('(');
+    let is_call = strict == Rule::strict_statement
+        && !keyword.is_empty()
+        && text[word_at(text).len()..].starts_with('(');
     if form.is_none() && !forms.is_empty() && !is_call {
-        let start = if keyword.is_empty() { 0 } else { text.to_ascii_lowercase().find(&keyword).unwrap_or(0) };
+        let start = if keyword.is_empty() {
+            0
+        } else {
+            text.to_ascii_lowercase().find(&keyword).unwrap_or(0)
+        };
         return wrong_start(&text[start..], span.part(start, text.len()), strict, forms);
     }
     let problem = match parse(strict, text) {
@@ -130,11 +143,16 @@ pub(super) fn diagnose(text: &str, span: Span, strict: Rule) -> Diagnostic {
     };
     match form {
         _ if problem.help.is_some() => problem,
-        Some((_, example)) => match spaced_name(text, &keyword).filter(|_| strict == Rule::strict_declaration) {
-            Some(joined) => problem.help(format!("A name is one word. Join its parts with `_`, as in `{joined}`.")),
+        Some((_, example)) => match spaced_name(text, &keyword)
+            .filter(|_| strict == Rule::strict_declaration)
+        {
+            Some(joined) => problem
+                .help(format!("A name is one word. Join its parts with `_`, as in `{joined}`.")),
             None => problem.help(format!("It is written like this: `{example}`")),
         },
-        None if is_call => problem.help("A call is written like this: `harm(2)` or `harm(amount: 2)`"),
+        None if is_call => {
+            problem.help("A call is written like this: `harm(2)` or `harm(amount: 2)`")
+        }
         None => problem.help("Each line of a `when` is written like this: `1-5 -> result low`"),
     }
 }
@@ -144,7 +162,8 @@ fn spaced_name(text: &str, keyword: &str) -> Option<String> {
     let head = &text[..text.find([':', '(', '{', '>', '\n'])?];
     let ends_name = text[head.len()..].starts_with([':', '(', '{']) || head.ends_with('-');
     let words = head.split([' ', '-']).filter(|word| !word.is_empty());
-    let words: Vec<&str> = words.skip_while(|word| !word.eq_ignore_ascii_case(keyword)).skip(1).collect();
+    let words: Vec<&str> =
+        words.skip_while(|word| !word.eq_ignore_ascii_case(keyword)).skip(1).collect();
     let is_named = !matches!(keyword, "test" | "bonus" | "party" | "use");
     (is_named && ends_name && words.len() > 1 && words.iter().all(|word| word_at(word) == *word))
         .then(|| clipped(&words.join("_")))
@@ -157,8 +176,8 @@ fn wrong_start(text: &str, span: Span, strict: Rule, forms: Forms) -> Diagnostic
     let within = |forms: Forms| forms.iter().any(|(first, _)| *first == word);
     let keywords = || forms.iter().map(|(first, _)| *first);
     let in_block = strict == Rule::strict_statement;
-    let problem =
-        Diagnostic::error(format!("A line cannot start with `{}` here", clipped(token))).at(span.part(0, token.len()));
+    let problem = Diagnostic::error(format!("A line cannot start with `{}` here", clipped(token)))
+        .at(span.part(0, token.len()));
     let help = match word.as_str() {
         "}" => {
             return Diagnostic::error("This `}` closes nothing")
@@ -173,13 +192,22 @@ fn wrong_start(text: &str, span: Span, strict: Rule, forms: Forms) -> Diagnostic
             "To do something several times, write `repeat 3 { … }` or `each party { … }`.".into()
         }
         _ if in_block && ["=", "+=", "-=", "."].iter().any(|sign| after.starts_with(sign)) => {
-            format!("To change it, write `set {token} …`. To name a new value, write `let {token} = …`.")
+            format!(
+                "To change it, write `set {token} …`. To name a new value, write `let {token} = …`."
+            )
         }
-        _ if within(STATEMENTS) => format!("`{word}` belongs inside a check, a rule, a test or an `on` block."),
+        _ if within(STATEMENTS) => {
+            format!("`{word}` belongs inside a check, a rule, a test or an `on` block.")
+        }
         _ if within(CONDITION_PARTS) => {
-            format!("`{word}` belongs directly inside a condition. Is a `}}` missing or extra above?")
+            format!(
+                "`{word}` belongs directly inside a condition. Is a `}}` missing or extra above?"
+            )
         }
-        _ => match (nearest(token, keywords()), HABITS.iter().find(|(habit, _)| text.starts_with(habit))) {
+        _ => match (
+            nearest(token, keywords()),
+            HABITS.iter().find(|(habit, _)| text.starts_with(habit)),
+        ) {
             (Some(keyword), _) => return problem.did_you_mean(keyword),
             (_, Some((_, advice))) => (*advice).into(),
             _ => {
@@ -203,11 +231,14 @@ pub(super) fn explain(text: &str, span: Span, rule: Rule, error: &Error<Rule>) -
     let stop = text.len() - text[stop..].trim_start_matches([' ', '\t']).len();
     let (before, rest) = text.split_at(stop);
     let wants = |rule: Rule| wanted.contains(&rule);
-    let at_end = rest.is_empty() || rest.starts_with(['\n', '#']) || before.trim_end_matches(' ').ends_with('\n');
+    let at_end = rest.is_empty()
+        || rest.starts_with(['\n', '#'])
+        || before.trim_end_matches(' ').ends_with('\n');
     let token = token_at(rest);
     let written = before.trim_end();
     let last = written.char_indices().next_back().map_or(0, |(index, _)| index);
-    let place = if at_end { span.part(last, written.len()) } else { span.part(stop, stop + token.len()) };
+    let place =
+        if at_end { span.part(last, written.len()) } else { span.part(stop, stop + token.len()) };
 
     if wants(Rule::close_quote) || wants(Rule::close_curly_quote) {
         return Diagnostic::error("This text has no closing quote")
@@ -243,7 +274,9 @@ pub(super) fn explain(text: &str, span: Span, rule: Rule, error: &Error<Rule>) -
         if let Some(advice) = instead_of_word(word) {
             return Diagnostic::error(format!("`{word}` does not fit here")).at(place).help(advice);
         }
-        if wants(Rule::open_brace) && STATEMENTS.iter().any(|(first, _)| word.eq_ignore_ascii_case(first)) {
+        if wants(Rule::open_brace)
+            && STATEMENTS.iter().any(|(first, _)| word.eq_ignore_ascii_case(first))
+        {
             return Diagnostic::error(format!("`{{` should come here, not `{word}`")).at(place);
         }
     }
@@ -251,18 +284,26 @@ pub(super) fn explain(text: &str, span: Span, rule: Rule, error: &Error<Rule>) -
         return Diagnostic::error("A `{` in this text is never closed").at(place).help(HOLE);
     }
     let may_end = wants(Rule::line_end) || wants(Rule::EOI);
-    let expected = WANTED.iter().find(|(rules, _)| rules.iter().any(|&rule| wants(rule))).map(|(_, words)| *words);
+    let expected = WANTED
+        .iter()
+        .find(|(rules, _)| rules.iter().any(|&rule| wants(rule)))
+        .map(|(_, words)| *words);
     let problem = Diagnostic::error(match expected.filter(|_| !may_end) {
         Some(expected) if at_end => format!("{} is missing after this", capitalised(expected)),
-        Some(expected) => format!("{} should come here, not `{}`", capitalised(expected), clipped(token)),
+        Some(expected) => {
+            format!("{} should come here, not `{}`", capitalised(expected), clipped(token))
+        }
         None if at_end => "This is not finished".into(),
         None => format!("`{}` does not fit here", clipped(token)),
     });
-    let habit = HABITS
-        .iter()
-        .find(|(habit, _)| rest.starts_with(habit) || before.ends_with('/') && *habit == "//" && rest.starts_with('/'));
+    let habit = HABITS.iter().find(|(habit, _)| {
+        rest.starts_with(habit) || before.ends_with('/') && *habit == "//" && rest.starts_with('/')
+    });
     let habit = habit.filter(|(habit, _)| !at_end && (*habit != "=" || wants(Rule::operator)));
-    match habit.map(|(_, advice)| *advice).or_else(|| advice_between(written, rest, wants(Rule::operator))) {
+    match habit
+        .map(|(_, advice)| *advice)
+        .or_else(|| advice_between(written, rest, wants(Rule::operator)))
+    {
         Some(advice) => problem.at(place).help(advice),
         None => problem.at(place),
     }
@@ -271,10 +312,14 @@ pub(super) fn explain(text: &str, span: Span, rule: Rule, error: &Error<Rule>) -
 /// Whether some text ends in a value, and not in a sign or a word of the language.
 fn ends_in_value(text: &str) -> bool {
     let text = text.trim_end();
-    let word = text.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or_default();
+    let word = text
+        .rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .next()
+        .unwrap_or_default();
     let first_words = STATEMENTS.iter().chain(CONDITION_PARTS).map(|(first, _)| *first);
     let mut keywords = first_words.chain(["and", "or", "not", "for", "has", "in"]);
-    text.ends_with([')', '"']) || !word.is_empty() && !keywords.any(|keyword| word.eq_ignore_ascii_case(keyword))
+    text.ends_with([')', '"'])
+        || !word.is_empty() && !keywords.any(|keyword| word.eq_ignore_ascii_case(keyword))
 }
 
 /// Advice from what stands on each side of the place where the parser stopped.
@@ -285,8 +330,14 @@ fn advice_between(written: &str, rest: &str, after_value: bool) -> Option<&'stat
         "and" | "or" if rest.starts_with(['<', '>', '=']) => {
             "Each comparison needs both of its sides, as in `total > 1 and total < 5`."
         }
-        "gain" | "lose" if before_number => "`gain` and `lose` are for conditions. For a stat, write `set hp -= 3`.",
-        dice if before_number && dice.trim_start_matches(|letter: char| letter.is_ascii_digit()) == "d" => SPACED_DICE,
+        "gain" | "lose" if before_number => {
+            "`gain` and `lose` are for conditions. For a stat, write `set hp -= 3`."
+        }
+        dice if before_number
+            && dice.trim_start_matches(|letter: char| letter.is_ascii_digit()) == "d" =>
+        {
+            SPACED_DICE
+        }
         _ if after_value && ends_in_value(written) && (before_number || rest.starts_with('(')) => {
             "Two values need a sign between them, such as `+`, `*` or `==`."
         }

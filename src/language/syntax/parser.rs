@@ -38,16 +38,20 @@ fn pieces(line: &str) -> usize {
                 + line.split('-').skip(1).filter(|it| !it.is_empty()).count()
         }
         _ => {
-            let signs = line.matches(|letter: char| !is_word(letter) && !letter.is_whitespace()).count();
+            let signs =
+                line.matches(|letter: char| !is_word(letter) && !letter.is_whitespace()).count();
             signs + line.split(|letter| !is_word(letter)).filter(|word| !word.is_empty()).count()
         }
     }
 }
 
 pub(super) fn too_many(limit: usize, things: &str, span: Span) -> Diagnostic {
-    Diagnostic::error(format!("There are more than {} {things}, which is the limit", grouped(limit)))
-        .at(span)
-        .help("Split this into smaller parts.")
+    Diagnostic::error(format!(
+        "There are more than {} {things}, which is the limit",
+        grouped(limit)
+    ))
+    .at(span)
+    .help("Split this into smaller parts.")
 }
 
 /// Parses a whole file, whose span is `whole`.
@@ -132,7 +136,14 @@ pub(super) struct Builder<'t> {
 
 impl<'t> Builder<'t> {
     pub fn new(text: &'t str, whole: Span) -> Self {
-        Self { text, whole, problems: Vec::new(), broken: Vec::new(), suspect_brace: None, depth: 0 }
+        Self {
+            text,
+            whole,
+            problems: Vec::new(),
+            broken: Vec::new(),
+            suspect_brace: None,
+            depth: 0,
+        }
     }
 
     pub fn span(&self, pair: &Pair) -> Span {
@@ -146,7 +157,8 @@ impl<'t> Builder<'t> {
 
     pub fn trimmed(&self, span: Span) -> Span {
         let text = self.slice(span);
-        let blank = |letter: char| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}');
+        let blank =
+            |letter: char| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}');
         let start = text.len() - text.trim_start_matches(blank).len();
         span.part(start, start + text.trim_matches(blank).len())
     }
@@ -204,7 +216,8 @@ impl<'t> Builder<'t> {
         let mut items = Vec::new();
         while let Some(pair) = pairs.next() {
             let span = self.span(&pair);
-            let leftover = pairs.take_if(Rule::leftover_line).or_else(|| pairs.take_if(Rule::leftover_lines));
+            let leftover =
+                pairs.take_if(Rule::leftover_line).or_else(|| pairs.take_if(Rule::leftover_lines));
             match (pair.as_rule(), leftover) {
                 (Rule::unclosed, _) => continue,
                 (Rule::broken_line | Rule::broken_lines, _) => self.unreadable(span, strict),
@@ -225,15 +238,21 @@ impl<'t> Builder<'t> {
         let opening = span.part(0, 1);
         if braces.into_inner().next_back().is_some_and(|last| last.as_rule() == Rule::unclosed) {
             let brace = self.suspect_brace.take().unwrap_or(opening);
-            let problem =
-                Diagnostic::error("This `{` is never closed").at(brace).help("Add a `}` where its lines end.");
-            if !self.problems.last().is_some_and(|last| last.message == problem.message && last.labels[0].span > span) {
+            let problem = Diagnostic::error("This `{` is never closed")
+                .at(brace)
+                .help("Add a `}` where its lines end.");
+            if !self
+                .problems
+                .last()
+                .is_some_and(|last| last.message == problem.message && last.labels[0].span > span)
+            {
                 self.report(problem);
             }
             self.broken.push(span);
             return false;
         }
-        if self.suspect_brace.is_none() && self.indent_at(span.end - 1) < self.indent_at(span.start) {
+        if self.suspect_brace.is_none() && self.indent_at(span.end - 1) < self.indent_at(span.start)
+        {
             self.suspect_brace = Some(opening);
         }
         true
@@ -243,6 +262,11 @@ impl<'t> Builder<'t> {
         let before = &self.text.as_bytes()[..offset as usize];
         // Far enough for any line that a person would indent, and no scan of a huge one.
         let line = before.iter().rev().take(200).position(|&byte| byte == b'\n')?;
-        Some(before[before.len() - line..].iter().take_while(|byte| byte.is_ascii_whitespace()).count())
+        Some(
+            before[before.len() - line..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_whitespace())
+                .count(),
+        )
     }
 }

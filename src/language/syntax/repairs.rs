@@ -11,10 +11,39 @@ use super::parser::{Rule, parse};
 const MEANINGS: &[(&str, &[&str])] = &[
     ("==", &["=", "===", "= =", "is", "equals", "is equal to", "equal to"]),
     ("=", &["==", ":=", "to", "is", "be"]),
-    ("!=", &["<>", "><", "=!", "!==", "! =", "=/=", "/=", "~=", "is not", "isn't", "not =", "not ==", "not equal to"]),
+    (
+        "!=",
+        &[
+            "<>",
+            "><",
+            "=!",
+            "!==",
+            "! =",
+            "=/=",
+            "/=",
+            "~=",
+            "is not",
+            "isn't",
+            "not =",
+            "not ==",
+            "not equal to",
+        ],
+    ),
     (">=", &["=>", "> =", ">==", "at least", "is at least"]),
     ("<=", &["=<", "< =", "<==", "at most", "is at most"]),
-    (">", &[">>", "greater than", "is greater than", "more than", "is more than", "above", "is above", "over"]),
+    (
+        ">",
+        &[
+            ">>",
+            "greater than",
+            "is greater than",
+            "more than",
+            "is more than",
+            "above",
+            "is above",
+            "over",
+        ],
+    ),
     ("<", &["<<", "less than", "is less than", "below", "is below", "under"]),
     ("and", &["&&", "&"]),
     ("or", &["||", "|"]),
@@ -69,13 +98,15 @@ fn is_name_letter(letter: char) -> bool {
 /// The repair, at or just before `stop`, that lets `text` be read further as a `rule`.
 pub(super) fn repair(text: &str, stop: usize, rule: Rule) -> Option<Repair> {
     let read = text[..stop].trim_end_matches(' ').len();
-    let splits_word = |at: usize| text[..at].ends_with(is_name_letter) && text[at..].starts_with(is_name_letter);
+    let splits_word =
+        |at: usize| text[..at].ends_with(is_name_letter) && text[at..].starts_with(is_name_letter);
     let mut repairs = Vec::new();
     for &(meant, slips) in MEANINGS {
         for slip in slips {
             for start in read.saturating_sub(slip.len())..=stop {
                 let end = start + slip.len();
-                let is_there = text.get(start..end).is_some_and(|written| written.eq_ignore_ascii_case(slip));
+                let is_there =
+                    text.get(start..end).is_some_and(|written| written.eq_ignore_ascii_case(slip));
                 if is_there && !splits_word(start) && !splits_word(end) {
                     repairs.push(Repair { range: start..end, meant });
                 }

@@ -11,8 +11,11 @@ impl<'t> Builder<'t> {
         let items = self.nested(span.part(0, 1), |builder| {
             builder.items(Children::of(pair.clone()), Rule::strict_statement, Self::statement)
         });
-        let mut statements: Vec<_> =
-            items.unwrap_or(vec![None]).into_iter().map(|item| item.unwrap_or_else(broken)).collect();
+        let mut statements: Vec<_> = items
+            .unwrap_or(vec![None])
+            .into_iter()
+            .map(|item| item.unwrap_or_else(broken))
+            .collect();
         if !self.check_closed(pair) {
             statements.push(broken());
         }
@@ -31,9 +34,10 @@ impl<'t> Builder<'t> {
         let (rule, span) = (pair.as_rule(), self.span(&pair));
         let mut parts = Children::of(pair);
         let kind = match rule {
-            Rule::let_statement => {
-                StatementKind::Let(self.name(&parts.required()), parts.next().map(|pair| self.value(pair)))
-            }
+            Rule::let_statement => StatementKind::Let(
+                self.name(&parts.required()),
+                parts.next().map(|pair| self.value(pair)),
+            ),
             Rule::set => {
                 let target = self.reference_expression(parts.required());
                 let target = self.fields(target, &mut parts);
@@ -53,10 +57,14 @@ impl<'t> Builder<'t> {
             }
             Rule::when_statement => self.when(parts),
             Rule::say => StatementKind::Say(self.value(parts.required())),
-            Rule::gain => StatementKind::Gain(self.reference(parts.required()), self.duration(&mut parts)),
+            Rule::gain => {
+                StatementKind::Gain(self.reference(parts.required()), self.duration(&mut parts))
+            }
             Rule::lose => StatementKind::Lose(self.reference(parts.required())),
             Rule::result => StatementKind::Result(parts.map(|pair| self.value(pair)).collect()),
-            Rule::repeat => StatementKind::Repeat(self.value(parts.required()), self.block(parts.required())),
+            Rule::repeat => {
+                StatementKind::Repeat(self.value(parts.required()), self.block(parts.required()))
+            }
             Rule::each => StatementKind::Each {
                 others: parts.required().as_str().eq_ignore_ascii_case("others"),
                 body: self.block(parts.required()),
@@ -83,7 +91,10 @@ impl<'t> Builder<'t> {
                 if body.as_rule() == Rule::block {
                     return (bands, builder.block(body));
                 }
-                (bands, Block { span: builder.span(&body), statements: vec![builder.statement(body)] })
+                (
+                    bands,
+                    Block { span: builder.span(&body), statements: vec![builder.statement(body)] },
+                )
             })
         });
         let arms = arms.unwrap_or(vec![None]);
@@ -101,9 +112,16 @@ impl<'t> Builder<'t> {
         let size = self.primary(amount_parts.required());
         Modifier {
             span,
-            amount: if negative { Expr { span: amount_span, kind: ExprKind::Negate(Box::new(size)) } } else { size },
+            amount: if negative {
+                Expr { span: amount_span, kind: ExprKind::Negate(Box::new(size)) }
+            } else {
+                size
+            },
             kind: parts.take_if(Rule::name).map(|name| self.name(&name)),
-            targets: parts.take_if(Rule::targets).map(|pair| self.names(Children::of(pair))).unwrap_or_default(),
+            targets: parts
+                .take_if(Rule::targets)
+                .map(|pair| self.names(Children::of(pair)))
+                .unwrap_or_default(),
             guard: parts.take_if(Rule::expression).map(|pair| self.value(pair)),
             duration: self.duration(&mut parts),
         }
@@ -113,7 +131,9 @@ impl<'t> Builder<'t> {
         let mut parts = Children::of(pair);
         let dice = parts.take_if(Rule::supplied_dice).map(|pair| self.supplied_dice(pair));
         // Percentile dice show 00 for 100.
-        let values = parts.map(|pair| if pair.as_str() == "00" { 100 } else { self.integer(&pair) }).collect();
+        let values = parts
+            .map(|pair| if pair.as_str() == "00" { 100 } else { self.integer(&pair) })
+            .collect();
         Entry { dice, values }
     }
 
@@ -124,9 +144,11 @@ impl<'t> Builder<'t> {
         let count = if counted { self.integer(&parts.required()) } else { 1 };
         let (sides, digits) = self.literal_sides(&parts.required());
         let (keep, explodes) = self.dice_options(Some(count), &mut parts);
-        Dice { keep, explodes, digits, ..Dice::default() }.sized(count, sides).unwrap_or_else(|problem| {
-            self.report(problem.at(span));
-            Dice::die(1)
-        })
+        Dice { keep, explodes, digits, ..Dice::default() }.sized(count, sides).unwrap_or_else(
+            |problem| {
+                self.report(problem.at(span));
+                Dice::die(1)
+            },
+        )
     }
 }

@@ -55,7 +55,9 @@ impl Tokens<'_> {
             (Role::Divider(_), Role::Divider(_)) => true,
             _ => a.text == b.text && a.role == b.role,
         };
-        self.shape == other.shape && self.list.len() == other.list.len() && self.list.iter().zip(&other.list).all(same)
+        self.shape == other.shape
+            && self.list.len() == other.list.len()
+            && self.list.iter().zip(&other.list).all(same)
     }
 }
 
@@ -84,7 +86,10 @@ fn entry_rows(file: &File) -> FxHashSet<u32> {
         Item::Callable(Callable { body: Body::Table(table), .. }) => Some(table),
         _ => None,
     });
-    tables.flat_map(|table| table.header.iter().chain(&table.rows)).map(|row| row.span.start).collect()
+    tables
+        .flat_map(|table| table.header.iter().chain(&table.rows))
+        .map(|row| row.span.start)
+        .collect()
 }
 
 #[derive(Clone, Copy)]
@@ -121,7 +126,9 @@ impl<'t> Walk<'t> {
                 || (outer.rule, rule) == (when_expression, bands));
         self.tight |= match rule {
             arguments | field | keep | explode | offset => true,
-            dice => matches!(self.tokens.shape.last(), Some(&(integer | group, _, after)) if after == first),
+            dice => {
+                matches!(self.tokens.shape.last(), Some(&(integer | group, _, after)) if after == first)
+            }
             upward => written == "+",
             operator => outer.band_argument && unspaced,
             _ => outer.rule == dice || outer.rule == supplied && first > outer.owner,
@@ -130,18 +137,23 @@ impl<'t> Walk<'t> {
             EOI => {}
             comment => self.push(written.trim_end_matches(is_blank), Role::Comment, outer),
             row => self.row(pair, outer),
-            text | name | part_name | signed | qualified | time_unit | supplied_dice | field | keep | offset => {
+            text | name | part_name | signed | qualified | time_unit | supplied_dice | field
+            | keep | offset => {
                 self.push(written, Role::Word, outer);
             }
             arrow if matches!(outer.rule, statement_arm | when_expression) => {
-                let arm = self.tokens.shape.iter().rfind(|it| it.0 == bands).map_or(first, |it| it.1);
+                let arm =
+                    self.tokens.shape.iter().rfind(|it| it.0 == bands).map_or(first, |it| it.1);
                 self.push(written, Role::Arrow { arm, when: outer.owner }, outer);
             }
             open_brace | close_brace | close_paren => self.sign(written, outer),
             _ => {
-                let is_part = matches!(rule, block | rows | condition_parts | statement_arms | statement_arm);
+                let is_part =
+                    matches!(rule, block | rows | condition_parts | statement_arms | statement_arm);
                 let band_argument = match rule {
-                    reference => written.get(..5).is_some_and(|word| word.eq_ignore_ascii_case("count")),
+                    reference => {
+                        written.get(..5).is_some_and(|word| word.eq_ignore_ascii_case("count"))
+                    }
                     _ => outer.band_argument,
                 };
                 let owner = if is_part { outer.owner } else { first };
@@ -156,7 +168,9 @@ impl<'t> Walk<'t> {
         self.at = to;
         self.tight |= match rule {
             minus | prefix => !written.starts_with(char::is_alphabetic),
-            operator => outer.band_argument && unspaced && !self.builder.text[to..].starts_with(is_blank),
+            operator => {
+                outer.band_argument && unspaced && !self.builder.text[to..].starts_with(is_blank)
+            }
             _ => false,
         };
         self.tokens.shape.push((rule, first, self.tokens.list.len()));
@@ -165,7 +179,10 @@ impl<'t> Walk<'t> {
     fn row(&mut self, pair: Pair<'t>, within: Within) {
         let builder = &self.builder;
         let is_entry = self.entries.contains(&builder.trimmed(builder.span(&pair)).start);
-        let cells = pair.into_inner().map(|cell| builder.slice(builder.trimmed(builder.span(&cell)))).collect();
+        let cells = pair
+            .into_inner()
+            .map(|cell| builder.slice(builder.trimmed(builder.span(&cell))))
+            .collect();
         self.push("", if is_entry { Role::Row(cells) } else { Role::Divider(cells) }, within);
     }
 
@@ -192,8 +209,16 @@ impl<'t> Walk<'t> {
         let is_word = sign.starts_with(char::is_alphanumeric);
         let (role, tight_before, tight_after) = match sign {
             "{" => (Role::Brace, false, false),
-            "}" => (Role::Closing, self.tokens.list.last().is_some_and(|last| last.role == Role::Brace), false),
-            "(" => (Role::Parenthesis, matches!(within.rule, Rule::callable | Rule::table | Rule::condition), true),
+            "}" => (
+                Role::Closing,
+                self.tokens.list.last().is_some_and(|last| last.role == Role::Brace),
+                false,
+            ),
+            "(" => (
+                Role::Parenthesis,
+                matches!(within.rule, Rule::callable | Rule::table | Rule::condition),
+                true,
+            ),
             ")" => (Role::Closing, true, false),
             "," | ";" | ":" => (Role::Word, true, false),
             _ if sign.eq_ignore_ascii_case("else") => (Role::Else, false, false),
@@ -213,7 +238,13 @@ impl<'t> Walk<'t> {
         let (breaks, tight) = (std::mem::take(&mut self.breaks), std::mem::take(&mut self.tight));
         let is_code = role != Role::Comment;
         let starts = is_code && std::mem::take(&mut self.starts);
-        let previous = || self.tokens.list.iter().rfind(|token| token.role != Role::Comment).map(|token| &token.role);
+        let previous = || {
+            self.tokens
+                .list
+                .iter()
+                .rfind(|token| token.role != Role::Comment)
+                .map(|token| &token.role)
+        };
         let owner = match (role == Role::Brace).then(previous).flatten() {
             Some(&Role::Arrow { arm, .. }) => arm,
             _ => within.owner,

@@ -1,26 +1,39 @@
 //! Odds and simulation of every bundled check, and of rules of other shapes, to find the slowest.
 
 use dreadrule::outline::Callable;
-use dreadrule::{Call, Game, NoFiles, Odds, OddsError, Outcome, Question, Rules, Selection, Simulation, Trials};
+use dreadrule::{
+    Call, Game, NoFiles, Odds, OddsError, Outcome, Question, Rules, Selection, Simulation, Trials,
+};
 
 use crate::measure::{dreadrule, finish, time, timed};
 
 const TRIALS: Trials = Trials { count: 100_000, seed: 1, threads: 1 };
 
 /// Given to each check that has a parameter or a stat of the name.
-const VALUES: &[(&str, &str)] =
-    &[("dc", "20"), ("will", "4"), ("class", "wizard"), ("level", "7"), ("monster_hd", "15"), ("party_hd", "7")];
+const VALUES: &[(&str, &str)] = &[
+    ("dc", "20"),
+    ("will", "4"),
+    ("class", "wizard"),
+    ("level", "7"),
+    ("monster_hd", "15"),
+    ("party_hd", "7"),
+];
 
 /// Seconds, and what took them.
 type Row = (f64, String);
 
 pub fn bundled() {
     let mut rows = Vec::new();
-    for selection in
-        [Selection::new("ravenloft"), Selection::new("ravenloft").with("madness"), Selection::new("legacy")]
-    {
+    for selection in [
+        Selection::new("ravenloft"),
+        Selection::new("ravenloft").with("madness"),
+        Selection::new("legacy"),
+    ] {
         let rules = Rules::load(&selection, &NoFiles).unwrap();
-        let name = selection.with.iter().fold(selection.rules.clone(), |name, part| format!("{name}+{part}"));
+        let name = selection
+            .with
+            .iter()
+            .fold(selection.rules.clone(), |name, part| format!("{name}+{part}"));
         for check in &rules.outline().checks {
             for times in [1, 20] {
                 let work = format!("{name} {} x{times}", check.heading.name);
@@ -47,17 +60,22 @@ pub fn bundled() {
 fn party() -> Vec<Row> {
     let folder = tempfile::tempdir().unwrap();
     let command = |line: &str| dreadrule(folder.path(), line);
-    std::fs::write(folder.path().join("party.rule"), include_str!("../programs/party.rule")).unwrap();
+    std::fs::write(folder.path().join("party.rule"), include_str!("../programs/party.rule"))
+        .unwrap();
     finish(&mut command("new six party.rule --seed 1"));
     (1..=6).for_each(|will| finish(&mut command(&format!("play six add Hero{will} will={will}"))));
     let mut rows = Vec::new();
     for rule in ["one_scene", "a_month_after", "a_scene_each_week"] {
         for (how, flags) in [("odds", ""), ("simulate", "--threads 1")] {
-            let (output, seconds) =
-                timed(|| command(&format!("play six {how} {rule} Hero1 {flags}")).output().unwrap());
+            let (output, seconds) = timed(|| {
+                command(&format!("play six {how} {rule} Hero1 {flags}")).output().unwrap()
+            });
             let is_refused = String::from_utf8_lossy(&output.stderr).contains("Simulate it");
             assert!(output.status.success() || is_refused, "{how} {rule}: {output:?}");
-            rows.push((seconds, format!("{how:9} {rule:40} for six{}", if is_refused { ": TOO LARGE" } else { "" })));
+            rows.push((
+                seconds,
+                format!("{how:9} {rule:40} for six{}", if is_refused { ": TOO LARGE" } else { "" }),
+            ));
         }
     }
     rows
@@ -65,7 +83,9 @@ fn party() -> Vec<Row> {
 
 fn call(rules: &Rules, callable: &Callable) -> Call {
     let stats = rules.outline().stats;
-    let names = || callable.parameters.iter().map(|it| &it.name).chain(stats.iter().map(|it| &it.heading.name));
+    let names = || {
+        callable.parameters.iter().map(|it| &it.name).chain(stats.iter().map(|it| &it.heading.name))
+    };
     let values = VALUES.iter().filter(|(name, _)| names().any(|known| known == name));
     values.fold(Call::new(&callable.heading.name), |call, (name, value)| call.value(name, value))
 }
@@ -78,9 +98,13 @@ fn measure(work: &str, rules: &Rules, call: Call) -> [Row; 2] {
         Err(OddsError::TooLarge) => "TOO LARGE".into(),
         Err(wrong) => panic!("{work}: {wrong}"),
     };
-    let (simulation, simulating) = timed(|| Simulation::of(&game, &question, TRIALS, &|_| ()).unwrap());
+    let (simulation, simulating) =
+        timed(|| Simulation::of(&game, &question, TRIALS, &|_| ()).unwrap());
     let seen = summary(simulation.outcomes.iter().map(|count| &count.outcome));
-    [(finding, format!("odds      {work:40} {found}")), (simulating, format!("simulate  {work:40} {seen}"))]
+    [
+        (finding, format!("odds      {work:40} {found}")),
+        (simulating, format!("simulate  {work:40} {seen}")),
+    ]
 }
 
 /// Names an error, since rules that stop early would look fast.

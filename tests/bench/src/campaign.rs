@@ -27,7 +27,11 @@ fn once(command: &mut Command) -> String {
 fn peak_megabytes(folder: &Path, line: &str) -> Option<f64> {
     let measured = dreadrule(folder, line);
     let mut timed = Command::new("time");
-    timed.args(["-f", "%M"]).arg(measured.get_program()).args(measured.get_args()).current_dir(folder);
+    timed
+        .args(["-f", "%M"])
+        .arg(measured.get_program())
+        .args(measured.get_args())
+        .current_dir(folder);
     let report = String::from_utf8(timed.stdout(Stdio::null()).output().ok()?.stderr).ok()?;
     Some(report.trim().parse::<f64>().ok()? / 1024.0)
 }
@@ -39,7 +43,10 @@ pub fn fill(folder: &Path, entries: usize) {
     let bytes = || fs::metadata(folder.join(entries.to_string())).unwrap().len();
     let (empty, commands) = (bytes(), File::open(folder.join("commands")).unwrap());
     let piping = once(dreadrule(folder, &format!("play {entries}")).stdin(commands));
-    println!("  {entries} entries: piped in {piping}, {} bytes each", (bytes() - empty) / entries as u64);
+    println!(
+        "  {entries} entries: piped in {piping}, {} bytes each",
+        (bytes() - empty) / entries as u64
+    );
 }
 
 pub fn campaign() {
@@ -48,16 +55,23 @@ pub fn campaign() {
     let sizes = [100_000, 100];
     sizes.iter().for_each(|&entries| fill(folder, entries));
     for line in ["status", "roll horror Hero3 dc=20"] {
-        let [mut long, mut short] = sizes.map(|entries| dreadrule(folder, &format!("play {entries} {line}")));
+        let [mut long, mut short] =
+            sizes.map(|entries| dreadrule(folder, &format!("play {entries} {line}")));
         let [ours, theirs] = medians(51, [&mut || finish(&mut long), &mut || finish(&mut short)]);
         at_most(&format!("{line}, 100,000 entries"), ours, "100 entries", theirs, 1.5);
         match peak_megabytes(folder, &format!("play 100000 {line}")) {
-            Some(peak) => println!("    peak {peak:.1} MB, under 30: {}", if peak < 30.0 { "met" } else { "MISSED" }),
+            Some(peak) => println!(
+                "    peak {peak:.1} MB, under 30: {}",
+                if peak < 30.0 { "met" } else { "MISSED" }
+            ),
             None => println!("    peak memory not measured: it needs GNU time"),
         }
     }
     for entries in sizes {
-        let amending = once(&mut dreadrule(folder, &format!("play {entries} amend 20 roll horror Hero7:2 dc=30")));
+        let amending = once(&mut dreadrule(
+            folder,
+            &format!("play {entries} amend 20 roll horror Hero7:2 dc=30"),
+        ));
         println!("  {entries} entries: amend 20 in {amending}");
     }
 }

@@ -38,8 +38,10 @@ pub fn commands() {
         let folder = tempfile::tempdir().unwrap();
         let path = |name: &str| folder.path().join(name);
         fs::write(path("home.rule"), homebrew(200 * scale)).unwrap();
-        let rows: String = (1..=20).map(|row| format!("| {row} | Entry {row} with [[2d4]] wolves |\n")).collect();
-        let tables = (0..5 * scale).map(|table| format!("# Omens {table}\n\n| d20 | Omen |\n|---|---|\n{rows}\n"));
+        let rows: String =
+            (1..=20).map(|row| format!("| {row} | Entry {row} with [[2d4]] wolves |\n")).collect();
+        let tables = (0..5 * scale)
+            .map(|table| format!("# Omens {table}\n\n| d20 | Omen |\n|---|---|\n{rows}\n"));
         fs::write(path("tables.md"), String::from_iter(tables)).unwrap();
         fill(folder.path(), 500 * scale);
         fs::rename(path(&(500 * scale).to_string()), path("night")).unwrap();
@@ -49,7 +51,9 @@ pub fn commands() {
     for line in LINES {
         let [mut usual, mut large] = folders.each_ref().map(|folder| {
             move || {
-                ["made", "made.rule"].iter().for_each(|made| _ = fs::remove_file(folder.path().join(made)));
+                ["made", "made.rule"]
+                    .iter()
+                    .for_each(|made| _ = fs::remove_file(folder.path().join(made)));
                 finish(dreadrule(folder.path(), line).stderr(Stdio::null()));
             }
         });

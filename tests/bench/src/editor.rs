@@ -14,7 +14,8 @@ pub fn editor() {
     diagnostics("2,000 lines of checks, tables and tests", &homebrew(LINES));
     diagnostics("a table of 2,000 rows", &table(LINES));
     growth("import", "md", |rows| {
-        let rows_text: String = (1..=rows).map(|row| format!("| {row} | Entry {row} with 2d4 wolves |\n")).collect();
+        let rows_text: String =
+            (1..=rows).map(|row| format!("| {row} | Entry {row} with 2d4 wolves |\n")).collect();
         format!("| d{rows} | Omen |\n|---|---|\n{rows_text}")
     });
     growth("fmt", "rule", table);
@@ -54,14 +55,22 @@ test \"peril {n}\" {{
 /// Makes and mends a mistake by turns, and waits each time for the diagnostics of that version.
 fn diagnostics(what: &str, text: &str) {
     let folder = tempfile::tempdir().unwrap();
-    let mut server = dreadrule(folder.path(), "lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+    let mut server = dreadrule(folder.path(), "lsp")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut input, mut output) =
+        (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
     let mut send = |message: Value| {
         let body = message.to_string();
-        input.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes()).unwrap();
+        input
+            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
+            .unwrap();
     };
     let mut problems_in = |version: usize| loop {
-        let header: Vec<_> = (&mut output).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+        let header: Vec<_> =
+            (&mut output).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
         let length = header[0].strip_prefix("Content-Length: ").unwrap().parse().unwrap();
         let message: Value = serde_json::from_reader((&mut output).take(length)).unwrap();
         if message["params"]["version"] == version {

@@ -8,7 +8,11 @@ use crate::measure::{at_most, dreadrule, finish, medians};
 pub fn start() {
     let mut empty = Command::new(std::env::current_exe().unwrap().with_file_name("empty"));
     empty.current_dir(".");
-    for line in ["roll ravenloft horror dc=20 will=4", "roll legacy fear class=wizard level=7", "roll 4d6kh3+2"] {
+    for line in [
+        "roll ravenloft horror dc=20 will=4",
+        "roll legacy fear class=wizard level=7",
+        "roll 4d6kh3+2",
+    ] {
         let mut roll = dreadrule(Path::new("."), line);
         let [ours, theirs] = medians(1000, [&mut || finish(&mut roll), &mut || finish(&mut empty)]);
         at_most(line, ours, "an empty Rust program", theirs, 3.0);
@@ -25,7 +29,11 @@ pub fn table(rows: usize) -> String {
             if row.is_multiple_of(10) { " with {2d4} wolves" } else { "" }
         )
     };
-    format!("table big(roll = d{}) -> text {{\n{}}}\n", 2 * rows, (0..rows).map(row).collect::<String>())
+    format!(
+        "table big(roll = d{}) -> text {{\n{}}}\n",
+        2 * rows,
+        (0..rows).map(row).collect::<String>()
+    )
 }
 
 pub fn compile() {

@@ -30,14 +30,19 @@ const SECTIONS: &[(&str, fn())] = &[
 
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).collect();
-    if let Some(unknown) = chosen.iter().find(|name| SECTIONS.iter().all(|(known, _)| known != name)) {
+    if let Some(unknown) =
+        chosen.iter().find(|name| SECTIONS.iter().all(|(known, _)| known != name))
+    {
         eprintln!(
             "There is no section `{unknown}`. They are: {:?}",
             SECTIONS.iter().map(|(name, _)| name).collect::<Vec<_>>()
         );
         std::process::exit(2);
     }
-    for (name, run) in SECTIONS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|each| each == name)) {
+    for (name, run) in SECTIONS
+        .iter()
+        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|each| each == name))
+    {
         println!("\n{name}");
         run();
     }

@@ -18,7 +18,9 @@ pub fn odds() {
     for times in [20, 200] {
         let call = Call::new("horror").value("dc", 25).value("will", 4).times(times);
         let question = Question::new(call).of("horrified.effect").of("sanity_damage");
-        let words = format!("ravenloft horror dc=25 will=4 --times {times} --of horrified.effect --of sanity_damage");
+        let words = format!(
+            "ravenloft horror dc=25 will=4 --times {times} --of horrified.effect --of sanity_damage"
+        );
         compare(&format!("{times} saves"), &rules, &question, &words, &["icepool"], 100.0);
     }
     let rules = Rules::from_text("").unwrap();
@@ -36,14 +38,22 @@ fn compare(name: &str, rules: &Rules, question: &Question, words: &str, peers: &
     let expected = fractions(&serde_json::to_value(find()).unwrap());
     let answer = |command: &mut Command| {
         let (output, seconds) = timed(|| command.output().unwrap());
-        assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{command:?} failed: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         let printed: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert!(fractions(&printed["outcomes"]) == expected, "{command:?} gives other fractions than the library");
+        assert!(
+            fractions(&printed["outcomes"]) == expected,
+            "{command:?} gives other fractions than the library"
+        );
         (printed, seconds)
     };
 
     let timings = peers.iter().map(|&peer| {
-        let mut python = Command::new(std::env::var_os("PYTHON").expect("start this with tests/bench/run"));
+        let mut python =
+            Command::new(std::env::var_os("PYTHON").expect("start this with tests/bench/run"));
         python.args([concat!(env!("CARGO_MANIFEST_DIR"), "/programs/odds.py"), peer, name]);
         let (mut searches, mut processes) = (Vec::new(), Vec::new());
         while processes.len() < ROUNDS && processes.iter().sum::<f64>() < PATIENCE {
@@ -54,7 +64,9 @@ fn compare(name: &str, rules: &Rules, question: &Question, words: &str, peers: &
         [(peer, median(searches)), (peer, median(processes))]
     });
     let timings: Vec<_> = timings.collect();
-    let fastest = |kind: usize| timings.iter().map(|each| each[kind]).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+    let fastest = |kind: usize| {
+        timings.iter().map(|each| each[kind]).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
+    };
 
     let (peer, theirs) = fastest(0);
     faster(name, median((0..ROUNDS).map(|_| timed(find).1).collect()), peer, theirs, Some(goal));
@@ -67,5 +79,9 @@ fn compare(name: &str, rules: &Rules, question: &Question, words: &str, peers: &
 
 fn fractions(outcomes: &Value) -> BTreeMap<String, String> {
     let outcomes = outcomes.as_array().unwrap().iter();
-    outcomes.map(|outcome| (outcome["value"].to_string(), outcome["exact"].as_str().unwrap().to_owned())).collect()
+    outcomes
+        .map(|outcome| {
+            (outcome["value"].to_string(), outcome["exact"].as_str().unwrap().to_owned())
+        })
+        .collect()
 }

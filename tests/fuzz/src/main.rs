@@ -17,7 +17,9 @@ const TARGETS: &[(&str, Target)] = &[
     ("csv", |bytes| importer("a.csv", bytes)),
     ("text", |bytes| importer("a.txt", bytes)),
     ("foundry", |bytes| importer("a.json", bytes)),
-    ("roll20", |bytes| importer("a.txt", &[b"!import-table --a --show\n!import-table-item --a --", bytes].concat())),
+    ("roll20", |bytes| {
+        importer("a.txt", &[b"!import-table --a --show\n!import-table-item --a --", bytes].concat())
+    }),
     ("xlsx", |bytes| importer("a.xlsx", bytes)),
 ];
 
@@ -38,7 +40,8 @@ fn rules(bytes: &[u8]) {
     let rules = Rules::from_text(&text).expect("what can be tested compiles");
     let outline = rules.outline();
     for callable in outline.checks.iter().chain(&outline.tables).chain(&outline.rules).take(4) {
-        let roll = Game::new(&rules).roll(&Call::new(&callable.heading.name), &mut Generator::new(0));
+        let roll =
+            Game::new(&rules).roll(&Call::new(&callable.heading.name), &mut Generator::new(0));
         drop(roll.map(|roll| roll.explanation()).map_err(|problems| problems.to_string()));
     }
 }
@@ -51,7 +54,9 @@ fn formatter(bytes: &[u8]) {
             assert_eq!(format::format(&formatted).expect("formatted text parses"), formatted);
             assert_eq!(Rules::from_text(&text).is_ok(), Rules::from_text(&formatted).is_ok());
         }
-        Err(problems) => assert!(Rules::from_text(&text).is_err(), "valid rules were refused: {problems}"),
+        Err(problems) => {
+            assert!(Rules::from_text(&text).is_err(), "valid rules were refused: {problems}")
+        }
     }
 }
 
@@ -59,15 +64,25 @@ fn formatter(bytes: &[u8]) {
 fn commands(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     // Odds may take their whole budget, which would starve the search.
-    let is_quick = |line: &&str| !["odds", "simulate"].iter().any(|slow| line.to_lowercase().contains(slow));
-    let requests: Vec<Request> =
-        text.lines().filter(is_quick).filter_map(|line| Request::parse(line).ok()?).take(12).collect();
+    let is_quick =
+        |line: &&str| !["odds", "simulate"].iter().any(|slow| line.to_lowercase().contains(slow));
+    let requests: Vec<Request> = text
+        .lines()
+        .filter(is_quick)
+        .filter_map(|line| Request::parse(line).ok()?)
+        .take(12)
+        .collect();
     if requests.is_empty() {
         return;
     }
     let folder = tempfile::tempdir().unwrap();
-    let mut campaign =
-        Campaign::create(&folder.path().join("a.campaign"), Selection::new("ravenloft"), 0, Box::new(NoFiles)).unwrap();
+    let mut campaign = Campaign::create(
+        &folder.path().join("a.campaign"),
+        Selection::new("ravenloft"),
+        0,
+        Box::new(NoFiles),
+    )
+    .unwrap();
     let request = |line: &str| Request::parse(line).unwrap().unwrap();
     campaign.execute(&request("add Anya will=4")).unwrap();
     requests.iter().for_each(|request| drop(campaign.execute(request)));
@@ -80,7 +95,9 @@ fn commands(bytes: &[u8]) {
 fn importer(name: &str, bytes: &[u8]) {
     if let Err(problems) = import::from_bytes(name, bytes) {
         assert!(
-            problems.0.iter().all(|problem| problem.position().is_none_or(|(file, ..)| !file.ends_with(".rule"))),
+            problems.0.iter().all(|problem| problem
+                .position()
+                .is_none_or(|(file, ..)| !file.ends_with(".rule"))),
             "{problems}"
         );
     }

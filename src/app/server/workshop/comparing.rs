@@ -11,7 +11,8 @@ use crate::analysis::chart::{percent, title};
 use crate::app::server::{Answer, Site, json};
 use crate::base::words::clipped;
 use crate::{
-    Diagnostic, Difference, Game, OddsError, Outcome, Problems, Question, Rules, Selection, Shift, Sweep, Value,
+    Diagnostic, Difference, Game, OddsError, Outcome, Problems, Question, Rules, Selection, Shift,
+    Sweep, Value,
 };
 
 /// The outcomes that are drawn of one thing counted.
@@ -52,7 +53,9 @@ impl Asked {
         question.call.values.retain(|(name, _)| self.axes.iter().all(|(swept, _)| swept != name));
         question.call.values.extend(self.axes.iter().cloned());
         let (sweep, variant) = (Sweep::new(&rules, &question)?, Game::new(&rules));
-        if let Some(axis) = sweep.axes.iter().find(|axis| self.axes.iter().all(|(swept, _)| *swept != axis.name)) {
+        if let Some(axis) =
+            sweep.axes.iter().find(|axis| self.axes.iter().all(|(swept, _)| *swept != axis.name))
+        {
             let problem = Diagnostic::error(format!("`{}` needs one value here", axis.name));
             return Err(problem.help("A range goes in the sweep.").into());
         }
@@ -66,9 +69,10 @@ impl Asked {
             across(&Game::new(&original))
         });
         let (cells, alone) = match both {
-            Err(OddsError::Wrong(Problems(why))) => {
-                (across(&variant), why.into_iter().find(Diagnostic::is_error).map(|first| first.message))
-            }
+            Err(OddsError::Wrong(Problems(why))) => (
+                across(&variant),
+                why.into_iter().find(Diagnostic::is_error).map(|first| first.message),
+            ),
             both => (both, None),
         };
         let advice = || "Count one thing, narrow the ranges, or use `dreadrule simulate`.".into();
@@ -90,7 +94,8 @@ struct Pair {
 
 impl Pair {
     fn chance(shift: Option<&Shift>, decimals: usize) -> Self {
-        let numbers = shift.map_or([0.0; 3], |it| [it.shown_chance(0), it.shown_chance(1), it.shift]);
+        let numbers =
+            shift.map_or([0.0; 3], |it| [it.shown_chance(0), it.shown_chance(1), it.shift]);
         let [before, after, size] = numbers.map(|number| percent(number.abs(), decimals));
         Self::new(numbers, [before, after, size.replace('%', "")])
     }
@@ -119,7 +124,9 @@ impl Pair {
 }
 
 /// The shifts of each thing counted, the result first.
-fn by_subject<'a>(shifts: impl IntoIterator<Item = &'a Shift>) -> IndexMap<&'a str, Vec<&'a Shift>> {
+fn by_subject<'a>(
+    shifts: impl IntoIterator<Item = &'a Shift>,
+) -> IndexMap<&'a str, Vec<&'a Shift>> {
     let mut subjects = IndexMap::<&str, Vec<&Shift>>::new();
     shifts.into_iter().for_each(|shift| subjects.entry(&shift.of).or_default().push(shift));
     subjects.sort_by_cached_key(|&of, _| (!of.starts_with("result"), of));
@@ -140,7 +147,9 @@ pub fn odds(site: &Site, body: &str) -> Answer {
             });
             json!({ "of": of, "same": same, "mean": mean, "bars": Vec::from_iter(bars), "rarer": rarer })
         });
-        Ok(json!({ "title": title, "same": cells[0].same, "alone": alone, "groups": Vec::from_iter(groups) }))
+        Ok(
+            json!({ "title": title, "same": cells[0].same, "alone": alone, "groups": Vec::from_iter(groups) }),
+        )
     })
 }
 
@@ -153,18 +162,22 @@ pub fn sweep(site: &Site, body: &str) -> Answer {
             layers.extend(Pair::mean(&shifts).map(|_| (format!("{of}: mean"), (of, None))));
             let outcomes = BTreeSet::from_iter(shifts.iter().map(|shift| &shift.outcome));
             let words = outcomes.into_iter().take(LAYERS).map(ToString::to_string);
-            layers.extend(words.map(|words| (format!("{of}: chance of {words}"), (of, Some(words)))));
+            layers
+                .extend(words.map(|words| (format!("{of}: chance of {words}"), (of, Some(words)))));
         }
         let chosen = layers.get_key_value(&asked.layer).or(layers.first());
-        let (layer, (of, outcome)) = chosen.ok_or_else(|| Diagnostic::error("There is nothing to count"))?;
+        let (layer, (of, outcome)) =
+            chosen.ok_or_else(|| Diagnostic::error("There is nothing to count"))?;
         let spots = cells.iter().map(|cell| {
             let shifts = Vec::from_iter(cell.shifts.iter().filter(|shift| shift.of == *of));
             // A cell does not count what never comes up in it, and then has no figure.
-            let chance =
-                |words: &String| Pair::chance(shifts.iter().copied().find(|it| it.outcome.to_string() == *words), 1);
-            outcome
-                .as_ref()
-                .map_or_else(|| Pair::mean(&shifts), |words| Some(chance(words)).filter(|_| !shifts.is_empty()))
+            let chance = |words: &String| {
+                Pair::chance(shifts.iter().copied().find(|it| it.outcome.to_string() == *words), 1)
+            };
+            outcome.as_ref().map_or_else(
+                || Pair::mean(&shifts),
+                |words| Some(chance(words)).filter(|_| !shifts.is_empty()),
+            )
         });
         let axes = sweep.axes.iter().map(
             |axis| json!({ "name": axis.name, "values": Vec::from_iter(axis.values.iter().map(ToString::to_string)) }),

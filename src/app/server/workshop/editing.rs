@@ -17,7 +17,9 @@ struct Position(u32, u32);
 
 fn positions(lines: &LineIndex, range: Range<usize>) -> [Position; 2] {
     [range.start, range.end].map(|offset| {
-        let place = lines.try_line_col((offset as u32).into()).and_then(|at| lines.to_wide(WideEncoding::Utf16, at));
+        let place = lines
+            .try_line_col((offset as u32).into())
+            .and_then(|at| lines.to_wide(WideEncoding::Utf16, at));
         place.map(|at| Position(at.line, at.col)).unwrap_or_default()
     })
 }
@@ -27,10 +29,12 @@ pub fn lint(site: &Site, body: &str) -> Answer {
     json(body, |file: Edited| {
         let (address, lines) = (file.address(), LineIndex::new(&file.text));
         let placed = |problem: &Diagnostic| {
-            let own = problem
-                .labels
-                .first()
-                .filter(|label| label.source.as_ref().is_some_and(|source| source.address.as_ref() == Some(&address)));
+            let own = problem.labels.first().filter(|label| {
+                label
+                    .source
+                    .as_ref()
+                    .is_some_and(|source| source.address.as_ref() == Some(&address))
+            });
             let fix = own.and_then(|_| editor::quick_fix(problem)).map(|fix| {
                 json!({ "title": fix.title, "text": fix.edit.text, "range": positions(&lines, fix.edit.at.range) })
             });
@@ -49,8 +53,12 @@ pub fn complete(site: &Site, body: &str) -> Answer {
     }
     json(body, |Cursor { file, at: Position(line, col) }| {
         let lines = LineIndex::new(&file.text);
-        let place = lines.to_utf8(WideEncoding::Utf16, WideLineCol { line, col: col.min(file.text.len() as u32) });
-        let offset = place.and_then(|place| lines.offset(place)).map_or(file.text.len(), usize::from);
+        let place = lines.to_utf8(
+            WideEncoding::Utf16,
+            WideLineCol { line, col: col.min(file.text.len() as u32) },
+        );
+        let offset =
+            place.and_then(|place| lines.offset(place)).map_or(file.text.len(), usize::from);
         let offers = editor::complete(&file.address(), offset, &file.files(site)).into_iter().map(|offer| {
             let editor::Completion { text, range, sort, signature, description } = offer;
             let range = positions(&lines, range);

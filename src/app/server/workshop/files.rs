@@ -20,12 +20,16 @@ struct Named {
 /// The file's text as it is on disk, if it is there.
 fn read(site: &Site, name: &str) -> Result<Option<String>, Diagnostic> {
     site.folder.place(name, ENDING)?;
-    site.folder.read(name).map_err(|why| Diagnostic::error(format!("`{name}` cannot be read: {why}")))
+    site.folder
+        .read(name)
+        .map_err(|why| Diagnostic::error(format!("`{name}` cannot be read: {why}")))
 }
 
 /// The parts that a variant of some rules could add.
 pub fn parts(site: &Site, body: &str) -> Answer {
-    json(body, |Named { name }| Ok(Rules::load(&Selection::new(name), &site.folder)?.unloaded_parts(&site.folder)))
+    json(body, |Named { name }| {
+        Ok(Rules::load(&Selection::new(name), &site.folder)?.unloaded_parts(&site.folder))
+    })
 }
 
 /// The text that `init --from` would write. Nothing is saved yet.
@@ -36,7 +40,11 @@ pub fn start(site: &Site, body: &str) -> Answer {
         from: Selection,
     }
     json(body, |Start { name, from }| {
-        let name = if is_path(name.trim()) { name.trim().into() } else { format!("{}.{ENDING}", name.trim()) };
+        let name = if is_path(name.trim()) {
+            name.trim().into()
+        } else {
+            format!("{}.{ENDING}", name.trim())
+        };
         if name.contains(['/', '\\']) {
             return Err(Diagnostic::error("A variant's name has no `/` in it").into());
         }
@@ -44,7 +52,8 @@ pub fn start(site: &Site, body: &str) -> Answer {
             let problem = Diagnostic::error(format!("`{name}` is there already"));
             return Err(problem.help("Open it, or choose another name.").into());
         }
-        let (base, new) = (Rules::load(&from, &site.folder)?, Selection { rules: name.clone(), ..from });
+        let (base, new) =
+            (Rules::load(&from, &site.folder)?, Selection { rules: name.clone(), ..from });
         let (text, _) = starter(&new, &base, &site.folder, |path| Ok(path.replace('\\', "/")))?;
         Ok(json!({ "name": name, "text": text }))
     })
@@ -52,7 +61,8 @@ pub fn start(site: &Site, body: &str) -> Answer {
 
 pub fn open(site: &Site, body: &str) -> Answer {
     json(body, |Named { name }| {
-        let text = read(site, &name)?.ok_or_else(|| Diagnostic::error(format!("There is no file `{name}`")))?;
+        let text = read(site, &name)?
+            .ok_or_else(|| Diagnostic::error(format!("There is no file `{name}`")))?;
         Ok(json!({ "name": name, "text": Source::with_plain_line_ends(text) }))
     })
 }
@@ -92,8 +102,15 @@ pub fn campaign(site: &Site, body: &str) -> Answer {
     json(body, |Named { name }| {
         let Some(mut campaign) = site.campaign()? else { return Ok(None) };
         let (rules, address) = (campaign.rules()?, Some(Address::own(&name)));
-        let copy = rules.sources.iter().find(|source| source.address == address).map(|source| &source.text);
-        let is_current = copy.is_some() && copy == read(site, &name)?.map(Source::with_plain_line_ends).as_ref();
-        Ok(Some(json!({ "name": table::name(&campaign), "has": copy.is_some(), "current": is_current })))
+        let copy = rules
+            .sources
+            .iter()
+            .find(|source| source.address == address)
+            .map(|source| &source.text);
+        let is_current =
+            copy.is_some() && copy == read(site, &name)?.map(Source::with_plain_line_ends).as_ref();
+        Ok(Some(
+            json!({ "name": table::name(&campaign), "has": copy.is_some(), "current": is_current }),
+        ))
     })
 }

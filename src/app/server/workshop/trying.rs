@@ -25,9 +25,12 @@ impl Form {
     /// The first check stands in for one that is gone, and a sample for a value that is needed but not given.
     pub fn call(&self, rules: &Rules) -> Result<Call, Problems> {
         let chosen = rules.callable(&self.what).ok().map(|callable| callable.name.clone());
-        let what = chosen.or_else(|| Some(rules.example()?.what)).ok_or_else(|| Diagnostic::error(rules.offer()))?;
+        let what = chosen
+            .or_else(|| Some(rules.example()?.what))
+            .ok_or_else(|| Diagnostic::error(rules.offer()))?;
         let values = rules.inputs(&what)?.into_iter().filter_map(|input| {
-            let given = self.values.get(&input.name).filter(|value| !value.trim().is_empty()).cloned();
+            let given =
+                self.values.get(&input.name).filter(|value| !value.trim().is_empty()).cloned();
             Some((input.name, given.or(input.required.then_some(input.usual))?))
         });
         Ok(Call { values: values.collect(), ..Call::new(what) })
@@ -44,7 +47,9 @@ pub fn inputs(site: &Site, body: &str) -> Answer {
         let held = outline.conditions.iter().flat_map(|condition| {
             let name = &condition.heading.name;
             let fields = condition.fields.iter().filter(|field| !field.per);
-            [format!("has {name}")].into_iter().chain(fields.map(move |field| format!("{name}.{}", field.name)))
+            [format!("has {name}")]
+                .into_iter()
+                .chain(fields.map(move |field| format!("{name}.{}", field.name)))
         });
         Ok(json!({
             "inputs": rules.inputs(&what)?,
@@ -70,11 +75,15 @@ pub fn graph(site: &Site, body: &str) -> Answer {
     json(body, |Asked { form, seed }| {
         let rules = form.file.rules(site)?;
         let (call, mut game) = (form.call(&rules)?, Game::new(&rules));
-        let Some(seed) = seed else { return Ok(json!({ "panels": Picture::new(&rules, &call.what)?.to_panels()? })) };
+        let Some(seed) = seed else {
+            return Ok(json!({ "panels": Picture::new(&rules, &call.what)?.to_panels()? }));
+        };
         let panels = Picture::of_roll(&game, &call, &mut Generator::new(seed))?.to_panels()?;
         let roll = game.roll(&call, &mut Generator::new(seed))?;
-        let account =
-            roll.calls.first().map(|it| json!({ "outcome": it.outcome(), "effects": it.effects, "why": it.why }));
+        let account = roll
+            .calls
+            .first()
+            .map(|it| json!({ "outcome": it.outcome(), "effects": it.effects, "why": it.why }));
         Ok(json!({ "panels": panels, "roll": account }))
     })
 }

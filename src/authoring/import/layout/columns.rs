@@ -26,10 +26,14 @@ pub fn find(lines: &[Line]) -> Option<Plan> {
     let (first, body) = first_rolls(lines, width)?;
     let is_header = |&at: &usize| {
         let line = &lines[at];
-        line.filled().nth(1).is_some() || line.text(0).is_empty() || dice::is_heading(line.text(first))
+        line.filled().nth(1).is_some()
+            || line.text(0).is_empty()
+            || dice::is_heading(line.text(first))
     };
-    let header =
-        (0..body).rev().find(|&at| dice::is_heading(lines[at].text(first))).or((0..body).rev().find(is_header));
+    let header = (0..body)
+        .rev()
+        .find(|&at| dice::is_heading(lines[at].text(first)))
+        .or((0..body).rev().find(is_header));
     let heading = |column| header.map_or("", |at| lines[at].text(column));
     let keys = rising(&lines[body..], first).unwrap_or_default();
     let mut groups = vec![Group { ranges: vec![first], results: Vec::new() }];
@@ -43,7 +47,8 @@ pub fn find(lines: &[Line]) -> Option<Plan> {
             let is_half = is_alike && !is_beside && continues(&previous, own);
             let is_repeat = is_alike && !heading(column).is_empty();
             let is_rival = is_beside && reach == before && *own != keys;
-            let is_headed_alike = dice::is_heading(heading(first)) == dice::is_heading(heading(column));
+            let is_headed_alike =
+                dice::is_heading(heading(first)) == dice::is_heading(heading(column));
             (column + 1 < width || is_beside && first > 0 && is_headed_alike)
                 && (is_named || is_half || is_repeat || is_rival)
         });
@@ -63,11 +68,14 @@ pub fn find(lines: &[Line]) -> Option<Plan> {
 /// The first column of rolls, and its first row.
 fn first_rolls(lines: &[Line], width: usize) -> Option<(usize, usize)> {
     let rolled = |column| Some((column, start_of_rolls(lines, column)?));
-    let names_die =
-        |&(column, body): &(usize, usize)| lines[..body].iter().any(|line| dice::is_die_heading(line.text(column)));
+    let names_die = |&(column, body): &(usize, usize)| {
+        lines[..body].iter().any(|line| dice::is_die_heading(line.text(column)))
+    };
     let (first, body) = (0..width).find_map(rolled)?;
     // A level that is repeated down the rows only says which table they are in.
-    let goes_on = |pair: &[Line]| pair[0].text(first) == pair[1].text(first) || pair[1].text(first).is_empty();
+    let goes_on = |pair: &[Line]| {
+        pair[0].text(first) == pair[1].text(first) || pair[1].text(first).is_empty()
+    };
     let is_level = !names_die(&(first, body)) && lines[body..].windows(2).any(goes_on);
     is_level.then(|| rolled(first + 1)).flatten().filter(names_die).or(Some((first, body)))
 }
@@ -77,16 +85,19 @@ fn start_of_rolls(lines: &[Line], column: usize) -> Option<usize> {
     let is_row = |line: &Line| is_key(line.text(column));
     let headed = lines.iter().position(|line| dice::is_heading(line.text(column)));
     let body = lines.iter().position(|line| is_row(line) && line.filled().nth(1).is_some())?;
-    let body = body - lines[..body].iter().rev().take_while(|line| is_row(line) && headed.is_some()).count();
+    let body = body
+        - lines[..body].iter().rev().take_while(|line| is_row(line) && headed.is_some()).count();
     if headed.is_some_and(|header| header < body) {
         return Some(body);
     }
-    let full = lines.iter().filter(|line| !is_blank(line.text(column)) && line.filled().nth(1).is_some());
+    let full =
+        lines.iter().filter(|line| !is_blank(line.text(column)) && line.filled().nth(1).is_some());
     let (rows, others): (Vec<&Line>, Vec<&Line>) = full.partition(|line| is_row(line));
     let read: Vec<Band> = rows.iter().filter_map(|line| bands::read(line.text(column))).collect();
     let (low, high) = bands::reach(&read);
     let span = Band::between(low, high);
-    let (covered, written) = (bands::union(&read), read.iter().map(|band| band.intersect(&span).size()).sum::<u128>());
+    let (covered, written) =
+        (bands::union(&read), read.iter().map(|band| band.intersect(&span).size()).sum::<u128>());
     let covered = covered.intersect(&span).size();
     // Prices, years and the like leave most numbers out, or repeat them.
     let is_die = match column {
@@ -114,13 +125,16 @@ fn rising(body: &[Line], column: usize) -> Option<Vec<Band>> {
 
 /// Whether `next` is the other half of `previous`: under it, or between its rows.
 fn continues(previous: &[Band], next: &[Band]) -> bool {
-    let (Some(first), Some(last), Some(start)) = (previous.first(), previous.last(), next.first()) else {
+    let (Some(first), Some(last), Some(start)) = (previous.first(), previous.last(), next.first())
+    else {
         return false;
     };
     let is_near = (0..=5).contains(&start.low().saturating_sub(last.high()));
     let is_dense =
-        next.windows(2).filter(|pair| bands::follows(pair[0].high(), &pair[1])).count() * 2 + 1 >= next.len();
-    let is_between = previous.iter().zip(next).all(|(left, right)| bands::follows(left.high(), right))
-        && bands::union(previous).intersect(&bands::union(next)).is_empty();
+        next.windows(2).filter(|pair| bands::follows(pair[0].high(), &pair[1])).count() * 2 + 1
+            >= next.len();
+    let is_between =
+        previous.iter().zip(next).all(|(left, right)| bands::follows(left.high(), right))
+            && bands::union(previous).intersect(&bands::union(next)).is_empty();
     start.low() > first.low() && (is_near && is_dense || is_between)
 }

@@ -11,57 +11,86 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     let width = width(&grid.lines);
     let first = grid.lines[0].words();
     let titles = match width {
-        1 => usize::from(first.ends_with(':') || pattern!(r"(?i)^1?d[0-9%]+$|\(1?d[0-9%]+\)$").is_match(&first)),
-        _ => grid.lines.iter().take_while(|line| line.filled().count() == 1 && !line.text(0).is_empty()).count(),
+        1 => usize::from(
+            first.ends_with(':') || pattern!(r"(?i)^1?d[0-9%]+$|\(1?d[0-9%]+\)$").is_match(&first),
+        ),
+        _ => grid
+            .lines
+            .iter()
+            .take_while(|line| line.filled().count() == 1 && !line.text(0).is_empty())
+            .count(),
     };
     let body = titles + usize::from(width > 1);
     let entries = grid.lines.len().saturating_sub(body);
-    let title = if titles > 0 { first.trim_end_matches(':').into() } else { grid.heading.title.clone() };
+    let title =
+        if titles > 0 { first.trim_end_matches(':').into() } else { grid.heading.title.clone() };
     let totals = dice::named_in(&title).and_then(|die| findings.totals.of_die(&die));
     let totals = totals.filter(|totals| totals.size() == entries as u128);
     if entries < 2 || !grid.is_list && totals.is_none() {
         return leave_out(&grid, "it has no column of rolls", findings);
     }
     grid.heading.title = title;
-    grid.lines[..titles].iter().skip(1).for_each(|line| keep_as_remark(line, &mut grid.heading, findings));
+    grid.lines[..titles]
+        .iter()
+        .skip(1)
+        .for_each(|line| keep_as_remark(line, &mut grid.heading, findings));
     let none = Line::default();
-    let (header, lines) = (if width > 1 { &grid.lines[titles] } else { &none }, &grid.lines[body..]);
-    let is_weight = |&column: &usize| pattern!("(?i)^(weights?|chance|odds|frequency)$").is_match(header.text(column));
+    let (header, lines) =
+        (if width > 1 { &grid.lines[titles] } else { &none }, &grid.lines[body..]);
+    let is_weight = |&column: &usize| {
+        pattern!("(?i)^(weights?|chance|odds|frequency)$").is_match(header.text(column))
+    };
     let weights = (0..width).find(is_weight);
     let columns: Vec<usize> = (0..width).filter(|&column| Some(column) != weights).collect();
     // Columns of different lengths are lists of their own.
     let length = |column| lines.iter().take_while(|line| !line.text(column).is_empty()).count();
-    let is_unbroken = |&column: &usize| lines[length(column)..].iter().all(|line| line.text(column).is_empty());
-    let are_apart =
-        weights.is_none() && columns.iter().all(is_unbroken) && columns.iter().any(|&at| length(at) < lines.len());
+    let is_unbroken =
+        |&column: &usize| lines[length(column)..].iter().all(|line| line.text(column).is_empty());
+    let are_apart = weights.is_none()
+        && columns.iter().all(is_unbroken)
+        && columns.iter().any(|&at| length(at) < lines.len());
     for columns in columns.chunks(if are_apart { 1 } else { columns.len() }) {
         let headings = columns.iter().map(|&column| header.text(column).into()).collect();
-        let mut table = Table { heading: grid.heading.clone(), columns: headings, ..Table::default() };
+        let mut table =
+            Table { heading: grid.heading.clone(), columns: headings, ..Table::default() };
         if are_apart {
             table.heading.title = header.text(columns[0]).into();
         }
         for line in lines {
-            let cells: Vec<Cell> = columns.iter().map(|&at| line.cells.get(at).cloned().unwrap_or_default()).collect();
+            let cells: Vec<Cell> =
+                columns.iter().map(|&at| line.cells.get(at).cloned().unwrap_or_default()).collect();
             match weights.map_or(Ok(1), |column| line.text(column).trim_end_matches('%').parse()) {
                 Ok(1..) if are_apart && cells[0].is_empty() => {}
                 Ok(weight @ 1..) => table.push_weighted(line.line, weight, cells),
                 _ => {
                     let words = clipped(&line.words());
-                    findings
-                        .left_out(line.line, format!("the row `{words}`: its weight is not a whole number above 0"));
+                    findings.left_out(
+                        line.line,
+                        format!("the row `{words}`: its weight is not a whole number above 0"),
+                    );
                 }
             }
         }
-        let under = if width > 1 { format!(" under `{}`", clipped(&table.columns.join(", "))) } else { String::new() };
+        let under = if width > 1 {
+            format!(" under `{}`", clipped(&table.columns.join(", ")))
+        } else {
+            String::new()
+        };
         let rows = counted(table.rows.len(), "row");
         match &totals {
-            _ if weights.is_some() => {
-                findings.check(header.line, format!("the {rows}{under} are rolled by their weights"))
-            }
+            _ if weights.is_some() => findings
+                .check(header.line, format!("the {rows}{under} are rolled by their weights")),
             Some(totals) if !are_apart => {
-                table.rows.iter_mut().zip(totals.values()).for_each(|(row, roll)| row.band = Band::only(roll));
+                table
+                    .rows
+                    .iter_mut()
+                    .zip(totals.values())
+                    .for_each(|(row, roll)| row.band = Band::only(roll));
             }
-            _ => findings.check(lines[0].line, format!("no rolls are given, so the {rows}{under} are equally likely")),
+            _ => findings.check(
+                lines[0].line,
+                format!("no rolls are given, so the {rows}{under} are equally likely"),
+            ),
         }
         findings.tables.push(table);
     }

@@ -33,7 +33,10 @@ pub fn grid(mut grid: Grid, findings: &mut Findings) {
 
 fn leave_out(grid: &Grid, why: &str, findings: &mut Findings) {
     let first = &grid.lines[0];
-    findings.left_out(first.line, format!("the table that starts `{}`: {why}", clipped(&first.words())));
+    findings.left_out(
+        first.line,
+        format!("the table that starts `{}`: {why}", clipped(&first.words())),
+    );
 }
 
 /// Whether a cell holds rolls, even if a spreadsheet has made a date of them.
@@ -72,10 +75,12 @@ fn bands_across(lines: &[Line]) -> Option<usize> {
     let is_labelled = !is_key(line.text(0));
     let keys = || line.cells.iter().skip(is_labelled.into()).filter(|cell| !cell.is_empty());
     let is_across = keys().count() >= 2 && keys().all(|cell| is_key(&cell.text));
-    let first_column = || lines[at..].iter().filter_map(|line| bands::read(line.text(0))).collect::<Vec<_>>();
+    let first_column =
+        || lines[at..].iter().filter_map(|line| bands::read(line.text(0))).collect::<Vec<_>>();
     let runs_down = || {
         let column = first_column();
-        is_key(below.text(0)) && (is_labelled || column.len() < 2 || bands::follows(column[0].high(), &column[1]))
+        is_key(below.text(0))
+            && (is_labelled || column.len() < 2 || bands::follows(column[0].high(), &column[1]))
     };
     let heads_columns = dice::is_heading(line.text(0)) && is_key(below.text(0));
     (is_across && !heads_columns && !runs_down()).then_some(at)
@@ -83,6 +88,12 @@ fn bands_across(lines: &[Line]) -> Option<usize> {
 
 fn turn(grid: &mut Grid, across: usize) {
     let turned = grid.lines.split_off(across);
-    let column = |at| turned.iter().map(|line| line.cells.get(at).cloned().unwrap_or_default()).collect::<Vec<Cell>>();
-    grid.lines.extend((0..width(&turned)).map(|at| Line { line: turned[0].line, cells: column(at) }));
+    let column = |at| {
+        turned
+            .iter()
+            .map(|line| line.cells.get(at).cloned().unwrap_or_default())
+            .collect::<Vec<Cell>>()
+    };
+    grid.lines
+        .extend((0..width(&turned)).map(|at| Line { line: turned[0].line, cells: column(at) }));
 }

@@ -11,12 +11,16 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
     let Grid { mut heading, lines, .. } = grid;
     let none = Line::default();
     let header = plan.header.map_or(&none, |at| &lines[at]);
-    let mut above = (0..plan.body).filter(|&at| Some(at) != plan.header).map(|at| &lines[at]).peekable();
+    let mut above =
+        (0..plan.body).filter(|&at| Some(at) != plan.header).map(|at| &lines[at]).peekable();
     let titles = above.next_if(|line| line.filled().count() <= plan.groups.len());
     above.for_each(|line| keep_as_remark(line, &mut heading, findings));
-    let mut body: Vec<&Line> = lines[plan.body..].iter().filter(|line| line.cells != header.cells).collect();
-    let last_roll = body.iter().rev().find_map(|line| bands::read(line.text(0))).map_or(0, |band| band.high());
-    let is_footnote = |line: &mut &Line| line.filled().count() == 1 && is_remark(line.text(0), last_roll);
+    let mut body: Vec<&Line> =
+        lines[plan.body..].iter().filter(|line| line.cells != header.cells).collect();
+    let last_roll =
+        body.iter().rev().find_map(|line| bands::read(line.text(0))).map_or(0, |band| band.high());
+    let is_footnote =
+        |line: &mut &Line| line.filled().count() == 1 && is_remark(line.text(0), last_roll);
     let footnotes: Vec<&Line> = std::iter::from_fn(|| body.pop_if(is_footnote)).collect();
     footnotes.iter().rev().for_each(|line| keep_as_remark(line, &mut heading, findings));
     if let Some(titles) = titles {
@@ -26,8 +30,11 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
     let mut tables: Vec<(Table, String)> = Vec::new();
     for group in &plan.groups {
         for &range in &group.ranges {
-            let die = [range, group.ranges[0]].iter().find_map(|&column| dice::named_in(header.text(column)));
-            let columns: Vec<String> = group.results.iter().map(|&column| header.text(column).into()).collect();
+            let die = [range, group.ranges[0]]
+                .iter()
+                .find_map(|&column| dice::named_in(header.text(column)));
+            let columns: Vec<String> =
+                group.results.iter().map(|&column| header.text(column).into()).collect();
             let totals = die.as_ref().and_then(|die| findings.totals.of_die(die));
             let rows = read_rows(&body, range, group, totals, findings);
             let mut table = Table { heading: heading.clone(), die, columns, rows };
@@ -37,13 +44,18 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
                 half.rows.append(&mut table.rows);
                 continue;
             }
-            let label = match titles.filter(|titles| titles.filled().count() > 1).map(|titles| titles.text(range)) {
+            let label = match titles
+                .filter(|titles| titles.filled().count() > 1)
+                .map(|titles| titles.text(range))
+            {
                 Some(own) if !own.is_empty() => {
                     table.heading.title = own.into();
                     String::new()
                 }
                 _ if group.ranges.len() == 1 => table.columns[0].clone(),
-                _ if dice::without(header.text(range)).is_empty() => format!("column {}", range + 1),
+                _ if dice::without(header.text(range)).is_empty() => {
+                    format!("column {}", range + 1)
+                }
                 _ => dice::without(header.text(range)),
             };
             if table.heading.title.is_empty() && (plan.groups.len() == 1 || label.is_empty()) {
@@ -80,18 +92,32 @@ fn by_first_column(table: &Table) -> Option<Vec<(Table, String)>> {
                 .then(|| Row { cells: row.cells[1..].to_vec(), ..row.clone() })
         };
         let rows = rows.iter().map(without_label).collect::<Option<_>>()?;
-        let part = Table { heading: table.heading.clone(), die: table.die.clone(), columns: columns.to_vec(), rows };
+        let part = Table {
+            heading: table.heading.clone(),
+            die: table.die.clone(),
+            columns: columns.to_vec(),
+            rows,
+        };
         Some((part, format!("{name} {}", label.text).trim().into()))
     };
     let reach = |rows: &[Row]| bands::union(rows.iter().map(|row| &row.band));
-    let start_again = runs.windows(2).all(|pair| !reach(pair[0]).intersect(&reach(pair[1])).is_empty());
-    runs.iter().map(part).collect::<Option<_>>().filter(|_| start_again && (2..table.rows.len()).contains(&runs.len()))
+    let start_again =
+        runs.windows(2).all(|pair| !reach(pair[0]).intersect(&reach(pair[1])).is_empty());
+    runs.iter()
+        .map(part)
+        .collect::<Option<_>>()
+        .filter(|_| start_again && (2..table.rows.len()).contains(&runs.len()))
 }
 
 /// The heading of a single result column, if it says what the results are.
 fn title_in(columns: &[String]) -> String {
     match columns {
-        [only] if !pattern!("(?i)^(results?|entry|text|effect|outcome|description)$").is_match(only) => only.clone(),
+        [only]
+            if !pattern!("(?i)^(results?|entry|text|effect|outcome|description)$")
+                .is_match(only) =>
+        {
+            only.clone()
+        }
         _ => String::new(),
     }
 }
@@ -102,7 +128,10 @@ fn is_remark(text: &str, last_roll: i64) -> bool {
 }
 
 pub fn keep_as_remark(line: &Line, heading: &mut Heading, findings: &mut Findings) {
-    findings.left_out(line.line, format!("`{}` has no roll; it is kept as a comment", clipped(&line.words())));
+    findings.left_out(
+        line.line,
+        format!("`{}` has no roll; it is kept as a comment", clipped(&line.words())),
+    );
     heading.remarks.push(line.words());
 }
 
@@ -114,7 +143,11 @@ fn joins(table: &Table, next: &Table) -> bool {
     table.columns.len() == next.columns.len()
         && is_same_die
         && start(next) > start(table)
-        && (is_alike || table.rows.last().is_some_and(|last| bands::follows(last.band.high(), &next.rows[0].band)))
+        && (is_alike
+            || table
+                .rows
+                .last()
+                .is_some_and(|last| bands::follows(last.band.high(), &next.rows[0].band)))
 }
 
 fn read_rows(
@@ -124,15 +157,21 @@ fn read_rows(
     mut totals: Option<Band>,
     findings: &mut Findings,
 ) -> Vec<Row> {
-    let column: Vec<(usize, &str)> = body.iter().map(|line| (line.line, line.text(range))).collect();
+    let column: Vec<(usize, &str)> =
+        body.iter().map(|line| (line.line, line.text(range))).collect();
     let mut rows: Vec<Row> = Vec::new();
     for (line, band) in body.iter().zip(dates::recover(&column, findings)) {
         let (key, is_alone) = (line.text(range), line.filled().count() == 1);
-        let mut cells: Vec<Cell> =
-            group.results.iter().map(|&at| line.cells.get(at).cloned().unwrap_or_default()).collect();
+        let mut cells: Vec<Cell> = group
+            .results
+            .iter()
+            .map(|&at| line.cells.get(at).cloned().unwrap_or_default())
+            .collect();
         let band = band.or_else(|| match key.to_lowercase().as_str() {
             "any" => totals.clone(),
-            "otherwise" => Some(totals.take()?.without(&bands::union(rows.iter().map(|row| &row.band)))),
+            "otherwise" => {
+                Some(totals.take()?.without(&bands::union(rows.iter().map(|row| &row.band))))
+            }
             _ => None,
         });
         if let Some(band) = band.filter(|band| !band.is_empty()) {
@@ -143,25 +182,37 @@ fn read_rows(
         if is_blank(key) && (is_others || cells.iter().all(|cell| is_blank(&cell.text))) {
             continue;
         }
-        let unsplit = bands::leading(key)
-            .filter(|(_, band, _)| is_alone && rows.last().is_some_and(|last| bands::follows(last.band.high(), band)));
+        let unsplit = bands::leading(key).filter(|(_, band, _)| {
+            is_alone && rows.last().is_some_and(|last| bands::follows(last.band.high(), band))
+        });
         match (unsplit, rows.last_mut()) {
             (Some((_, band, entry)), _) if !entry.starts_with(char::is_lowercase) => {
-                findings.repaired(line.line, format!("`{}` is one cell; it is read as row {band}", clipped(key)));
+                findings.repaired(
+                    line.line,
+                    format!("`{}` is one cell; it is read as row {band}", clipped(key)),
+                );
                 cells[0] = Cell::plain(entry);
                 rows.push(Row { line: line.line, band, cells });
             }
             (_, Some(last)) if key.is_empty() || is_alone => {
-                findings.repaired(line.line, format!("this line has no roll, so it is joined to row {}", last.band));
+                findings.repaired(
+                    line.line,
+                    format!("this line has no roll, so it is joined to row {}", last.band),
+                );
                 if let Some(end) = cells.last_mut().filter(|_| !key.is_empty()) {
                     *end = line.cells[range].clone();
                 }
                 last.cells.iter_mut().zip(&cells).for_each(|(cell, more)| cell.append(" ", more));
             }
-            _ if key.is_empty() => findings.left_out(line.line, format!("`{}` has no roll", clipped(&line.words()))),
+            _ if key.is_empty() => {
+                findings.left_out(line.line, format!("`{}` has no roll", clipped(&line.words())))
+            }
             _ => {
                 let (words, key) = (clipped(&line.words()), clipped(key));
-                findings.left_out(line.line, format!("the row `{words}`: `{key}` is not a roll such as 7 or 1-5"));
+                findings.left_out(
+                    line.line,
+                    format!("the row `{words}`: `{key}` is not a roll such as 7 or 1-5"),
+                );
             }
         }
     }

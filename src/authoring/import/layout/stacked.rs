@@ -11,7 +11,8 @@ pub fn stacked(lines: Vec<Line>, title: &str, findings: &mut Findings) {
     for (start, end) in starts.iter().zip(starts.iter().skip(1).chain([&usize::MAX])) {
         let lines: Vec<Line> = lines.by_ref().take(end - start).collect();
         let line = lines.iter().find(|line| first(line).is_some()).map_or(1, |line| line.line);
-        let heading = Heading { line, title: title.into(), section: title.into(), ..Heading::default() };
+        let heading =
+            Heading { line, title: title.into(), section: title.into(), ..Heading::default() };
         super::grid(Grid { heading, lines, is_list: true }, findings);
     }
 }
@@ -31,7 +32,8 @@ fn starts(lines: &[Line]) -> Vec<usize> {
         let after_blank = place > 0 && filled[place - 1] + 1 < at;
         let is_row = line.filled().any(is_key);
         let is_header = |line: &Line| first(line).is_some_and(dice::is_heading);
-        let goes_on = |line: &Line| first_low.zip(low(line)).is_some_and(|(first, low)| low > first);
+        let goes_on =
+            |line: &Line| first_low.zip(low(line)).is_some_and(|(first, low)| low > first);
         let is_new = if !has_body {
             let is_title = is_alone(line) && filled.get(place + 1) == Some(&(at + 1));
             after_blank && size > 2 && is_title && !has_header

@@ -29,7 +29,8 @@ fn separator(text: &str, ending: &str) -> Option<u8> {
     }
     let is_named = matches!(ending, "csv" | "tsv");
     let score = |separator: u8| {
-        let is_filled = |record: &csv::StringRecord| record.iter().any(|field| !field.trim().is_empty());
+        let is_filled =
+            |record: &csv::StringRecord| record.iter().any(|field| !field.trim().is_empty());
         let sample: Vec<_> = records(text, separator).filter(is_filled).take(SAMPLE).collect();
         let split: Vec<_> = sample.iter().filter(|record| record.len() > 1).collect();
         let starts_row = |record: &&&csv::StringRecord| {
@@ -40,8 +41,12 @@ fn separator(text: &str, ending: &str) -> Option<u8> {
         // In prose a space follows a comma or a colon.
         let tight = split.iter().filter(|record| !record[1].starts_with(' ')).count();
         let is_usual = !b"^~:".contains(&separator);
-        let is_even = is_usual && tight > 1 && (tight == sample.len() || is_named && tight * 2 >= sample.len());
-        let is_keyed = keyed > 0 && (keyed * 2 >= sample.len() || is_named) && (is_usual || tight * 2 > sample.len());
+        let is_even = is_usual
+            && tight > 1
+            && (tight == sample.len() || is_named && tight * 2 >= sample.len());
+        let is_keyed = keyed > 0
+            && (keyed * 2 >= sample.len() || is_named)
+            && (is_usual || tight * 2 > sample.len());
         (is_keyed || is_even).then_some(((keyed, tight), separator))
     };
     let best = SEPARATORS.into_iter().filter_map(score).max_by_key(|(score, _)| *score);
@@ -51,18 +56,24 @@ fn separator(text: &str, ending: &str) -> Option<u8> {
 /// A field, without the apostrophes that keep a spreadsheet from running it.
 pub fn cell(field: &str) -> Cell {
     let field = without_inner_guards(field);
-    markup::cell(field.strip_prefix('\'').filter(|rest| kept_as_text(rest) == field).unwrap_or(&field))
+    markup::cell(
+        field.strip_prefix('\'').filter(|rest| kept_as_text(rest) == field).unwrap_or(&field),
+    )
 }
 
 pub fn read(text: &str, findings: &mut Findings) {
     let separator = separator(text, &findings.ending).unwrap_or(b',');
     let between = char::from(separator).to_string();
-    let field = format!(r#"(?:"(?:[^"]|"")*" *|[^"{0}\n][^{0}\n]*|)"#, format_args!(r"\x{separator:02x}"));
+    let field =
+        format!(r#"(?:"(?:[^"]|"")*" *|[^"{0}\n][^{0}\n]*|)"#, format_args!(r"\x{separator:02x}"));
     let well_quoted = Regex::new(&format!(r"^{field}(?:\x{separator:02x}{field})*$")).ok();
-    let is_sound = |raw: &str| !raw.contains('"') || well_quoted.as_ref().is_some_and(|it| it.is_match(raw));
+    let is_sound =
+        |raw: &str| !raw.contains('"') || well_quoted.as_ref().is_some_and(|it| it.is_match(raw));
     let numbers = super::LineNumbers::of(text);
     let mut rows: Vec<(usize, Vec<String>)> = Vec::new();
-    let start = |record: &csv::StringRecord| record.position().map_or(0, |position| position.byte() as usize);
+    let start = |record: &csv::StringRecord| {
+        record.position().map_or(0, |position| position.byte() as usize)
+    };
     let mut found = records(text, separator).peekable();
     while let Some(record) = found.next() {
         let end = found.peek().map_or(text.len(), start);
@@ -85,14 +96,19 @@ pub fn read(text: &str, findings: &mut Findings) {
                 None => (line, raw.split(&between).map(Into::into).collect()),
             });
             if !is_sound(raw) {
-                findings.check(line, "the quotes in this line do not enclose a cell, so they are kept as text");
+                findings.check(
+                    line,
+                    "the quotes in this line do not enclose a cell, so they are kept as text",
+                );
             }
         }
     }
     for block in rows.split_mut(|(_, fields)| fields.iter().all(String::is_empty)) {
         rejoin(block, &between, findings);
     }
-    let lines = rows.into_iter().map(|(line, fields)| Line { line, cells: fields.iter().map(|it| cell(it)).collect() });
+    let lines = rows
+        .into_iter()
+        .map(|(line, fields)| Line { line, cells: fields.iter().map(|it| cell(it)).collect() });
     layout::stacked(lines.collect(), "", findings);
 }
 
@@ -102,7 +118,9 @@ fn rejoin(block: &mut [(usize, Vec<String>)], between: &str, findings: &mut Find
     let headed = widths().find(|fields| dice::is_heading(fields[0].trim())).map(Vec::len);
     let Some(width) = headed.or(widths().map(Vec::len).min()) else { return };
     for (line, fields) in block.iter_mut().filter(|(_, fields)| fields.len() > width) {
-        let is_spill = |field: &String| field.starts_with(' ') || pattern!(r#"^[0-9]{3}\b|^" "#).is_match(field);
+        let is_spill = |field: &String| {
+            field.starts_with(' ') || pattern!(r#"^[0-9]{3}\b|^" "#).is_match(field)
+        };
         let (mut surplus, before) = (fields.len() - width, fields.len());
         let mut kept: Vec<String> = Vec::new();
         for (index, field) in fields.drain(..).enumerate() {
@@ -116,14 +134,19 @@ fn rejoin(block: &mut [(usize, Vec<String>)], between: &str, findings: &mut Find
         }
         *fields = kept;
         if fields.len() < before {
-            findings
-                .repaired(*line, format!("this row has too many cells, so `{between}` is read as part of its entry"));
+            findings.repaired(
+                *line,
+                format!("this row has too many cells, so `{between}` is read as part of its entry"),
+            );
         } else if headed.is_some() && fields[width..].iter().any(|field| !field.trim().is_empty()) {
-            findings.check(*line, "this row has more cells than the header; they are further results");
+            findings
+                .check(*line, "this row has more cells than the header; they are further results");
         }
     }
     // After `, ` a quote does not start a quoted cell, though it is meant to.
-    for field in block.iter_mut().flat_map(|(_, fields)| fields).filter(|field| field.starts_with(" \"")) {
+    for field in
+        block.iter_mut().flat_map(|(_, fields)| fields).filter(|field| field.starts_with(" \""))
+    {
         if let Some(inner) = field.trim()[1..].strip_suffix('"') {
             *field = inner.replace("\"\"", "\"");
         }

@@ -25,7 +25,11 @@ pub fn read(text: &str, findings: &mut Findings) {
             Ok(document) => reader.search(document, 0, true),
             Err(error) => {
                 let message = format!("This is not whole JSON: {error}");
-                return reader.findings.error(error.line(), message, "Export the table from Foundry again.");
+                return reader.findings.error(
+                    error.line(),
+                    message,
+                    "Export the table from Foundry again.",
+                );
             }
         }
     }
@@ -57,26 +61,42 @@ impl Reader<'_> {
             return items.iter().for_each(|item| self.search(item, depth + 1, is_document));
         }
         let Some(fields) = parsed::<Fields>(raw) else { return };
-        if let Some(results) = fields.get("results").and_then(|results| parsed::<Vec<&RawValue>>(results)) {
+        if let Some(results) =
+            fields.get("results").and_then(|results| parsed::<Vec<&RawValue>>(results))
+        {
             return self.table(self.line(raw), &fields, &results);
         }
         let known = self.findings.tables.len();
         fields.values().for_each(|value| self.search(value, depth + 1, false));
         if is_document && self.findings.tables.len() == known {
-            self.findings.left_out(self.line(raw), "this has no list of `results`, so it is not a Foundry RollTable");
+            self.findings.left_out(
+                self.line(raw),
+                "this has no list of `results`, so it is not a Foundry RollTable",
+            );
         }
     }
 
     fn table(&mut self, line: usize, fields: &Fields, results: &[&RawValue]) {
-        let field = |name: &str| fields.get(name).and_then(|raw| parsed::<Value>(raw)).unwrap_or_default();
-        let (title, description) =
-            (Cell::plain(&words(&field("name"))).text, markup::html(&words(&field("description"))).text);
-        let origin = [&field("flags")["core"]["sourceId"], &field("_stats")["exportSource"]["uuid"], &field("_id")]
-            .map(last_part);
+        let field =
+            |name: &str| fields.get(name).and_then(|raw| parsed::<Value>(raw)).unwrap_or_default();
+        let (title, description) = (
+            Cell::plain(&words(&field("name"))).text,
+            markup::html(&words(&field("description"))).text,
+        );
+        let origin = [
+            &field("flags")["core"]["sourceId"],
+            &field("_stats")["exportSource"]["uuid"],
+            &field("_id"),
+        ]
+        .map(last_part);
         let remarks = Vec::from_iter(Some(description).filter(|description| *description != title));
-        let die = Some(dice::tidy(&dice::from_tabletop(&words(&field("formula"))))).filter(|die| !die.is_empty());
+        let die = Some(dice::tidy(&dice::from_tabletop(&words(&field("formula")))))
+            .filter(|die| !die.is_empty());
         if field("replacement") == false {
-            self.findings.check(line, "Foundry draws each of these rows only once; here a row can come up again");
+            self.findings.check(
+                line,
+                "Foundry draws each of these rows only once; here a row can come up again",
+            );
         }
         let heading = Heading { line, title, ids: origin.into(), remarks, ..Heading::default() };
         let mut table = Table { heading, die, columns: vec![String::new()], rows: Vec::new() };
@@ -85,19 +105,26 @@ impl Reader<'_> {
         let has_ranges = results.iter().any(|(_, result)| range(result).is_some());
         for (line, result) in results {
             let cells = vec![entry(&result)];
-            let weight = number(&result["weight"]).map_or(Some(1), |weight| u32::try_from(weight).ok());
+            let weight =
+                number(&result["weight"]).map_or(Some(1), |weight| u32::try_from(weight).ok());
             match (range(&result), weight) {
-                _ if !result.is_object() => self.findings.left_out(line, "this result has no text or range"),
+                _ if !result.is_object() => {
+                    self.findings.left_out(line, "this result has no text or range")
+                }
                 (Some(band), _) => table.rows.push(Row { line, band, cells }),
-                (None, Some(weight @ 1..)) if !has_ranges => table.push_weighted(line, weight, cells),
+                (None, Some(weight @ 1..)) if !has_ranges => {
+                    table.push_weighted(line, weight, cells)
+                }
                 _ => {
                     let entry = crate::base::words::clipped(&cells[0].text);
-                    self.findings.left_out(line, format!("the row `{entry}`: it has no range of rolls"));
+                    self.findings
+                        .left_out(line, format!("the row `{entry}`: it has no range of rolls"));
                 }
             }
         }
         if !has_ranges && !table.rows.is_empty() {
-            self.findings.repaired(line, "no result has a range, so they are rolled by their weights");
+            self.findings
+                .repaired(line, "no result has a range, so they are rolled by their weights");
             table.die = None;
         }
         self.findings.tables.push(table);
@@ -128,14 +155,17 @@ fn last_part(uuid: &Value) -> String {
 }
 
 fn range(result: &Value) -> Option<Band> {
-    Some(Band::between(number(&result["range"][0])?, number(&result["range"][1])?)).filter(|band| !band.is_empty())
+    Some(Band::between(number(&result["range"][0])?, number(&result["range"][1])?))
+        .filter(|band| !band.is_empty())
 }
 
 /// Up to version 12 a result has `text`; from 13 it has a plain `name` and a `description`.
 fn entry(result: &Value) -> Cell {
-    let first =
-        |names: &[&str]| names.iter().map(|&name| words(&result[name])).find(|it| !it.is_empty()).unwrap_or_default();
-    let (mut name, mut description) = (markup::cell(&first(&["name"])), markup::html(&first(&["description", "text"])));
+    let first = |names: &[&str]| {
+        names.iter().map(|&name| words(&result[name])).find(|it| !it.is_empty()).unwrap_or_default()
+    };
+    let (mut name, mut description) =
+        (markup::cell(&first(&["name"])), markup::html(&first(&["description", "text"])));
     if name.is_empty() || name.text == description.text {
         name = std::mem::take(&mut description);
     }

@@ -17,18 +17,30 @@ pub fn cell(markdown: &str) -> Cell {
         let target = link.as_mut().map_or(&mut cell, |(label, ..)| label);
         match event {
             Event::Text(text) if std::mem::take(&mut is_first) => target.push(&text[1..]),
-            Event::InlineHtml(tag) if pattern!(r"(?i)^<br\s*/?>|^<!--").is_match(&tag) => target.push(" "),
-            Event::Code(code) if code.starts_with("dice:") => push_roller(target, code["dice:".len()..].trim()),
+            Event::InlineHtml(tag) if pattern!(r"(?i)^<br\s*/?>|^<!--").is_match(&tag) => {
+                target.push(" ")
+            }
+            Event::Code(code) if code.starts_with("dice:") => {
+                push_roller(target, code["dice:".len()..].trim())
+            }
             Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) => target.push(&text),
             Event::Start(Tag::Link { link_type, dest_url, .. }) => {
-                link = Some((Cell::default(), dest_url.to_string(), matches!(link_type, LinkType::WikiLink { .. })));
+                link = Some((
+                    Cell::default(),
+                    dest_url.to_string(),
+                    matches!(link_type, LinkType::WikiLink { .. }),
+                ));
             }
             Event::End(TagEnd::Link) => {
                 let Some((label, address, is_wiki)) = link.take() else { continue };
                 if !is_wiki || !markup::push_bracketed(&mut cell, &address, None) {
                     let is_here = is_wiki || address.starts_with('#');
                     let ids = Vec::from_iter(is_here.then(|| anchor(&address)));
-                    let label = if is_wiki { label.text.trim_start_matches(['#', '^']) } else { &label.text };
+                    let label = if is_wiki {
+                        label.text.trim_start_matches(['#', '^'])
+                    } else {
+                        &label.text
+                    };
                     cell.push_marked(label, Mark::Link { ids, to_table: false });
                 }
             }

@@ -30,10 +30,12 @@ const FORMATS: &[Format] = &[
 
 pub fn text(text: &str, findings: &mut Findings) -> Result<(), Diagnostic> {
     if text.starts_with("%PDF-") || text.contains('\0') {
-        let problem = Diagnostic::error(format!("{} is not text or an xlsx workbook", findings.file));
+        let problem =
+            Diagnostic::error(format!("{} is not text or an xlsx workbook", findings.file));
         return Err(problem.help("Open it, copy the tables into a text file, and import that."));
     }
-    if let Some(format) = FORMATS.iter().find(|format| (format.recognises)(text, &findings.ending)) {
+    if let Some(format) = FORMATS.iter().find(|format| (format.recognises)(text, &findings.ending))
+    {
         (format.read)(text, findings);
     }
     Ok(())

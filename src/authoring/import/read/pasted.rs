@@ -45,19 +45,29 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
             at += 1;
             continue;
         };
-        let above: Vec<usize> =
-            (free.max(at.saturating_sub(LEAD))..at).rev().filter(|&at| !page.lines[at].is_empty()).collect();
+        let above: Vec<usize> = (free.max(at.saturating_sub(LEAD))..at)
+            .rev()
+            .filter(|&at| !page.lines[at].is_empty())
+            .collect();
         let (heading, header) = page.heading(at, &above);
         let totals = dice::named_in(&header).and_then(|die| findings.totals.of_die(&die));
         let mut rows = page.rows_from(first, totals.as_ref());
-        let steps = rows.windows(2).filter(|pair| bands::follows(pair[0].band.high(), &pair[1].band)).count();
+        let steps = rows
+            .windows(2)
+            .filter(|pair| bands::follows(pair[0].band.high(), &pair[1].band))
+            .count();
         let is_ranged = rows.iter().any(|row| row.band.size() > 1);
         let may_start = first.band.low() <= 4 || first.band.low() == 11 || is_ranged;
         let is_table = rows.len() > 1
-            && (totals.is_some() || may_start && (steps * 2 + 1 >= rows.len() && steps > 0 || is_ranged))
+            && (totals.is_some()
+                || may_start && (steps * 2 + 1 >= rows.len() && steps > 0 || is_ranged))
             || totals.as_ref().is_some_and(|totals| first.band.covers(totals));
         if !is_table || totals.is_none() && page.is_in_plain_list(&rows) {
-            strays.extend(rows.iter().filter(|row| is_ranged || rows.len() > 1 || !is_wrapped(row)).map(|row| row.at));
+            strays.extend(
+                rows.iter()
+                    .filter(|row| is_ranged || rows.len() > 1 || !is_wrapped(row))
+                    .map(|row| row.at),
+            );
             at = rows.last().map_or(at, |last| last.at) + 1;
             continue;
         }
@@ -66,8 +76,14 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
         let lines = pasted_columns::split(&header, &rows, heading.line, cell);
         layout::grid(Grid { heading, lines, is_list: false }, findings);
     }
-    for &at in strays.iter().filter(|_| free > 0 || page.starts.iter().flatten().any(|start| start.band.size() > 1)) {
-        findings.left_out(at + 1, format!("`{}` starts with a number, but is in no table", clipped(&page.lines[at])));
+    for &at in strays
+        .iter()
+        .filter(|_| free > 0 || page.starts.iter().flatten().any(|start| start.band.size() > 1))
+    {
+        findings.left_out(
+            at + 1,
+            format!("`{}` starts with a number, but is in no table", clipped(&page.lines[at])),
+        );
     }
     free > 0
 }
@@ -90,14 +106,19 @@ fn is_header(line: &str) -> bool {
         && line.split(' ').all(|word| word.len() < 4 || !word.starts_with(char::is_lowercase));
     !ends_sentence(line)
         && line.len() < 100
-        && (dice::is_die_heading(first) && !line[first.len()..].trim().starts_with(char::is_lowercase) || names_roll)
+        && (dice::is_die_heading(first)
+            && !line[first.len()..].trim().starts_with(char::is_lowercase)
+            || names_roll)
 }
 
 pub fn is_title(line: &str) -> bool {
     let is_short = line.chars().count() <= 60 && !line.contains('\n') && !line.is_empty();
     line.starts_with("# ")
         || line.starts_with("##")
-        || is_short && !ends_sentence(line) && !line.starts_with(char::is_lowercase) && !line.ends_with(',')
+        || is_short
+            && !ends_sentence(line)
+            && !line.starts_with(char::is_lowercase)
+            && !line.ends_with(',')
 }
 
 fn ends_sentence(text: &str) -> bool {
@@ -124,7 +145,8 @@ impl Page {
         let [first, last] = rows else { return false };
         let is_entry = |&at: &usize| self.starts[at].is_none() && is_title(&self.lines[at]);
         let before = (0..first.at).rev().take_while(is_entry).take(LONGEST_ENTRY).count();
-        let after = (last.at + 1..self.lines.len()).take_while(is_entry).take(LONGEST_ENTRY).count();
+        let after =
+            (last.at + 1..self.lines.len()).take_while(is_entry).take(LONGEST_ENTRY).count();
         rows.iter().all(is_wrapped) && before + after > rows.len()
     }
 
@@ -138,7 +160,9 @@ impl Page {
             () if is_header(text(0)) && !text(0).starts_with('#') => (text(0).into(), 1),
             () => (String::new(), 0),
         };
-        let title = if is_title(text(used)) && self.starts[above[used]].as_ref().is_none_or(|it| it.style != '\n') {
+        let title = if is_title(text(used))
+            && self.starts[above[used]].as_ref().is_none_or(|it| it.style != '\n')
+        {
             text(used)
         } else {
             ""
@@ -156,7 +180,9 @@ impl Page {
     fn after(&self, at: usize) -> impl Iterator<Item = &Start> {
         let reach = at + 1..self.lines.len().min(at + 2 + LONGEST_ENTRY);
         reach
-            .take_while(|&at| !self.lines[at].starts_with("# ") && !self.lines[at].starts_with("##"))
+            .take_while(|&at| {
+                !self.lines[at].starts_with("# ") && !self.lines[at].starts_with("##")
+            })
             .filter_map(|at| self.starts[at].as_ref())
     }
 
@@ -164,34 +190,44 @@ impl Page {
         let (mut rows, mut highest) = (vec![first.clone()], first.band.high());
         let is_odd = |start: &Start| {
             start.band.size() == 1
-                && (start.style != first.style || is_wrapped(start) && !is_wrapped(first) || is_measure(start))
+                && (start.style != first.style
+                    || is_wrapped(start) && !is_wrapped(first)
+                    || is_measure(start))
         };
         'rows: while let Some(last) = rows.last() {
             for start in self.after(last.at) {
                 let is_next = bands::follows(last.band.high(), &start.band);
-                let is_on_die =
-                    totals.map(|totals| !start.band.intersect(totals).is_empty() && highest < totals.high());
+                let is_on_die = totals.map(|totals| {
+                    !start.band.intersect(totals).is_empty() && highest < totals.high()
+                });
                 let onward = || {
                     self.after(start.at).find(|next| {
-                        next.band.low() == start.band.low() || bands::follows(start.band.high(), &next.band)
+                        next.band.low() == start.band.low()
+                            || bands::follows(start.band.high(), &next.band)
                     })
                 };
                 let goes_on = || onward().is_some_and(|next| next.band.low() != start.band.low());
                 let is_near = start.at <= last.at + 2;
                 let is_row = if is_odd(start) {
-                    let after_stop = ends_sentence(&self.lines[start.at - 1]) && !start.entry.is_empty();
+                    let after_stop =
+                        ends_sentence(&self.lines[start.at - 1]) && !start.entry.is_empty();
                     is_next
                         && (goes_on()
                             || onward().is_none()
-                                && is_on_die
-                                    .unwrap_or(after_stop || is_near && !is_measure(start) && !start.entry.is_empty()))
+                                && is_on_die.unwrap_or(
+                                    after_stop
+                                        || is_near && !is_measure(start) && !start.entry.is_empty(),
+                                ))
                 } else if start.band.low() <= first.band.low() && !is_next {
                     break 'rows;
                 } else {
-                    let is_close = start.band.low() <= highest.saturating_add(10) || start.band.size() > 1;
+                    let is_close =
+                        start.band.low() <= highest.saturating_add(10) || start.band.size() > 1;
                     let is_plain = start.band.size() > 1 || !is_wrapped(start);
                     let is_skipped = || {
-                        self.after(start.at).take(3).any(|next| bands::follows(last.band.high(), &next.band))
+                        self.after(start.at)
+                            .take(3)
+                            .any(|next| bands::follows(last.band.high(), &next.band))
                             && !is_near
                     };
                     is_next
@@ -211,7 +247,12 @@ impl Page {
     }
 
     /// Adds to each row the lines that it wraps onto, and gives the line after the table.
-    fn join_lines(&self, rows: &mut [Start], header: Option<usize>, findings: &mut Findings) -> usize {
+    fn join_lines(
+        &self,
+        rows: &mut [Start],
+        header: Option<usize>,
+        findings: &mut Findings,
+    ) -> usize {
         let (mut end, mut has_stops, mut has_wraps) = (0, true, false);
         for index in 0..rows.len() {
             let next = rows.get(index + 1).map(|next| next.at);
@@ -225,12 +266,18 @@ impl Page {
                     || is_open && has_stops && index > 0 && !line.is_empty() && !is_header(line);
                 if next.is_none() && !row.entry.is_empty() && !goes_on {
                     let is_heading = is_header(line) || line.starts_with('#') || start.is_some();
-                    let heads_table =
-                        || is_title(line) && self.after(at).next().is_some_and(|start| start.at <= at + 3);
+                    let heads_table = || {
+                        is_title(line)
+                            && self.after(at).next().is_some_and(|start| start.at <= at + 3)
+                    };
                     if !line.is_empty() && !is_heading && (has_wraps || !heads_table()) {
                         findings.check(
                             at + 1,
-                            format!("`{}` is read as prose, not as more of row {}", clipped(line), row.band),
+                            format!(
+                                "`{}` is read as prose, not as more of row {}",
+                                clipped(line),
+                                row.band
+                            ),
                         );
                     }
                     break;
@@ -243,9 +290,14 @@ impl Page {
                 } else if start.is_some_and(|start| start.style == '\n') {
                     findings.left_out(at + 1, format!("`{line}` is read as a page number"));
                 } else {
-                    findings.repaired(at + 1, format!("`{}` is joined to row {}", clipped(line), row.band));
-                    let is_hyphenated =
-                        row.entry.strip_suffix('-').is_some_and(|word| word.ends_with(char::is_alphabetic));
+                    findings.repaired(
+                        at + 1,
+                        format!("`{}` is joined to row {}", clipped(line), row.band),
+                    );
+                    let is_hyphenated = row
+                        .entry
+                        .strip_suffix('-')
+                        .is_some_and(|word| word.ends_with(char::is_alphabetic));
                     row.entry.extend([if is_hyphenated { "" } else { " " }, line]);
                     has_wraps = true;
                 }

@@ -11,7 +11,12 @@ const WIDEST: usize = 12;
 type Cells = Vec<Vec<String>>;
 
 /// The header and rows as lines of a grid.
-pub fn split(header: &str, rows: &[Start], header_line: usize, cell: fn(&str) -> Cell) -> Vec<Line> {
+pub fn split(
+    header: &str,
+    rows: &[Start],
+    header_line: usize,
+    cell: fn(&str) -> Cell,
+) -> Vec<Line> {
     let dice: Vec<_> = dice::written().find_iter(header).collect();
     let (cells, mut headings) = match range_columns(rows) {
         Some(cells) => {
@@ -20,7 +25,10 @@ pub fn split(header: &str, rows: &[Start], header_line: usize, cell: fn(&str) ->
         }
         None => {
             let ends = dice.iter().skip(1).map(|die| die.start()).chain([header.len()]);
-            let headings = dice.iter().zip(ends).flat_map(|(die, end)| [die.as_str(), &header[die.end()..end]]);
+            let headings = dice
+                .iter()
+                .zip(ends)
+                .flat_map(|(die, end)| [die.as_str(), &header[die.end()..end]]);
             (side_by_side(rows, dice.len()), headings.map(String::from).collect())
         }
     };
@@ -29,8 +37,10 @@ pub fn split(header: &str, rows: &[Start], header_line: usize, cell: fn(&str) ->
         headings[0] = "Roll".into();
     }
     let lines = [header_line].into_iter().chain(rows.iter().map(|row| row.at + 1));
-    let line =
-        |(line, cells): (usize, Vec<String>)| Line { line, cells: cells.iter().map(|text| cell(text)).collect() };
+    let line = |(line, cells): (usize, Vec<String>)| Line {
+        line,
+        cells: cells.iter().map(|text| cell(text)).collect(),
+    };
     lines.zip([headings].into_iter().chain(cells)).map(line).collect()
 }
 
@@ -50,17 +60,25 @@ fn range_columns(rows: &[Start]) -> Option<Cells> {
     let start = rows[0].band.low();
     let (mut highs, mut read) = (Vec::<i64>::new(), Vec::new());
     for row in rows {
-        let (mut keys, mut next, mut entry) = (Vec::new(), Some((row.band.clone(), row.entry.as_str())), "");
+        let (mut keys, mut next, mut entry) =
+            (Vec::new(), Some((row.band.clone(), row.entry.as_str())), "");
         while let Some((band, rest)) = next.take() {
-            let column = (keys.len()..highs.len()).find(|&column| bands::follows(highs[column], &band));
+            let column =
+                (keys.len()..highs.len()).find(|&column| bands::follows(highs[column], &band));
             let is_new = band.low() == start && highs.len() < WIDEST;
-            let Some(column) = column.or(is_new.then_some(highs.len())).or(keys.is_empty().then_some(0)) else { break };
+            let Some(column) =
+                column.or(is_new.then_some(highs.len())).or(keys.is_empty().then_some(0))
+            else {
+                break;
+            };
             highs.resize(highs.len().max(column + 1), 0);
             highs[column] = band.high();
             keys.resize(column, String::new());
             keys.push(bands::spelled(&band));
             entry = rest;
-            next = bands::leading(rest).filter(|(.., rest)| !rest.is_empty()).map(|(_, band, rest)| (band, rest));
+            next = bands::leading(rest)
+                .filter(|(.., rest)| !rest.is_empty())
+                .map(|(_, band, rest)| (band, rest));
         }
         read.push((keys, entry));
     }
@@ -76,16 +94,25 @@ fn range_columns(rows: &[Start]) -> Option<Cells> {
 
 /// Rows such as `1 Fog 4 Sleet`: halves of one table or, under a header with several `dice`, several tables.
 fn side_by_side(rows: &[Start], dice: usize) -> Cells {
-    let mut cells: Cells = rows.iter().map(|row| vec![bands::spelled(&row.band), row.entry.clone()]).collect();
+    let mut cells: Cells =
+        rows.iter().map(|row| vec![bands::spelled(&row.band), row.entry.clone()]).collect();
     let mut column: Vec<Option<Band>> = rows.iter().map(|row| Some(row.band.clone())).collect();
     for split in 1..WIDEST {
         let (low, high) = bands::reach(column.iter().flatten());
         let first_high = column[0].as_ref().map(Band::high);
-        let is_spaced =
-            column.iter().flatten().nth(1).zip(first_high).is_some_and(|(second, high)| !bands::follows(high, second));
+        let is_spaced = column
+            .iter()
+            .flatten()
+            .nth(1)
+            .zip(first_high)
+            .is_some_and(|(second, high)| !bands::follows(high, second));
         let is_stated = split < dice;
         let found = (next_column(&cells, &column, Some(high), is_stated))
-            .or_else(|| is_stated.then(|| next_column(&cells, &column, Some(low.saturating_sub(1)), true)).flatten())
+            .or_else(|| {
+                is_stated
+                    .then(|| next_column(&cells, &column, Some(low.saturating_sub(1)), true))
+                    .flatten()
+            })
             .or_else(|| is_spaced.then(|| next_column(&cells, &column, None, false)).flatten());
         let Some(found) = found else { break };
         for ((cells, band), (own, ending)) in cells.iter_mut().zip(&mut column).zip(found) {
@@ -108,24 +135,29 @@ fn next_column(
     let (mut found, mut left_high) = (Vec::new(), i64::MIN);
     for (cells, left) in cells.iter().zip(left) {
         let [.., key, entry] = &cells[..] else { return None };
-        let is_next =
-            |band: &Band| high.or(left.as_ref().map(Band::high)).is_some_and(|high| bands::follows(high, band));
+        let is_next = |band: &Band| {
+            high.or(left.as_ref().map(Band::high)).is_some_and(|high| bands::follows(high, band))
+        };
         let inside = entry.match_indices(' ').find_map(|(at, _)| {
             let (_, band, rest) = bands::leading(&entry[at + 1..])?;
-            let is_entry =
-                !rest.is_empty() && rest.starts_with(char::is_lowercase) <= entry.starts_with(char::is_lowercase);
-            (is_next(&band) && is_entry)
-                .then(|| (band.clone(), [key, &entry[..at], &bands::spelled(&band), rest].map(String::from)))
+            let is_entry = !rest.is_empty()
+                && rest.starts_with(char::is_lowercase) <= entry.starts_with(char::is_lowercase);
+            (is_next(&band) && is_entry).then(|| {
+                (band.clone(), [key, &entry[..at], &bands::spelled(&band), rest].map(String::from))
+            })
         });
         // Under the end of a shorter table, a line holds only the table on the right.
-        let alone = left.clone().filter(|band| is_stated && is_next(band) && band.low() <= left_high);
+        let alone =
+            left.clone().filter(|band| is_stated && is_next(band) && band.low() <= left_high);
         let row = inside.or(alone.map(|band| (band, ["", "", key, entry].map(String::from))));
         left_high = left_high.max(left.as_ref().map_or(i64::MIN, Band::high));
         high = high.map(|high| row.as_ref().map_or(high, |(band, _)| band.high()));
         if found.is_empty() && row.is_none() {
             return None;
         }
-        found.push(row.map_or((None, [key, entry, "", ""].map(String::from)), |(band, cells)| (Some(band), cells)));
+        found.push(row.map_or((None, [key, entry, "", ""].map(String::from)), |(band, cells)| {
+            (Some(band), cells)
+        }));
     }
     let split = found.iter().filter(|(band, _)| band.is_some()).count();
     (is_stated || split > 1 && split * 3 >= found.len() * 2).then_some(found)

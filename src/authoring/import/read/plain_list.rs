@@ -8,15 +8,23 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
     let has_bullets = lines.iter().filter(|line| bullet.is_match(line.trim())).nth(1).is_some();
     let is_spaced = lines.windows(2).all(|pair| pair.iter().any(|line| line.trim().is_empty()));
     let mut grids: Vec<Grid> = Vec::new();
-    for (at, text) in lines.iter().map(|line| line.trim()).enumerate().filter(|(_, text)| !text.is_empty()) {
-        let is_blank = |at: Option<usize>| at.and_then(|at| lines.get(at)).is_none_or(|line| line.trim().is_empty());
+    for (at, text) in
+        lines.iter().map(|line| line.trim()).enumerate().filter(|(_, text)| !text.is_empty())
+    {
+        let is_blank = |at: Option<usize>| {
+            at.and_then(|at| lines.get(at)).is_none_or(|line| line.trim().is_empty())
+        };
         let (line, is_first) = (at + 1, is_blank(at.checked_sub(1)));
         let is_title = pattern!("^#+ ").is_match(text)
             || is_first && text.ends_with(':')
             || is_first && has_bullets && !bullet.is_match(text)
             || grids.is_empty() && is_blank(Some(at + 1)) && !is_spaced;
         if is_title || grids.is_empty() {
-            let title = if is_title { markup::cell(text.trim_matches(['#', ':'])).text } else { String::new() };
+            let title = if is_title {
+                markup::cell(text.trim_matches(['#', ':'])).text
+            } else {
+                String::new()
+            };
             grids.push(Grid {
                 heading: Heading { line, title, ..Heading::default() },
                 lines: Vec::new(),
@@ -25,13 +33,17 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
         }
         let Some(grid) = grids.last_mut().filter(|_| !is_title) else { continue };
         // A spreadsheet quotes a cell with a comma in it, even where there is only one column.
-        let quoted =
-            text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).filter(|_| findings.ending == "csv");
-        let entry = quoted.map_or(bullet.replace(text, "").into_owned(), |text| text.replace("\"\"", "\""));
+        let quoted = text
+            .strip_prefix('"')
+            .and_then(|text| text.strip_suffix('"'))
+            .filter(|_| findings.ending == "csv");
+        let entry =
+            quoted.map_or(bullet.replace(text, "").into_owned(), |text| text.replace("\"\"", "\""));
         let entry = super::delimited::cell(&entry);
         match grid.lines.last_mut() {
             Some(last) if has_bullets && !bullet.is_match(text) => {
-                findings.repaired(line, "this line has no bullet, so it is joined to the one above");
+                findings
+                    .repaired(line, "this line has no bullet, so it is joined to the one above");
                 last.cells[0].append(" ", &entry);
             }
             _ => grid.lines.push(Line { line, cells: vec![entry] }),
@@ -39,7 +51,10 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
     }
     for grid in grids {
         if grid.lines.is_empty() {
-            findings.left_out(grid.heading.line, "this line is read as a title, but no list follows it");
+            findings.left_out(
+                grid.heading.line,
+                "this line is read as a title, but no list follows it",
+            );
         }
         layout::grid(grid, findings);
     }

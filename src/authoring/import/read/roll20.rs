@@ -18,21 +18,29 @@ pub fn read(text: &str, findings: &mut Findings) {
             [command @ ("!import-table" | "!import-table-item"), name, ref rest @ ..] => {
                 (command.ends_with("item"), name, rest)
             }
-            _ if written.is_empty() || written.starts_with("<!--") || written.starts_with("//") => continue,
+            _ if written.is_empty() || written.starts_with("<!--") || written.starts_with("//") => {
+                continue;
+            }
             _ => {
-                findings.left_out(line, format!("`{}` is not an `!import-table` command", clipped(written)));
+                findings.left_out(
+                    line,
+                    format!("`{}` is not an `!import-table` command", clipped(written)),
+                );
                 continue;
             }
         };
         let table = tables.entry(name).or_insert_with(|| {
-            let heading = Heading { line, title: Cell::plain(&unescaped(name)).text, ..Heading::default() };
+            let heading =
+                Heading { line, title: Cell::plain(&unescaped(name)).text, ..Heading::default() };
             Table { heading, columns: vec![String::new()], ..Table::default() }
         });
         if !is_item {
             continue;
         }
         let (entry, weight) = match rest {
-            [entry @ .., weight] if !entry.is_empty() && weight.trim().parse::<f64>().is_ok() => (entry, *weight),
+            [entry @ .., weight] if !entry.is_empty() && weight.trim().parse::<f64>().is_ok() => {
+                (entry, *weight)
+            }
             [entry @ .., weight, _picture] if !entry.is_empty() => (entry, *weight),
             [_, ""] => (&rest[..1], ""),
             entry => (entry, ""),
@@ -42,8 +50,12 @@ pub fn read(text: &str, findings: &mut Findings) {
             Ok(weight @ 1..) => table.push_weighted(line, weight, vec![entry]),
             _ => {
                 let (entry, weight) = (clipped(&entry.text), clipped(weight));
-                findings
-                    .left_out(line, format!("the row `{entry}`: its weight `{weight}` is not a whole number above 0"));
+                findings.left_out(
+                    line,
+                    format!(
+                        "the row `{entry}`: its weight `{weight}` is not a whole number above 0"
+                    ),
+                );
             }
         }
     }
@@ -53,7 +65,11 @@ pub fn read(text: &str, findings: &mut Findings) {
 /// The script writes `<%%91%%>` for the character 91, so that the chat leaves it alone, and `<%%-%%>` for `--`.
 fn unescaped(text: &str) -> String {
     let letter = |found: &regex::Captures| {
-        found[1].parse().ok().and_then(char::from_u32).map_or_else(|| found[0].to_owned(), String::from)
+        found[1]
+            .parse()
+            .ok()
+            .and_then(char::from_u32)
+            .map_or_else(|| found[0].to_owned(), String::from)
     };
     pattern!("<%%([0-9]+)%%>").replace_all(&text.replace("<%%-%%>", "--"), letter).into_owned()
 }

@@ -27,7 +27,9 @@ fn sheets(bytes: &[u8], findings: &mut Findings) -> Result<(), XlsxError> {
     // A small archive can hold a huge sheet.
     let mut room = limits::FILE_BYTES;
     let mut spend = |size: usize| {
-        room = room.checked_sub(size).ok_or(XlsxError::Unexpected("it holds more than a rule file can"))?;
+        room = room
+            .checked_sub(size)
+            .ok_or(XlsxError::Unexpected("it holds more than a rule file can"))?;
         Ok::<(), XlsxError>(())
     };
     for name in workbook.sheet_names() {
@@ -39,7 +41,8 @@ fn sheets(bytes: &[u8], findings: &mut Findings) -> Result<(), XlsxError> {
         // Cells are taken one by one, since one in a far corner would make a whole range huge.
         let mut rows: BTreeMap<usize, Vec<Cell>> = BTreeMap::new();
         while let Some(found) = reader.next_cell()? {
-            let (line, column) = (found.get_position().0 as usize + 1, found.get_position().1 as usize);
+            let (line, column) =
+                (found.get_position().0 as usize + 1, found.get_position().1 as usize);
             let cell = match Data::from(found.get_value().clone()) {
                 Data::Empty => continue,
                 Data::DateTime(date) => Cell::plain(&dates::spelled(&date)),
@@ -61,7 +64,8 @@ fn sheets(bytes: &[u8], findings: &mut Findings) -> Result<(), XlsxError> {
             }
             lines.push(Line { line, cells });
         }
-        let is_unnamed = pattern!(r"(?i)^(sheet|tabelle|feuil|feuille|hoja|foglio|blad) ?[0-9]*$").is_match(&name);
+        let is_unnamed = pattern!(r"(?i)^(sheet|tabelle|feuil|feuille|hoja|foglio|blad) ?[0-9]*$")
+            .is_match(&name);
         layout::stacked(lines, if is_unnamed { "" } else { &name }, findings);
     }
     Ok(())

@@ -7,7 +7,11 @@ pub type Counts = BTreeMap<i64, u64>;
 
 /// A chi-squared test of two samples of one size, which fails at six standard deviations.
 pub fn assert_agree(work: &str, ours: &Counts, theirs: &Counts) {
-    assert_eq!(ours.values().sum::<u64>(), theirs.values().sum::<u64>(), "{work}: the samples differ in size");
+    assert_eq!(
+        ours.values().sum::<u64>(),
+        theirs.values().sum::<u64>(),
+        "{work}: the samples differ in size"
+    );
     let (mut statistic, mut bins, mut bin) = (0.0, 0.0_f64, [0.0; 2]);
     for outcome in ours.keys().chain(theirs.keys()).collect::<BTreeSet<_>>() {
         for (sum, counts) in bin.iter_mut().zip([ours, theirs]) {
@@ -19,5 +23,8 @@ pub fn assert_agree(work: &str, ours: &Counts, theirs: &Counts) {
             (bins, bin) = (bins + 1.0, [0.0; 2]);
         }
     }
-    assert!(statistic < bins + 6.0 * (2.0 * bins).sqrt(), "{work}: chi-squared is {statistic:.0} over {bins} bins");
+    assert!(
+        statistic < bins + 6.0 * (2.0 * bins).sqrt(),
+        "{work}: chi-squared is {statistic:.0} over {bins} bins"
+    );
 }

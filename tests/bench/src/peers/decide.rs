@@ -17,9 +17,17 @@ const CALLS: usize = 50_000;
 pub fn decide() {
     let rules = Rules::from_text(include_str!("../../programs/bare.rule")).unwrap();
     let mut horror = Decision::new(&rules, &Call::new("horror"), &["dc", "will"]).unwrap();
-    let mut race = Race::new("a bare Horror save", [10..=35, -2..=12, 1..=20, 1..=4], |[dc, will, d20, d4]| {
-        horror.run(&[dc, will], &mut Faces(&[d20 as u32, d4 as u32])).unwrap().try_into().unwrap()
-    });
+    let mut race = Race::new(
+        "a bare Horror save",
+        [10..=35, -2..=12, 1..=20, 1..=4],
+        |[dc, will, d20, d4]| {
+            horror
+                .run(&[dc, will], &mut Faces(&[d20 as u32, d4 as u32]))
+                .unwrap()
+                .try_into()
+                .unwrap()
+        },
+    );
     race.against("LuaJIT", 2.0, engines::lua_horror());
     race.against("cel", 20.0, engines::cel_horror());
     race.against("rhai", 20.0, engines::rhai_horror());
@@ -27,14 +35,17 @@ pub fn decide() {
     race.against("zen-engine", 100.0, super::zen::horror());
 
     // Far more inputs than a decision remembers, so nearly every call runs the rules.
-    let mut race = Race::new("  on inputs not met before", [0..=20_000, 0..=3, 3..=3, 2..=2], race.ours);
+    let mut race =
+        Race::new("  on inputs not met before", [0..=20_000, 0..=3, 3..=3, 2..=2], race.ours);
     race.inputs.iter_mut().for_each(|input| input[1] = input[0] - 8 * input[1]);
     race.against("LuaJIT", 2.0, engines::lua_horror());
 
     let rules = Rules::bundled("legacy").unwrap();
-    let mut chart = Decision::new(&rules, &Call::new("chart"), &["class", "level", "trial"]).unwrap();
-    let mut race =
-        Race::new("a chart look-up", [0..=3, 0..=25, 0..=2], |inputs| chart.run(&inputs, &mut Faces(&[])).unwrap()[0]);
+    let mut chart =
+        Decision::new(&rules, &Call::new("chart"), &["class", "level", "trial"]).unwrap();
+    let mut race = Race::new("a chart look-up", [0..=3, 0..=25, 0..=2], |inputs| {
+        chart.run(&inputs, &mut Faces(&[])).unwrap()[0]
+    });
     race.against("LuaJIT", 2.0, engines::lua_chart());
     race.against("cel", 20.0, engines::cel_chart());
     race.against("rhai", 20.0, engines::rhai_chart());
@@ -61,7 +72,10 @@ impl<const N: usize, T: PartialEq + std::fmt::Debug, F: FnMut([i64; N]) -> T> Ra
                 input[place] = value;
                 input
             };
-            inputs = inputs.iter().flat_map(|&input| range.clone().map(move |value| with(input, value))).collect();
+            inputs = inputs
+                .iter()
+                .flat_map(|&input| range.clone().map(move |value| with(input, value)))
+                .collect();
         }
         let mut inputs = inputs.repeat(CALLS.div_ceil(inputs.len()));
         fastrand::Rng::with_seed(1).shuffle(&mut inputs);
@@ -73,7 +87,8 @@ impl<const N: usize, T: PartialEq + std::fmt::Debug, F: FnMut([i64; N]) -> T> Ra
         for &input in &*inputs {
             assert_eq!(ours(input), theirs(input), "{work}: {peer} differs on {input:?}");
         }
-        let times = medians(9, [&mut || each(inputs, &mut *ours), &mut || each(inputs, &mut theirs)]);
+        let times =
+            medians(9, [&mut || each(inputs, &mut *ours), &mut || each(inputs, &mut theirs)]);
         let [ours, theirs] = times.map(|seconds| seconds / inputs.len() as f64);
         faster(work, ours, peer, theirs, Some(goal));
     }

@@ -13,7 +13,8 @@ const DICE: &str = "4d6kh3+2";
 const ROLLS: u32 = 200_000;
 
 pub fn dice() {
-    let mut decision = Decision::new(&Rules::from_text("").unwrap(), &Call::new(DICE), &[]).unwrap();
+    let mut decision =
+        Decision::new(&Rules::from_text("").unwrap(), &Call::new(DICE), &[]).unwrap();
     let mut generator = Generator::new(1);
     let mut ours = || decision.run(&[], &mut generator).unwrap()[0];
 

@@ -24,7 +24,8 @@ pub fn lua_horror() -> impl FnMut([i64; 4]) -> [i64; 4] {
 
 pub fn lua_chart() -> impl FnMut([i64; 3]) -> i64 {
     let lua = Lua::new();
-    let chart: Function = lua.load(include_str!("../../programs/chart.lua")).call(charts()).unwrap();
+    let chart: Function =
+        lua.load(include_str!("../../programs/chart.lua")).call(charts()).unwrap();
     move |[class, level, check]| {
         let _outlives_its_function = &lua;
         chart.call((class, level, check)).unwrap()
@@ -40,7 +41,10 @@ impl<const N: usize> VariableResolver for Inputs<N> {
     }
 }
 
-fn cel<const N: usize>(source: &str, names: [&'static str; N]) -> impl FnMut([i64; N]) -> cel::Value {
+fn cel<const N: usize>(
+    source: &str,
+    names: [&'static str; N],
+) -> impl FnMut([i64; N]) -> cel::Value {
     let program = cel::Program::compile(source).unwrap();
     let mut root = cel::Context::default();
     root.add_variable_from_value("charts", charts());

@@ -14,7 +14,9 @@ pub fn simulate() {
     let rules = Rules::from_text(include_str!("../../programs/saves.rule")).unwrap();
     let game = Game::new(&rules);
     let run = |rule: &str, count: u64, threads: usize| {
-        let question = Question::new(Call::new(rule).value("will", WILL)).of("horrified.effect").of("sanity_damage");
+        let question = Question::new(Call::new(rule).value("will", WILL))
+            .of("horrified.effect")
+            .of("sanity_damage");
         Simulation::of(&game, &question, Trials { count, seed: 1, threads }, &|_| ()).unwrap()
     };
 
@@ -27,16 +29,26 @@ pub fn simulate() {
             let work = format!("{rule} DC, {trials} trials");
             let peer = || peer.call::<Counts>((trials, WILL, 1)).unwrap();
             assert_agree(&work, &counts(&run(rule, trials, 1)), &peer());
-            let [ours, theirs] = medians(5, [&mut || drop(run(rule, trials, 1)), &mut || drop(peer())]);
+            let [ours, theirs] =
+                medians(5, [&mut || drop(run(rule, trials, 1)), &mut || drop(peer())]);
             faster(&work, ours, "LuaJIT", theirs, Some(2.0));
         }
     }
 
     let cores = std::thread::available_parallelism().unwrap().get();
     for (rule, trials) in [("rising", 100_000_000), ("spiralling", 4_000_000)] {
-        let [all, one] = medians(3, [&mut || drop(run(rule, trials, cores)), &mut || drop(run(rule, trials, 1))]);
+        let [all, one] = medians(
+            3,
+            [&mut || drop(run(rule, trials, cores)), &mut || drop(run(rule, trials, 1))],
+        );
         let goal = (EFFICIENCY * cores as f64 * 10.0).round() / 10.0;
-        faster(&format!("{rule} DC, {trials} trials, {cores} threads"), all, "one thread", one, Some(goal));
+        faster(
+            &format!("{rule} DC, {trials} trials, {cores} threads"),
+            all,
+            "one thread",
+            one,
+            Some(goal),
+        );
     }
 }
 

@@ -15,8 +15,8 @@ fn table<const N: usize, const M: usize>(
 ) -> impl FnMut([i64; N]) -> [i64; M] {
     let mut decision = Decision::from(serde_json::from_str::<GraphContent>(graph).unwrap());
     decision.compile();
-    let [inputs, outputs] =
-        [&inputs[..], &outputs].map(|names| names.iter().map(|name| Variable::key(name)).collect::<Vec<_>>());
+    let [inputs, outputs] = [&inputs[..], &outputs]
+        .map(|names| names.iter().map(|name| Variable::key(name)).collect::<Vec<_>>());
     move |values| {
         let fields = inputs.iter().cloned().zip(values.map(|value| Variable::Number(value.into())));
         let evaluation = pin!(decision.evaluate(Variable::from_object(fields.collect())));
@@ -26,12 +26,18 @@ fn table<const N: usize, const M: usize>(
         };
         let result = response.unwrap().result.as_object().unwrap();
         let result = result.borrow();
-        std::array::from_fn(|place| result.get(&outputs[place]).unwrap().as_number().unwrap().try_into().unwrap())
+        std::array::from_fn(|place| {
+            result.get(&outputs[place]).unwrap().as_number().unwrap().try_into().unwrap()
+        })
     }
 }
 
 pub fn horror() -> impl FnMut([i64; 4]) -> [i64; 4] {
-    table(include_str!("../../programs/horror.zen.json"), HORROR_INPUTS, ["margin", "band", "effect", "damage"])
+    table(
+        include_str!("../../programs/horror.zen.json"),
+        HORROR_INPUTS,
+        ["margin", "band", "effect", "damage"],
+    )
 }
 
 pub fn chart() -> impl FnMut([i64; 3]) -> i64 {
