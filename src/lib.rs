@@ -44,7 +44,7 @@ pub use authoring::editor;
 pub use authoring::export;
 #[cfg(feature = "import")]
 pub use authoring::import;
-pub use base::diagnostic::{Diagnostic, Fix, Label, Problems, Severity};
+pub use base::diagnostic::{Diagnostic, ErrorKind, Fix, Label, Problems, Severity};
 pub use base::limits;
 pub use base::source::{Address, Files, NoFiles, Place, Source, Span, bundled_rulesets};
 #[cfg(feature = "campaign")]

@@ -18,6 +18,30 @@ pub enum Severity {
     Warning,
 }
 
+/// What sort of thing is wrong, for a program that must act on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The rules, or a name or value given to them.
+    #[default]
+    Rules,
+    /// A command or request is not written as it must be.
+    Usage,
+    /// A file cannot be read or written, or is damaged.
+    Storage,
+    /// What is asked for is not there.
+    NotFound,
+    /// A file of that name is there already.
+    Exists,
+    /// The campaign has changed since the request was made.
+    Stale,
+    /// The one who asks may not do this.
+    Forbidden,
+    /// A fault in dreadrule itself.
+    Internal,
+}
+
 /// A place that a [`Diagnostic`] points at.
 #[derive(Clone, Debug)]
 pub struct Label {
@@ -50,6 +74,8 @@ pub enum Fix {
 pub struct Diagnostic {
     /// Error or warning.
     pub severity: Severity,
+    /// What sort of thing is wrong.
+    pub kind: ErrorKind,
     /// What is wrong.
     pub message: String,
     /// What to write.
@@ -65,6 +91,7 @@ impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
+            kind: ErrorKind::Rules,
             message: message.into(),
             help: None,
             labels: Vec::new(),
@@ -74,6 +101,10 @@ impl Diagnostic {
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
     pub(crate) fn at(self, span: Span) -> Self {
@@ -155,6 +186,7 @@ impl Serialize for Diagnostic {
         let position = self.position();
         serde_json::json!({
             "severity": self.severity,
+            "kind": self.kind,
             "message": self.message,
             "help": self.help,
             "file": position.map(|(file, _, _)| file),

@@ -1,7 +1,6 @@
 //! Running rules for an action: compiling what was typed, running it for each character, and telling what happened.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
 
 use super::cast::Cast;
 use super::dice::{Players, TableDice};
@@ -15,7 +14,7 @@ use crate::base::words::{clipped, listed, name_key, typed_key};
 use crate::engine::dice::{Entry, Generator};
 use crate::engine::eval::{Held, Machine, Step, Trace};
 use crate::engine::graph::{Function, Slot, Value};
-use crate::game::{Scripts, Teller, Wording};
+use crate::game::{AccountBuilder, Scripts, Wording};
 use crate::language::compile::Body;
 
 pub struct Scene<'a, 'p> {
@@ -39,7 +38,6 @@ impl<'a, 'p> Scene<'a, 'p> {
         players: Players<'p>,
     ) -> Result<Self, Diagnostic> {
         let mut table = Table::wake(stage.ledger, stage.rules)?;
-        table.state.secretly = action.flag("--secret").next().is_some();
         // Nobody stands after the party, and is never written back.
         table.state.world.add_character(&stage.rules.program);
         let given = action.number("--seed")?.filter(|_| !stage.is_replay);
@@ -146,12 +144,15 @@ impl<'a, 'p> Scene<'a, 'p> {
         sources: &Sources,
         character: usize,
     ) -> Happening {
-        let teller =
-            Teller::new(Wording { rules: self.stage.rules, sources }, self.names, character);
+        let builder = AccountBuilder::new(
+            Wording { rules: self.stage.rules, sources },
+            self.names,
+            character,
+        );
         Happening::told(
             self.clock,
             self.names.get(character),
-            teller.account(String::new(), Value::None, steps),
+            builder.account(String::new(), Value::None, steps),
         )
     }
 
@@ -179,14 +180,6 @@ impl<'a, 'p> Scene<'a, 'p> {
 
     /// Keeps from the players all that was told, and whatever was changed.
     fn keep_secret(&mut self) -> Result<(), Diagnostic> {
-        let before = Table::wake(self.stage.ledger, self.stage.rules)?.state.world.held;
-        let before = FxHashSet::from_iter(before);
-        self.table
-            .state
-            .world
-            .held
-            .iter_mut()
-            .for_each(|held| held.secret |= !before.contains(held));
         for event in &mut self.performed.events {
             event.result.iter_mut().chain(&mut event.effects).for_each(|line| line.public = false);
         }
@@ -195,7 +188,7 @@ impl<'a, 'p> Scene<'a, 'p> {
     }
 
     pub(super) fn finish(mut self, options_set: &[String]) -> Result<Performed, Problems> {
-        if self.table.state.secretly {
+        if self.action.flag("--secret").next().is_some() {
             self.keep_secret()?;
         }
         let unused_dice =
@@ -228,7 +221,7 @@ impl<'a, 'p> Scene<'a, 'p> {
         let all = machine.state.world.held.clone().into_iter().enumerate();
         let own = all.filter(|(_, held)| characters.contains(&(held.holder as usize)));
         let fitting = own.filter(|(place, held)| {
-            let label = machine.sighting(*place, 0).label.unwrap_or_default();
+            let label = machine.snapshot(*place, 0).label.unwrap_or_default();
             let mut fields = program.condition(held.condition).fields.iter().enumerate();
             label.split(['(', ')']).chain([label.as_str()]).any(|part| name_key(part) == key)
                 || fields.any(|(index, field)| {

@@ -81,7 +81,7 @@ impl Status {
             let held = &machine.state.world.held[place];
             let holder = held.holder as usize;
             if held.get(Slot::REMAINING) != FOREVER && chosen.contains(&holder) {
-                let seen = machine.sighting(place, 0);
+                let seen = machine.snapshot(place, 0);
                 let in_seconds = Value::Time {
                     seconds: seen.remaining,
                     words: program.vocabulary.time_left(seen.remaining),

@@ -138,7 +138,7 @@ impl<'a> Table<'a> {
         });
         let fields = fields.collect::<Result<Vec<i64>, Misfit>>()?;
         let remaining = kept.remaining(self.ledger.clock).unwrap_or(FOREVER);
-        Ok(Held { secret: kept.secret, ..Held::new(id, holder, remaining, fields) })
+        Ok(Held::new(id, holder, remaining, fields))
     }
 
     fn slot(&mut self, saved: &Saved, ty: &Type) -> Result<i64, Misfit> {
@@ -267,7 +267,7 @@ impl<'a> Table<'a> {
                 fields: self.fields(held, earlier.copied()),
                 gained: previous,
                 timer,
-                secret: held.secret,
+                secret: earlier.is_some_and(|kept| kept.secret),
             };
             modifiers.extend(kept.modifier_key().map(|key| (held.holder as usize, key)));
             party[held.holder as usize].1.held.push(kept);

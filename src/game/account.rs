@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::explanation::Wording;
 use crate::base::words::{clipped, joined, listed, name_key, spoken};
-use crate::engine::eval::{Event, Sighting, Step};
+use crate::engine::eval::{Event, HeldSnapshot, Step};
 use crate::engine::graph::{CallableKind, Change, DefaultValue, Role, Value};
 
 /// Reasons share a line up to this many characters.
@@ -53,7 +53,7 @@ pub struct Line {
 }
 
 /// Turns the steps of one call into an [`Account`].
-pub(crate) struct Teller<'a> {
+pub(crate) struct AccountBuilder<'a> {
     wording: Wording<'a>,
     /// The party's names and who is rolling, to say so when something happens to another.
     names: &'a [String],
@@ -66,9 +66,9 @@ pub(crate) struct Teller<'a> {
     calls: Vec<Running<'a>>,
     /// For each policy that is running: the label held when it began, and the place of its verdict.
     policies: Vec<(String, usize)>,
-    replaced: Option<&'a Sighting>,
+    replaced: Option<&'a HeldSnapshot>,
     /// The condition whose time is up, as it was then.
-    due: Option<&'a Sighting>,
+    due: Option<&'a HeldSnapshot>,
 }
 
 struct Running<'a> {
@@ -81,7 +81,7 @@ struct Running<'a> {
     is_hidden: bool,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> AccountBuilder<'a> {
     pub fn new(wording: Wording<'a>, names: &'a [String], character: usize) -> Self {
         let (effects, why, line, modifiers, calls, policies, replaced, due) = Default::default();
         Self {
@@ -232,7 +232,7 @@ impl<'a> Teller<'a> {
         }
     }
 
-    fn condition(&mut self, step: &Step, change: Change, seen: &'a Sighting, words: String) {
+    fn condition(&mut self, step: &Step, change: Change, seen: &'a HeldSnapshot, words: String) {
         let (label, time) = (seen.quoted(), self.wording.for_how_long(seen.remaining));
         let is_verdict = self.calls.last().is_some_and(
             |running| matches!(&running.call.event, Event::Called { function, .. } if *function == seen.gain),

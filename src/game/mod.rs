@@ -30,4 +30,4 @@ pub(crate) use explanation::Wording;
 pub(crate) use script::{Prepared, Scripts};
 pub(crate) use testing::compile_tests;
 #[cfg(feature = "campaign")]
-pub(crate) use {account::Teller, call::split_values};
+pub(crate) use {account::AccountBuilder, call::split_values};

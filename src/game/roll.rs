@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::account::Teller;
+use super::account::AccountBuilder;
 use super::explanation::Wording;
 use super::script::Prepared;
 use super::unused::{Reach, idle_bonus};
@@ -188,7 +188,7 @@ impl Prepared<'_> {
         for steps in roll.trace.split_inclusive(|step| matches!(step.event, Event::Outcome(_))) {
             if let Some(Step { event: Event::Outcome(values), .. }) = steps.last() {
                 roll.result = Callable::result(self.callable, values);
-                roll.calls.push(Teller::new(wording, names, character).account(
+                roll.calls.push(AccountBuilder::new(wording, names, character).account(
                     name.clone(),
                     roll.result.clone(),
                     steps,

@@ -48,12 +48,12 @@ impl Sheet {
             if held.holder as usize != character {
                 continue;
             }
-            let seen = machine.sighting(place, 0);
+            let seen = machine.snapshot(place, 0);
             let remaining_seconds = Some(seen.remaining).filter(|&seconds| seconds != FOREVER);
             let holding = Holding {
                 name: seen.name,
                 shown: seen.label,
-                secret: seen.secret,
+                secret: false,
                 remaining_seconds,
                 remaining: remaining_seconds.map(|seconds| program.vocabulary.time_left(seconds)),
                 fields: IndexMap::new(),

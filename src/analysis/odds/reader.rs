@@ -111,7 +111,7 @@ impl Reader {
             if held.holder as usize != self.actor || held.condition == modifier::CONDITION {
                 continue;
             }
-            let (condition, seen) = (program.condition(held.condition), machine.sighting(place, 0));
+            let (condition, seen) = (program.condition(held.condition), machine.snapshot(place, 0));
             let keys = condition.keys().map(|(slot, kind)| machine.value(kind, held.get(slot)));
             let name = match joined(keys, ", ") {
                 _ if seen.keys.is_empty() => name_key(&condition.name),

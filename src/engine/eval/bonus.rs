@@ -28,6 +28,7 @@ impl Machine<'_> {
         bonus: &Bonus,
         observer: &mut O,
     ) -> Result<i64, Fault> {
+        self.record(|machine| super::Lookup::Modifiers(machine.actor));
         if self.state.world.held.is_empty() {
             return Ok(0);
         }
@@ -171,6 +172,6 @@ impl Machine<'_> {
         if held.condition == modifier::CONDITION {
             return self.state.heap.text(held.get(modifier::NAME)).into();
         }
-        self.sighting(source, top).words()
+        self.snapshot(source, top).words()
     }
 }

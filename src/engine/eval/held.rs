@@ -1,5 +1,6 @@
 //! The nodes that work on held conditions and their timers.
 
+use super::lookups::Lookup;
 use super::machine::{Fault, Frame, Machine};
 use super::trace::{Event, Observer};
 use super::world::Held;
@@ -50,6 +51,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn has(&mut self, frame: Frame, instance: &Instance) -> Result<bool, Fault> {
+        self.record_instance(frame, instance, false);
         self.spend_on_search()?;
         Ok(self
             .matching(frame, instance)
@@ -63,6 +65,7 @@ impl Machine<'_> {
         slot: Slot,
         lenient: bool,
     ) -> Result<i64, Fault> {
+        self.record_instance(frame, instance, slot == Slot::PHASE);
         match self.only(frame, instance)? {
             Some(place) => Ok(self.state.world.held[place].get(slot)),
             None if lenient => Ok(NONE),
@@ -79,6 +82,7 @@ impl Machine<'_> {
         new: i64,
         observer: &mut O,
     ) -> Result<(), Fault> {
+        self.record_instance(frame, instance, true);
         let place = self.only(frame, instance)?.ok_or_else(|| self.not_held(frame, instance))?;
         let old = std::mem::replace(&mut self.state.world.held[place].slots[slot.index()], new);
         if O::WATCHES
@@ -88,7 +92,7 @@ impl Machine<'_> {
             let Parameter { name, ty, .. } =
                 &self.program.condition(instance.condition).fields[field];
             self.tell(frame, at, observer, |machine| {
-                let condition = Some(machine.sighting(place, frame.end()));
+                let condition = Some(machine.snapshot(place, frame.end()));
                 Event::Changed {
                     condition,
                     name: name.clone(),
@@ -133,9 +137,7 @@ impl Machine<'_> {
         if let Some(place) = self.state.world.held.iter().position(is_same) {
             self.state.world.held.remove(place);
         }
-        let is_secrets_doing =
-            self.state.world.held.iter().any(|held| held.secret && !held.is_in(Phase::Idle));
-        self.state.world.held.push(Held { secret: self.state.secretly || is_secrets_doing, ..new });
+        self.state.world.held.push(new);
         Ok(())
     }
 
@@ -152,6 +154,7 @@ impl Machine<'_> {
         instance: &Instance,
         keys: Register,
     ) -> Result<bool, Fault> {
+        self.record_instance(frame, instance, true);
         self.spend_on_search()?;
         let is_staying = |&place: &usize| {
             ![Phase::Lose, Phase::Ending]
@@ -181,6 +184,7 @@ impl Machine<'_> {
     ) -> Result<bool, Fault> {
         self.spend_on_search()?;
         let time_left = self.get(frame, left);
+        self.record(|_| Lookup::Timers(time_left));
         let timers = self
             .state
             .world

@@ -18,8 +18,8 @@ pub struct State {
     pub heap: Heap,
     /// The registers of each running function, one after another.
     pub registers: Vec<i64>,
-    /// Whether all that is gained is to be secret.
-    pub secretly: bool,
+    /// If it is there, the machine adds each held condition that it asks about.
+    pub lookups: Option<rustc_hash::FxHashSet<super::Lookup>>,
     /// The last roll's faces.
     pub(super) faces: Vec<i64>,
 }

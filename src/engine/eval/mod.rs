@@ -8,6 +8,7 @@ mod bonus;
 mod faults;
 mod held;
 mod local;
+mod lookups;
 mod machine;
 mod operations;
 mod trace;
@@ -15,6 +16,7 @@ mod watching;
 mod world;
 
 pub use faults::too_many_steps;
+pub use lookups::Lookup;
 pub use machine::{Fault, Frame, Machine, State};
-pub use trace::{Event, LeftOut, Observer, Sighting, Silent, Step, Trace};
+pub use trace::{Event, HeldSnapshot, LeftOut, Observer, Silent, Step, Trace};
 pub use world::{Held, World};

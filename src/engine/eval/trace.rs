@@ -49,12 +49,12 @@ pub enum Event {
     },
     /// A stat, or a condition's field, has another value.
     Changed {
-        condition: Option<Sighting>,
+        condition: Option<HeldSnapshot>,
         name: String,
         old: Value,
         new: Value,
     },
-    Condition(Change, Sighting),
+    Condition(Change, HeldSnapshot),
     Said(String),
     Passed(i64),
     /// What one typed call gave.
@@ -73,21 +73,22 @@ pub enum LeftOut {
 
 /// A held condition as it was at one moment.
 #[derive(Clone, Debug)]
-pub struct Sighting {
+pub struct HeldSnapshot {
     pub name: String,
     /// `None` if it is hidden from players.
     pub label: Option<String>,
     /// Its `per` fields in words, which tell it from others of its name.
     pub keys: Vec<String>,
-    pub secret: bool,
+    /// The condition itself.
+    pub held: super::Held,
     pub remaining: i64,
     /// The function that gains it.
     pub gain: FunctionId,
 }
 
-impl Sighting {
+impl HeldSnapshot {
     pub fn is_public(&self) -> bool {
-        self.label.is_some() && !self.secret
+        self.label.is_some()
     }
 
     pub fn words(&self) -> String {

@@ -1,7 +1,7 @@
 //! Putting what the machine does into steps for an observer. Nothing here changes a run.
 
 use super::machine::{Frame, Machine};
-use super::trace::{Event, Observer, Sighting, Step};
+use super::trace::{Event, HeldSnapshot, Observer, Step};
 use crate::base::source::Span;
 use crate::base::words::clipped;
 use crate::engine::graph::*;
@@ -134,14 +134,14 @@ impl Machine<'_> {
             ),
             Note::Condition(change, instance) => {
                 let Some(place) = self.matching(frame, instance).next() else { return };
-                Event::Condition(*change, self.sighting(place, frame.end()))
+                Event::Condition(*change, self.snapshot(place, frame.end()))
             }
         };
         self.tell(frame, at, observer, |_| event);
     }
 
     /// The held condition at `place`. The registers up to `top` are in use.
-    pub fn sighting(&mut self, place: usize, top: usize) -> Sighting {
+    pub fn snapshot(&mut self, place: usize, top: usize) -> HeldSnapshot {
         let held = self.state.world.held[place].clone();
         let condition = self.program.condition(held.condition);
         let label = if held.condition == modifier::CONDITION {
@@ -168,15 +168,16 @@ impl Machine<'_> {
             label
         };
         let keys = condition.keys().filter(|_| held.condition != modifier::CONDITION);
-        Sighting {
+        HeldSnapshot {
             keys: keys
                 .map(|(slot, kind)| clipped(&self.brief(kind, held.get(slot)).to_string()))
                 .collect(),
-            secret: held.secret,
+
             name: condition.name.clone(),
             label,
             remaining: held.get(Slot::REMAINING),
             gain: condition.gain,
+            held,
         }
     }
 }

@@ -9,8 +9,7 @@ use crate::engine::graph::{ConditionId, Phase, Program, Scope, Slot, Variable};
 pub struct Held {
     pub condition: ConditionId,
     pub holder: u32,
-    /// Whether the GM keeps it from the players, whatever its label.
-    pub secret: bool,
+
     /// By [`Slot`].
     pub slots: SmallVec<[i64; 7]>,
 }
@@ -25,7 +24,7 @@ impl Held {
         Self {
             condition,
             holder: holder as u32,
-            secret: false,
+
             slots: [remaining, Phase::Idle as i64, 0].into_iter().chain(fields).collect(),
         }
     }
