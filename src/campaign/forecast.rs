@@ -2,13 +2,13 @@
 
 use serde::{Serialize, Serializer};
 
-use super::cast::Cast;
-use super::table::Table;
-use super::{Action, Ledger};
+use super::command::{OddsQuery, Verb, Who};
+use super::loaded::Loaded;
+use super::state::IndexedState;
 use crate::analysis::chart::{Chart, Format, Progress, Sampling};
 use crate::analysis::odds::Question;
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::game::{Game, Rules};
+use crate::game::{Call, Game};
 
 /// A chart for each character asked about. In JSON, one stands alone and several are `characters`.
 #[derive(Clone, Debug)]
@@ -29,72 +29,72 @@ impl Serialize for Forecast {
 }
 
 /// A game for each of `who`, with their name; with no name, one for nobody.
-pub fn games(
-    ledger: &Ledger,
-    rules: &Rules,
-    who: &[String],
-) -> Result<Vec<(Option<String>, Game)>, Diagnostic> {
-    let Table { mut state, names, .. } = Table::wake(ledger, rules)?;
-    let Cast { mut characters, dice } = Cast::parse(who, &names)?;
-    if !dice.is_empty() {
-        return Err(Diagnostic::error("Odds take no dice")
-            .help("Give the name alone, or `roll` with those dice."));
+pub fn games(state: &IndexedState, who: &Who) -> Result<Vec<(Option<String>, Game)>, Diagnostic> {
+    let (loaded, mut places) = (Loaded::whole(state)?, who.places(&state.roster)?);
+    if places.is_empty() {
+        places.push(state.roster.nobody());
     }
-    if characters.is_empty() {
-        state.world.add_character(&rules.program);
-        characters.push(names.len());
-    }
-    let game = |character| Game { rules: rules.clone(), state: state.clone(), character };
-    Ok(characters
+    let game =
+        |character| Game { rules: state.rules.clone(), state: loaded.state.clone(), character };
+    Ok(places
         .into_iter()
-        .map(|character| (names.get(character).cloned(), game(character)))
+        .map(|place| (state.roster.names.get(place).cloned(), game(place)))
         .collect())
 }
 
-impl Forecast {
+/// A question with its own copy of the characters, so that the campaign is free while it is worked out.
+#[derive(Debug)]
+pub struct PendingForecast {
+    games: Vec<(Option<String>, Game)>,
+    question: Question,
+    sampling: Option<Sampling>,
+    format: Format,
+    /// What to do if there are too many possibilities.
+    advice: String,
+}
+
+impl PendingForecast {
     /// `seed` is for a simulation that names none.
-    pub(crate) fn of(
-        action: &Action,
+    pub(super) fn new(
+        state: &IndexedState,
+        query: OddsQuery,
         json: bool,
-        (ledger, rules, seed): (&Ledger, &Rules, u64),
-        progress: Progress,
-    ) -> Result<Self, Problems> {
-        let format = match action.flag("--format").last() {
+        seed: u64,
+        advice: String,
+    ) -> Result<Self, Diagnostic> {
+        let format = match query.format {
+            Some(format) if json && format != Format::Json => {
+                return Err(Verb::Odds.misused("takes `--json` or `--format`, not both"));
+            }
+            Some(format) => format,
             None if json => Format::Json,
-            Some("json") => Format::Json,
-            Some(_) if json => {
-                return Err(action.usage.misused("takes `--json` or `--format`, not both").into());
-            }
-            None | Some("text") => Format::Text,
-            Some("csv") => Format::Csv,
-            Some("svg") => Format::Svg,
-            Some(_) => {
-                return Err(action
-                    .usage
-                    .misused("has the formats `text`, `csv`, `svg` and `json`")
-                    .into());
-            }
+            None => Format::Text,
         };
-        let action = action.knowing(&ledger.names(), rules);
-        let (call, who) = action.call(rules, &ledger.names())?;
-        let question = Question { call, of: action.flag("--of").map(String::from).collect() };
-        let how = Sampling {
-            trials: action.number("--trials")?,
-            seed: action.number("--seed")?.unwrap_or(seed),
-            threads: action.number("--threads")?.unwrap_or(0),
-        };
-        let advice =
-            || format!("Simulate it:\nsimulate{}", &action.line()[action.words[0].len()..]);
-        let games = games(ledger, rules, who)?;
-        let progress = |more, total: u64| progress(more, total.saturating_mul(games.len() as u64));
-        let charts = games.iter().map(|(name, game)| {
-            let chart = match action.usage.name {
-                "odds" => Chart::exact(game, &question, format.fractions())
-                    .map_err(|why| why.into_problems(advice)),
-                _ => Chart::simulated(game, &question, how, &progress),
+        Ok(Self {
+            games: games(state, &query.call.who)?,
+            question: Question {
+                call: Call { holding: query.holding, ..query.call.for_one() },
+                of: query.of,
+            },
+            sampling: query.simulate.map(|how| how.with_seed(how.seed.unwrap_or(seed))),
+            format,
+            advice,
+        })
+    }
+
+    /// Works it out, telling `progress` of a simulation's trials.
+    pub fn run(&self, progress: Progress) -> Result<Forecast, Problems> {
+        let progress =
+            |more, total: u64| progress(more, total.saturating_mul(self.games.len() as u64));
+        let mut charts = Vec::new();
+        for (name, game) in &self.games {
+            let chart = match self.sampling {
+                Some(how) => Chart::simulated(game, &self.question, how, &progress)?,
+                None => Chart::exact(game, &self.question, self.format.fractions())
+                    .map_err(|why| why.into_problems(|| self.advice.clone()))?,
             };
-            Ok(Chart { character: name.clone(), ..chart? })
-        });
-        Ok(Self { charts: charts.collect::<Result<_, Problems>>()?, format })
+            charts.push(Chart { character: name.clone(), ..chart });
+        }
+        Ok(Forecast { charts, format: self.format })
     }
 }

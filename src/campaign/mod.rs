@@ -1,44 +1,31 @@
-//! A campaign: characters, a clock and rules, and the commands that change them.
+//! A campaign: characters, a clock, rules and a log, and the commands that change them.
 //!
-//! There is no I/O here. A `Ledger` keeps everything by name, so it outlives any change of rules;
-//! for each command it is woken into the machine's slots and then written back. One parser and one
-//! executor serve every interface, and a command that fails changes nothing.
+//! A [`Request`] holds a [`Command`]. The executor turns an [`Action`] into a patch to the state and
+//! events for the log, and the store keeps both in one transaction. A [`Reply`] has the events in
+//! words. A command that fails changes nothing, and only the store touches a file.
 
-mod action;
-mod cast;
 mod command;
-mod completion;
-mod dice;
-mod entry;
+mod event;
+mod executor;
 mod forecast;
-mod ledger;
-mod patch;
+mod loaded;
 mod reply;
-mod rolling;
+mod rule_change;
 mod rulebook;
-mod scene;
-mod stage;
+mod state;
 mod status;
 #[allow(clippy::disallowed_methods)]
 pub(crate) mod store;
-mod table;
-mod typing;
-mod usage;
-mod waiting;
 
-pub use action::Action;
-pub use command::{Command, Request};
-pub use dice::Players;
-pub use entry::{Entry as LogEntry, Happening, Mark, clock_words};
-pub use forecast::Forecast;
-pub use reply::{Amended, CharacterRoll, Reply};
+pub(crate) use command::flags;
+pub use command::flags::Sampling;
+pub use command::{
+    Action, ActionKind, Answer, Assignments, Call, Command, Correction, GivenDice, Holding,
+    OddsQuery, Request, Usage, Who,
+};
+pub use event::Mark;
+pub(crate) use event::shown::day_and_time;
+pub use event::shown::{Happening, LogEntry, clock_words};
+pub use forecast::{Forecast, PendingForecast};
+pub use reply::{Amended, CharacterRoll, NeededDice, Reply, RollDetails};
 pub use status::{CharacterStatus, Due, Status};
-pub use usage::{USAGES, Usage};
-
-pub(crate) use completion::complete;
-pub(crate) use dice::DiceRecord;
-pub(crate) use forecast::games;
-pub(crate) use ledger::{Edition, Ledger};
-pub(crate) use patch::Patch;
-pub(crate) use rulebook::{Rulebook, change_rules};
-pub(crate) use stage::{Performed, Stage};

@@ -2,21 +2,27 @@
 
 use serde::Serialize;
 
-use super::{Forecast, LogEntry, Status, Usage};
-use crate::game::Roll;
+use super::command::{Answer, Usage};
+use super::event::shown::LogEntry;
+use super::forecast::Forecast;
+use super::status::Status;
+use crate::engine::dice::Dice;
+use crate::engine::graph::Value;
+use crate::game::{Explained, Rolled, Sheet};
 
 /// The answer to a command. Its JSON is an object whichever it is.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Reply {
     /// A new entry.
     Done {
-        /// As the log keeps it.
+        /// As the log shows it.
         #[serde(flatten)]
         entry: LogEntry,
         /// The clock afterwards.
         now_seconds: i64,
-        /// For `roll`, each character's roll in full. Players get only `character` and `result`.
+        /// For `roll`, each character's roll.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         rolls: Vec<CharacterRoll>,
         /// Given dice that no roll took.
@@ -24,7 +30,17 @@ pub enum Reply {
         unused_dice: Vec<String>,
         /// Every step, if `--explain` was given.
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        explanation: Vec<crate::game::Explained>,
+        explanation: Vec<Explained>,
+    },
+    /// Nothing has changed yet. The request is to be sent again, with an answer to this.
+    Needs {
+        /// The dice that a player is to roll.
+        needs: NeededDice,
+    },
+    /// A request of this id has been carried out already.
+    Repeated {
+        /// The JSON of its reply.
+        repeated: serde_json::Value,
     },
     /// Odds, exact or simulated.
     Forecast(Forecast),
@@ -34,17 +50,20 @@ pub enum Reply {
     Log {
         /// Oldest first.
         entries: Vec<LogEntry>,
+        /// Whether it was asked for as Markdown.
+        #[serde(skip)]
+        markdown: bool,
     },
     /// A command was taken back.
     Undone {
-        /// That command.
+        /// That command; empty for the players.
         undone: String,
         /// The clock afterwards.
         clock_seconds: i64,
     },
     /// A command was put back.
     Redone {
-        /// That command.
+        /// That command; empty for the players.
         redone: String,
         /// The clock afterwards.
         clock_seconds: i64,
@@ -53,16 +72,50 @@ pub enum Reply {
     Amended {
         /// That entry, and each later one that came out differently.
         changed: Vec<Amended>,
+        /// How many more came out differently than can be listed.
+        #[serde(skip_serializing_if = "is_zero")]
+        more_changed: usize,
         /// How many later entries ran again.
         replayed: usize,
+    },
+    /// The campaign was copied.
+    BackedUp {
+        /// Where to.
+        file: String,
     },
     /// How commands are typed.
     Help {
         /// Those asked about.
-        commands: Vec<&'static Usage>,
+        commands: Vec<Usage>,
     },
     /// The end of a run of commands.
     Quit {},
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+/// Dice that a player is asked to roll.
+#[derive(Clone, Debug, Serialize)]
+pub struct NeededDice {
+    /// `None` if they are rolled for nobody.
+    pub character: Option<String>,
+    /// Such as `5d6`.
+    pub dice: String,
+    /// What they are for; empty for the players.
+    pub purpose: String,
+    /// Whether each face is needed, and not only the total.
+    pub needs_faces: bool,
+    #[serde(skip)]
+    pub(crate) thrown: Dice,
+}
+
+impl NeededDice {
+    /// The answer of a total or of each face; with no values, the dice are rolled for the player.
+    pub fn answer(&self, values: Vec<i64>) -> Answer {
+        Answer { character: self.character.clone(), dice: self.dice.clone(), values }
+    }
 }
 
 /// One character's part of a `roll`.
@@ -71,26 +124,24 @@ pub struct CharacterRoll {
     /// `None` if it was rolled for nobody.
     pub character: Option<String>,
     /// The last call's result.
-    pub result: crate::engine::graph::Value,
-    /// The rest, unless it is for players.
+    pub result: Value,
+    /// The rest, unless the request was brief or for the players.
     #[serde(flatten)]
-    pub details: Option<Details>,
-    #[serde(skip)]
-    pub(super) public: bool,
+    pub details: Option<RollDetails>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Details {
-    pub roll: Box<Roll>,
+/// All that one character's roll came to.
+#[derive(Clone, Debug, Serialize)]
+pub struct RollDetails {
+    /// What the rules said.
+    pub said: Vec<String>,
+    /// Rolls the same dice again.
     pub seed: u64,
-}
-
-impl Serialize for Details {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Roll { said, dice, sheet, .. } = &*self.roll;
-        let fields = serde_json::json!({ "said": said, "seed": self.seed, "dice": dice, "stats": sheet.stats, "conditions": sheet.conditions, "modifiers": sheet.modifiers });
-        fields.serialize(serializer)
-    }
+    /// Every throw, in order.
+    pub dice: Vec<Rolled>,
+    /// The character afterwards.
+    #[serde(flatten)]
+    pub sheet: Sheet,
 }
 
 /// An entry before and after an `amend`.
@@ -103,58 +154,17 @@ pub struct Amended {
 }
 
 impl Reply {
-    /// How many events, steps and conditions a new entry's reply holds, as a measure of its memory.
-    pub(crate) fn size(&self) -> usize {
-        let Reply::Done { entry, rolls, .. } = self else { return 1 };
-        let rolls = rolls.iter().filter_map(|it| Some(&it.details.as_ref()?.roll));
-        entry.events.len()
-            + rolls.map(|roll| roll.trace.len() + roll.sheet.conditions.len()).sum::<usize>()
-    }
-
-    /// With only results and labels: no DC, die, margin, stat, note or hidden condition.
-    pub fn for_players(self) -> Self {
-        let first_word = |command: String| command.split(' ').next().unwrap_or_default().into();
+    /// How many events, dice and conditions it holds, as a measure of its memory.
+    pub(super) fn size(&self) -> usize {
         match self {
-            Reply::Done { entry, now_seconds, rolls, .. } => {
-                let rolls = rolls
-                    .into_iter()
-                    .filter(|roll| roll.public)
-                    .map(|roll| CharacterRoll { details: None, ..roll })
-                    .collect();
-                Reply::Done {
-                    entry: entry.for_players(),
-                    now_seconds,
-                    rolls,
-                    unused_dice: Vec::new(),
-                    explanation: Vec::new(),
-                }
+            Reply::Done { entry, rolls, explanation, .. } => {
+                let details = rolls.iter().filter_map(|roll| roll.details.as_ref());
+                let held = details
+                    .map(|it| it.dice.len() + it.sheet.conditions.len() + it.sheet.modifiers.len());
+                entry.events.len() + explanation.len() + held.sum::<usize>()
             }
-            Reply::Status(status) => Reply::Status(status.for_players()),
-            Reply::Log { entries } => {
-                Reply::Log { entries: entries.into_iter().map(LogEntry::for_players).collect() }
-            }
-            Reply::Undone { undone, clock_seconds } => {
-                Reply::Undone { undone: first_word(undone), clock_seconds }
-            }
-            Reply::Redone { redone, clock_seconds } => {
-                Reply::Redone { redone: first_word(redone), clock_seconds }
-            }
-            Reply::Amended { changed, replayed } => {
-                let seen = changed.into_iter().map(|change| Amended {
-                    before: change.before.for_players(),
-                    after: change.after.for_players(),
-                });
-                Reply::Amended {
-                    changed: seen
-                        .filter(|change| change.before.events != change.after.events)
-                        .collect(),
-                    replayed,
-                }
-            }
-            Reply::Forecast(forecast) => {
-                Reply::Forecast(Forecast { charts: Vec::new(), ..forecast })
-            }
-            Reply::Help { .. } | Reply::Quit {} => self,
+            Reply::Log { entries, .. } => entries.iter().map(|entry| 1 + entry.events.len()).sum(),
+            _ => 1,
         }
     }
 }

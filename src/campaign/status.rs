@@ -3,13 +3,12 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::Ledger;
-use super::cast::Cast;
-use super::table::Table;
+use super::command::Who;
+use super::loaded::Loaded;
+use super::state::{IndexedState, is_false};
 use crate::base::diagnostic::Diagnostic;
-use crate::engine::eval::Machine;
-use crate::engine::graph::{FOREVER, Scope, Slot, Value};
-use crate::game::{Rules, Sheet};
+use crate::engine::graph::{FOREVER, Scope, Value};
+use crate::game::Sheet;
 use crate::language::check::load::Selection;
 
 /// A campaign at a glance.
@@ -34,11 +33,20 @@ pub struct Status {
 pub struct CharacterStatus {
     /// As it was first typed.
     pub name: String,
+    /// Whether they are outside the party.
+    #[serde(skip_serializing_if = "is_false")]
+    pub npc: bool,
+    /// Whether the players have yet to be told of them.
+    #[serde(skip_serializing_if = "is_false")]
+    pub secret: bool,
     /// Their stats, and what they hold.
     #[serde(flatten)]
     pub sheet: Sheet,
     /// What they hold of parts that are swapped out.
     pub asleep: Vec<String>,
+    /// The labels that the players still see, of what a secret has since changed or ended.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub believed: Vec<String>,
 }
 
 /// A running timer.
@@ -55,42 +63,46 @@ pub struct Due {
 }
 
 impl Status {
-    /// Of the named characters, or of all.
-    pub(crate) fn of(ledger: &Ledger, rules: &Rules, names: &[String]) -> Result<Self, Diagnostic> {
-        let mut table = Table::wake(ledger, rules)?;
-        let program = &*rules.program;
-        let chosen = if names.is_empty() {
-            (0..table.names.len()).collect()
-        } else {
-            Cast::parse(&ledger.whole_names(names), &table.names)?.characters
-        };
-        let characters = chosen.iter().map(|&index| CharacterStatus {
-            name: table.names[index].clone(),
-            sheet: Sheet::of(index, program, &mut table.state),
-            asleep: table
-                .asleep
-                .iter()
-                .filter(|(holder, _)| *holder == index)
-                .map(|(_, kept)| kept.name())
-                .collect(),
-        });
-        let characters = characters.collect();
-        let mut machine = Machine::new(program, &mut table.state, 0);
+    /// Of `who`, or of all.
+    pub(super) fn of(state: &IndexedState, who: &Who) -> Result<Self, Diagnostic> {
+        let (mut loaded, roster) = (Loaded::whole(state)?, &*state.roster);
+        let mut places = who.places(roster)?;
+        if places.is_empty() {
+            places.extend(0..roster.nobody());
+        }
+        let believed = (!state.beliefs.held.is_empty()).then(|| state.believed());
+        let mut believed = believed.as_ref().map(Loaded::whole).transpose()?;
+        let mut characters = Vec::new();
+        for &place in &places {
+            let character = &state.characters[roster.key(place)];
+            let beliefs = state.beliefs.held.iter().filter(|(id, _)| id == roster.id(place));
+            let asleep = loaded.asleep.iter().filter(|(holder, _)| *holder == place);
+            characters.push(CharacterStatus {
+                name: character.name.clone(),
+                npc: character.npc,
+                secret: character.secret,
+                asleep: asleep.map(|(_, held)| held.name()).collect(),
+                sheet: loaded.sheet(place, false),
+                believed: beliefs
+                    .filter_map(|(_, held)| believed.as_mut()?.label_of(roster.key(place), held))
+                    .collect(),
+            });
+        }
+        let awake =
+            Vec::from_iter(loaded.awake().map(|(held, stored)| (held.holder as usize, stored)));
+        let mut machine = loaded.machine(0);
         let mut due = Vec::new();
-        for place in 0..machine.state.world.held.len() {
-            let held = &machine.state.world.held[place];
-            let holder = held.holder as usize;
-            if held.get(Slot::REMAINING) != FOREVER && chosen.contains(&holder) {
-                let seen = machine.snapshot(place, 0);
-                let in_seconds = Value::Time {
-                    seconds: seen.remaining,
-                    words: program.vocabulary.time_left(seen.remaining),
-                };
+        for (index, (holder, stored)) in awake.into_iter().enumerate() {
+            let seconds = stored.remaining(state.clock).unwrap_or(FOREVER);
+            if seconds != FOREVER && places.contains(&holder) {
                 due.push(Due {
-                    character: table.names[holder].clone(),
-                    what: seen.words(),
-                    hidden: !seen.is_public(),
-                    in_seconds,
+                    character: roster.names[holder].clone(),
+                    what: machine.snapshot(index, 0).words(),
+                    hidden: stored.secret || !state.is_shown(roster.key(holder), stored),
+                    in_seconds: Value::Time {
+                        seconds,
+                        words: machine.program.vocabulary.time_left(seconds),
+                    },
                 });
             }
         }
@@ -98,8 +110,8 @@ impl Status {
         let [options, party] = [Scope::Game, Scope::Party]
             .map(|scope| machine.variables(|variable| variable.scope == scope));
         Ok(Self {
-            clock_seconds: ledger.clock,
-            rules: ledger.rules.selection.clone(),
+            clock_seconds: state.clock,
+            rules: state.in_force().selection.clone(),
             options,
             party,
             characters,
@@ -107,21 +119,24 @@ impl Status {
         })
     }
 
-    pub(super) fn for_players(mut self) -> Self {
-        for character in &mut self.characters {
+    /// The same as the players know it: only labels and times.
+    pub(super) fn for_players(state: &IndexedState, who: &Who) -> Result<Self, Diagnostic> {
+        let mut status = Self::of(&state.believed(), who)?;
+        status.characters.retain(|character| !character.secret);
+        for character in &mut status.characters {
             character.asleep.clear();
             character.sheet.stats.clear();
-            for held in [&mut character.sheet.conditions, &mut character.sheet.modifiers] {
-                held.retain(|held| held.shown.is_some() && !held.secret);
+            character.sheet.conditions.retain(|held| held.shown.is_some());
+            for condition in &mut character.sheet.conditions {
+                condition.fields.clear();
             }
-            character.sheet.conditions.iter_mut().for_each(|condition| condition.fields.clear());
         }
-        self.due.retain(|due| !due.hidden);
-        Self {
+        status.due.retain(|due| !due.hidden);
+        Ok(Self {
             rules: Selection::default(),
             options: IndexMap::new(),
             party: IndexMap::new(),
-            ..self
-        }
+            ..status
+        })
     }
 }

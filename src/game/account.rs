@@ -1,10 +1,11 @@
 //! A roll in a few lines to read aloud: what came of it, and then why.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::effect::{Effect, Line};
 use super::explanation::Wording;
 use crate::base::words::{clipped, joined, listed, name_key, spoken};
-use crate::engine::eval::{Event, HeldSnapshot, Step};
+use crate::engine::eval::{Event, Held, HeldSnapshot, Step};
 use crate::engine::graph::{CallableKind, Change, DefaultValue, Role, Value};
 
 /// Reasons share a line up to this many characters.
@@ -23,108 +24,130 @@ pub struct Account {
     pub effects: Vec<Line>,
     /// The dice, modifiers, sums and rows that led there.
     pub why: Vec<String>,
-    /// The dice alone, in a few words.
-    #[serde(skip)]
-    pub(crate) dice: String,
 }
 
 impl Account {
     /// The result in words, also for a call that has none.
     pub fn outcome(&self) -> String {
-        match &self.result {
-            Value::None if self.effects.is_empty() => "nothing changes".into(),
-            Value::None => "done".into(),
-            result => result.to_string(),
-        }
+        outcome_words(&self.result, !self.effects.is_empty())
     }
 }
 
-/// One effect of a roll.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Line {
-    /// A sentence.
-    pub text: String,
-    /// Whether the rules said it in their own words.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub said: bool,
-    /// Whether it tells only of a result or a shown condition, so that players may see it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub public: bool,
+pub(crate) fn outcome_words(result: &Value, has_effects: bool) -> String {
+    match result {
+        Value::None if has_effects => "done".into(),
+        Value::None => "nothing changes".into(),
+        result => result.to_string(),
+    }
 }
 
-/// Turns the steps of one call into an [`Account`].
-pub(crate) struct AccountBuilder<'a> {
-    wording: Wording<'a>,
-    /// The party's names and who is rolling, to say so when something happens to another.
-    names: &'a [String],
-    character: usize,
-    effects: Vec<Line>,
-    why: Vec<String>,
-    /// The line of reasons being put together, and the modifiers that go under it.
-    line: String,
-    modifiers: Vec<String>,
-    calls: Vec<Running<'a>>,
-    /// For each policy that is running: the label held when it began, and the place of its verdict.
-    policies: Vec<(String, usize)>,
-    replaced: Option<&'a HeldSnapshot>,
-    /// The condition whose time is up, as it was then.
-    due: Option<&'a HeldSnapshot>,
+/// The part of a result that players may see. A number or a time may well be a margin or a DC.
+pub(crate) fn public_part(result: &Value) -> Option<Value> {
+    match result {
+        Value::Number(_) | Value::Time { .. } | Value::Dice(_) => None,
+        Value::Record(fields) => {
+            let shown = Vec::from_iter(
+                fields.iter().filter(|(_, value)| public_part(value).is_some()).cloned(),
+            );
+            (!shown.is_empty()).then_some(Value::Record(shown))
+        }
+        other => Some(other.clone()),
+    }
 }
 
-struct Running<'a> {
-    call: &'a Step,
-    rows: Vec<String>,
-    /// Whether dice chose its row.
-    by_dice: bool,
-    first_effect: usize,
-    /// Whether it tends a condition that players do not know of.
-    is_hidden: bool,
+/// An effect, and whom and what it befell.
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub effect: Effect,
+    pub character: usize,
+    /// Whether players could see it, if nothing were secret.
+    pub is_public: bool,
+    /// The held condition that each of its labels belongs to.
+    pub held: Vec<Held>,
 }
 
-impl<'a> AccountBuilder<'a> {
-    pub fn new(wording: Wording<'a>, names: &'a [String], character: usize) -> Self {
-        let (effects, why, line, modifiers, calls, policies, replaced, due) = Default::default();
-        Self {
+/// What some steps of a run come to, before that is put in sentences.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Summary {
+    pub findings: Vec<Finding>,
+    pub why: Vec<String>,
+    /// The dice alone, in a few words.
+    pub dice: String,
+}
+
+impl Summary {
+    /// `character` is who rolls, and `names` say whose any other dice are.
+    pub fn of(steps: &[Step], wording: Wording, names: &[String], character: usize) -> Self {
+        let mut builder = SummaryBuilder {
             wording,
             names,
             character,
-            effects,
-            why,
-            line,
-            modifiers,
-            calls,
-            policies,
-            replaced,
-            due,
-        }
-    }
-
-    pub fn account(mut self, name: String, result: Value, steps: &'a [Step]) -> Account {
+            summary: Self::default(),
+            line: String::new(),
+            modifiers: Vec::new(),
+            calls: Vec::new(),
+            repeats: Vec::new(),
+            replaced: None,
+            due: None,
+        };
         let dropped = dropped_look_ups(steps);
-        for (index, step) in steps.iter().enumerate().filter(|(index, _)| !dropped[*index]) {
-            self.tell(step, index.checked_sub(1).map(|before| &steps[before]));
+        for (index, step) in steps.iter().enumerate() {
+            if !dropped[index] {
+                builder.add(step, index.checked_sub(1).map(|before| &steps[before]));
+            }
         }
-        self.end_line();
-        if self.why.len() > MOST_LINES {
-            self.why.truncate(MOST_LINES);
-            self.why.push("… and more; `--explain` has every step".into());
+        builder.end_line();
+        let mut summary = builder.summary;
+        if summary.why.len() > MOST_LINES {
+            summary.why.truncate(MOST_LINES);
+            summary.why.push("… and more; `--explain` has every step".into());
         }
         let thrown = steps.iter().filter_map(|step| match step.event {
             Event::Rolled { dice, total, .. } => Some(format!("{dice}={total}")),
             _ => None,
         });
-        Account {
-            name,
-            result,
-            effects: self.effects,
-            why: self.why,
-            dice: clipped(&joined(thrown.take(24), ", ")),
-        }
+        Self { dice: clipped(&joined(thrown.take(24), ", ")), ..summary }
     }
 
+    /// Adds a sentence for the GM.
+    pub fn remark(&mut self, character: usize, sentence: String) {
+        let effect = Effect::Remark(sentence);
+        self.findings.push(Finding { effect, character, is_public: false, held: Vec::new() });
+    }
+}
+
+struct SummaryBuilder<'a> {
+    wording: Wording<'a>,
+    names: &'a [String],
+    character: usize,
+    summary: Summary,
+    /// The line of reasons being put together, and the modifiers that go under it.
+    line: String,
+    modifiers: Vec<String>,
+    calls: Vec<RunningCall<'a>>,
+    /// For each `on repeat` that is running: the condition as it began, and the place for its effect.
+    repeats: Vec<(&'a HeldSnapshot, usize)>,
+    replaced: Option<&'a HeldSnapshot>,
+    /// The condition whose time is up, as it was then.
+    due: Option<&'a HeldSnapshot>,
+}
+
+struct RunningCall<'a> {
+    call: &'a Step,
+    rows: Vec<String>,
+    /// Whether dice chose its row.
+    by_dice: bool,
+    first_finding: usize,
+    /// Whether it handles a condition that has no label.
+    is_hidden: bool,
+}
+
+impl<'a> SummaryBuilder<'a> {
     fn end_line(&mut self) {
-        self.why.extend(Some(std::mem::take(&mut self.line)).filter(|line| !line.is_empty()));
-        self.why.append(&mut self.modifiers);
+        if !self.line.is_empty() {
+            self.summary.why.push(std::mem::take(&mut self.line));
+        }
+        self.summary.why.append(&mut self.modifiers);
     }
 
     fn reason(&mut self, words: &str) {
@@ -135,19 +158,15 @@ impl<'a> AccountBuilder<'a> {
         self.line += words;
     }
 
-    fn other(&self, step: &Step) -> Option<&'a String> {
-        self.names.get(step.character).filter(|_| step.character != self.character)
+    fn for_gm(&mut self, step: &Step, effect: Effect) {
+        let finding =
+            Finding { effect, character: step.character, is_public: false, held: Vec::new() };
+        self.summary.findings.push(finding);
     }
 
-    fn effect(&mut self, place: Option<usize>, step: &Step, mut line: Line) {
-        if let Some(other) = self.other(step) {
-            line.text = format!("{other}: {}", line.text);
-        }
-        self.effects.insert(place.unwrap_or(self.effects.len()), line);
-    }
-
-    fn tell(&mut self, step: &'a Step, before: Option<&Step>) {
-        let words = self.wording.step(step).unwrap_or_default();
+    fn add(&mut self, step: &'a Step, before: Option<&Step>) {
+        let wording = self.wording;
+        let words = || wording.step(step).unwrap_or_default();
         let after_roll = before.filter(|before| matches!(before.event, Event::Rolled { .. }));
         match &step.event {
             Event::Called { name, role, arguments, .. } => {
@@ -155,60 +174,65 @@ impl<'a> AccountBuilder<'a> {
                     self.end_line();
                     self.numbers_given(name, arguments);
                 }
-                self.calls.push(Running {
+                self.calls.push(RunningCall {
                     call: step,
                     rows: Vec::new(),
                     by_dice: after_roll.is_some(),
-                    first_effect: self.effects.len(),
+                    first_finding: self.summary.findings.len(),
                     is_hidden: false,
                 });
             }
             Event::Returned(values) => self.returned(values),
             Event::Rolled { dice, .. } if dice.count == 0 => {}
-            Event::Rolled { .. } => self.reason(
-                &self.other(step).map_or(words.clone(), |other| format!("{other}'s {words}")),
-            ),
+            Event::Rolled { .. } => match self.names.get(step.character) {
+                Some(other) if step.character != self.character => {
+                    self.reason(&format!("{other}'s {}", words()))
+                }
+                _ => self.reason(&words()),
+            },
             Event::Let { value, formula, terms, .. } => {
-                let told = after_roll.is_some_and(|roll| roll.span == *formula)
+                let is_told = after_roll.is_some_and(|roll| roll.span == *formula)
                     || before
                         .is_some_and(|before| before.role == Role::Callable(CallableKind::Table));
-                if (!told || !terms.is_empty())
+                if (!is_told || !terms.is_empty())
                     && matches!(value, Value::Number(_) | Value::Time { .. })
                 {
-                    self.reason(&words);
+                    self.reason(&words());
                 }
             }
-            Event::Decided => self.reason(&words),
+            Event::Decided => self.reason(&words()),
             Event::Matched(label) if step.role == Role::Callable(CallableKind::Table) => {
-                let row = Some(self.wording.row(label)).filter(|row| !row.is_empty());
-                self.calls
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|running| running.rows.extend(row.clone()));
-            }
-            Event::Matched(_) if after_roll.is_some() => self.reason(&words),
-            Event::Modifier { .. } => self.modifiers.push(words),
-            Event::Said(text) => {
-                self.effect(None, step, Line { text: text.clone(), said: true, public: false })
-            }
-            Event::Changed { condition, .. } => match condition {
-                // A change that shows in the label is told when the policy ends.
-                Some(seen)
-                    if self.policies.last().is_some_and(|(held, _)| *held != seen.quoted()) => {}
-                Some(seen) if step.role == Role::Handler && seen.keys.is_empty() => {
-                    self.reason(&words)
+                let row = wording.row(label);
+                if let Some(running) = self.calls.last_mut()
+                    && !row.is_empty()
+                {
+                    running.rows.push(row);
                 }
-                Some(seen) if step.role == Role::Handler => {
-                    self.reason(&format!("{}: {words}", seen.keyed_name()))
+            }
+            Event::Matched(_) if after_roll.is_some() => self.reason(&words()),
+            Event::Modifier { .. } => self.modifiers.push(words()),
+            Event::Said(text) => self.for_gm(step, Effect::Said(text.clone())),
+            Event::Changed { condition, name, old, new } => {
+                let changed = |owner: Option<&HeldSnapshot>| Effect::Changed {
+                    condition: owner.map(HeldSnapshot::keyed_name),
+                    name: name.clone(),
+                    old: clipped(&old.to_string()),
+                    new: clipped(&new.to_string()),
+                };
+                match condition {
+                    // A change that shows in the label is told when `on repeat` ends.
+                    Some(seen)
+                        if self
+                            .repeats
+                            .last()
+                            .is_some_and(|(held, _)| held.words() != seen.words()) => {}
+                    Some(seen) if step.role == Role::Handler => {
+                        self.reason(&changed((!seen.keys.is_empty()).then_some(seen)).phrase());
+                    }
+                    owner => self.for_gm(step, changed(owner.as_ref())),
                 }
-                Some(seen) => self.effect(
-                    None,
-                    step,
-                    sentence(&format!("{}: {words}", seen.keyed_name()), false),
-                ),
-                None => self.effect(None, step, sentence(&words, false)),
-            },
-            Event::Condition(change, seen) => self.condition(step, *change, seen, words),
+            }
+            Event::Condition(change, seen) => self.condition(step, *change, seen),
             _ => {}
         }
     }
@@ -232,64 +256,72 @@ impl<'a> AccountBuilder<'a> {
         }
     }
 
-    fn condition(&mut self, step: &Step, change: Change, seen: &'a HeldSnapshot, words: String) {
-        let (label, time) = (seen.quoted(), self.wording.for_how_long(seen.remaining));
-        let is_verdict = self.calls.last().is_some_and(
-            |running| matches!(&running.call.event, Event::Called { function, .. } if *function == seen.gain),
-        );
-        let policy = if is_verdict && !matches!(change, Change::Repeated | Change::Gained) {
-            self.policies.pop()
-        } else {
-            None
-        };
-        let mut is_public = seen.is_public();
-        self.calls.last_mut().into_iter().for_each(|running| running.is_hidden = !is_public);
-        let text = match (change, &policy) {
-            (Change::Repeated, _) => return self.policies.push((label, self.effects.len())),
-            (Change::Replaced, _) => return self.replaced = Some(seen),
-            (Change::Due, _) => {
+    fn condition(&mut self, step: &Step, change: Change, seen: &'a HeldSnapshot) {
+        let is_in_gain = self.calls.last().is_some_and(|running| {
+            matches!(&running.call.event, Event::Called { function, .. } if *function == seen.gain)
+        });
+        let ends_repeat = is_in_gain && !matches!(change, Change::Repeated | Change::Gained);
+        let repeat = if ends_repeat { self.repeats.pop() } else { None };
+        if let Some(running) = self.calls.last_mut() {
+            running.is_hidden = !seen.is_public();
+        }
+        let old = match change {
+            Change::Repeated => return self.repeats.push((seen, self.summary.findings.len())),
+            Change::Replaced => return self.replaced = Some(seen),
+            Change::Due => {
                 self.due = Some(seen);
                 return self.end_line();
             }
-            (Change::Renewed, None)
-                if let Some(old) =
-                    self.due.filter(|old| old.name == seen.name && old.label != seen.label) =>
-            {
-                format!("goes from {} to {label}{time}", old.quoted())
+            Change::Gained => self.replaced.take(),
+            Change::Kept | Change::Renewed => {
+                let began = repeat.map(|(began, _)| began).or(self.due);
+                began.filter(|old| old.name == seen.name && old.words() != seen.words())
             }
-            (Change::Gained, _) if let Some(old) = self.replaced.take() => {
-                is_public &= old.is_public();
-                format!("gains {label}{time}, replacing {}", old.quoted())
-            }
-            (Change::Kept | Change::Renewed, Some((old, _))) if *old != label => {
-                format!("goes from {old} to {label}{time}")
-            }
-            // The handler has said what gaining it again comes to.
-            (Change::Kept, Some((_, place)))
-                if self.effects[*place..].iter().any(|line| line.said) =>
-            {
-                return;
-            }
-            _ => words,
+            Change::Expired | Change::Lost => None,
         };
-        self.effect(policy.map(|(_, place)| place), step, sentence(&text, is_public));
+        let findings = &mut self.summary.findings;
+        let place = repeat.map_or(findings.len(), |(_, place)| place);
+        let (label, time) = (seen.words(), self.wording.time_left(seen.remaining));
+        let has_said =
+            findings[place..].iter().any(|finding| matches!(finding.effect, Effect::Said(_)));
+        let effect = match old {
+            Some(old) if change == Change::Gained => {
+                Some(Effect::Replaced { old: old.words(), label, time })
+            }
+            Some(old) => Some(Effect::Became { old: old.words(), label, time }),
+            // The handler has said what gaining it again comes to.
+            None if change == Change::Kept && has_said => None,
+            None => Effect::of_condition(change, label, time),
+        };
+        if let Some(effect) = effect {
+            let held = old.into_iter().chain([seen]).map(|seen| seen.held.clone()).collect();
+            findings.insert(
+                place,
+                Finding { effect, character: step.character, is_public: seen.is_public(), held },
+            );
+        }
     }
 
     fn returned(&mut self, values: &[Value]) {
-        let Some(Running { call, rows, by_dice, first_effect, .. }) = self.calls.pop() else {
+        let Some(RunningCall { call, rows, by_dice, first_finding, .. }) = self.calls.pop() else {
             return;
         };
-        let Event::Called { function, name, role, .. } = &call.event else { return };
-        let in_formula = self
-            .calls
-            .iter()
-            .any(|running| matches!(running.call.event, Event::Called { role: Role::Formula, .. }));
+        let Event::Called { function, name, role: Role::Callable(kind), .. } = &call.event else {
+            return;
+        };
+        if *kind == CallableKind::Rule {
+            return;
+        }
+        let is_formula = |running: &RunningCall| {
+            matches!(running.call.event, Event::Called { role: Role::Formula, .. })
+        };
         let result = self.wording.result(*function, values);
         let is_text = matches!(result, Value::Text(_));
-        match role {
+        if *kind == CallableKind::Table {
             // A look-up that only finds the words to say is no reason.
-            Role::Callable(CallableKind::Table)
-                if !in_formula && !rows.is_empty() && (by_dice || !is_text || call.depth == 0) =>
+            if !self.calls.iter().any(is_formula)
+                && !rows.is_empty()
+                && (by_dice || !is_text || call.depth == 0)
             {
                 let shown = if call.depth == 0 || is_text {
                     String::new()
@@ -298,16 +330,14 @@ impl<'a> AccountBuilder<'a> {
                 };
                 self.reason(&format!("row {} of {name}{shown}", listed(rows, "and")));
             }
-            Role::Callable(CallableKind::Check) if call.depth > 0 && result != Value::None => {
-                self.end_line();
-                let is_public = self.calls.iter().all(|running| !running.is_hidden);
-                self.effect(
-                    Some(first_effect),
-                    call,
-                    sentence(&format!("{}: {result}", spoken(name)), is_public),
-                );
-            }
-            _ => {}
+        } else if call.depth > 0 && result != Value::None {
+            self.end_line();
+            let is_public = self.calls.iter().all(|running| !running.is_hidden)
+                && public_part(&result).as_ref() == Some(&result);
+            let effect = Effect::Checked { name: name.clone(), result: result.to_string() };
+            let finding =
+                Finding { effect, character: call.character, is_public, held: Vec::new() };
+            self.summary.findings.insert(first_finding, finding);
         }
     }
 }
@@ -321,7 +351,9 @@ fn dropped_look_ups(steps: &[Step]) -> Vec<bool> {
         match &step.event {
             Event::Called { .. } => calls.push((index, false)),
             Event::Changed { condition: Some(_), .. } => {
-                calls.last_mut().into_iter().for_each(|call| call.1 = true)
+                if let Some(call) = calls.last_mut() {
+                    call.1 = true;
+                }
             }
             Event::Returned(_) => {
                 if let (Some((_, true)), Some(outer)) = (calls.pop(), calls.last_mut()) {
@@ -354,14 +386,4 @@ fn dropped_look_ups(steps: &[Step]) -> Vec<bool> {
         }
     }
     dropped
-}
-
-fn sentence(words: &str, public: bool) -> Line {
-    let mut letters = words.chars();
-    let text = format!(
-        "{}{}.",
-        letters.next().unwrap_or(' ').to_uppercase(),
-        letters.as_str().trim_end_matches('.')
-    );
-    Line { text, said: false, public }
 }

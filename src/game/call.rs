@@ -2,6 +2,7 @@
 
 use super::Rules;
 use crate::base::diagnostic::Diagnostic;
+use crate::engine::dice::{Asking, Entry};
 
 /// A check, table, rule or dice expression, with the values to roll it with.
 ///
@@ -76,11 +77,25 @@ impl Call {
     }
 }
 
+impl Asking {
+    /// From the values of `--ask`.
+    pub(crate) fn new(typed: &[String]) -> Result<Self, Diagnostic> {
+        let chosen = typed.iter().map(|dice| {
+            let entry = Entry::parse(&format!("{dice}=1")).ok().and_then(|entries| entries[0].dice);
+            entry.ok_or_else(|| {
+                Diagnostic::error(format!("`{dice}` is not dice that can be asked for"))
+                    .help("Write it like `--ask d20`.")
+            })
+        });
+        chosen.collect::<Result<_, _>>().map(Self)
+    }
+}
+
 /// The words that are not `name=value`, and the pairs. Spaces may stand around a `=`.
 pub(crate) fn split_values(words: &[String]) -> (Vec<String>, Vec<(String, String)>) {
     let is_name = |word: &str| {
         word.starts_with(|first: char| first.is_alphabetic() || first == '_')
-            && word.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter))
+            && word.chars().all(|letter| letter.is_alphanumeric() || "_-. ".contains(letter))
     };
     let (mut rest, mut values) = (Vec::<String>::new(), Vec::new());
     let mut words = words.iter().peekable();

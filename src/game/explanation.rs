@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Rules;
+use super::effect::Effect;
 use crate::base::source::{Sources, Span};
 use crate::base::words::{clipped, joined, spoken};
 use crate::engine::eval::{Event, LeftOut, Step};
@@ -93,9 +94,10 @@ impl Wording<'_> {
             },
             Event::Tested(holds) => format!("{}? {}", self.source(step.span), Value::Flag(*holds)),
             Event::Decided => format!("because {}", self.source(step.span)),
-            Event::Matched(label) => {
-                format!("matches {}", Some(self.row(label)).filter(|row| !row.is_empty())?)
-            }
+            Event::Matched(label) => match self.row(label) {
+                row if row.is_empty() => return None,
+                row => format!("matches {row}"),
+            },
             Event::Let { name, value, terms, .. } => {
                 format!(
                     "{} {}{}",
@@ -119,29 +121,17 @@ impl Wording<'_> {
                 }
             }
             Event::Changed { name, old, new, .. } => {
-                format!(
-                    "{} goes from {} to {}",
-                    spoken(name),
-                    clipped(&old.to_string()),
-                    clipped(&new.to_string())
-                )
+                let [old, new] = [old, new].map(|value| clipped(&value.to_string()));
+                Effect::Changed { condition: None, name: name.clone(), old, new }.phrase()
             }
+            Event::Condition(Change::Repeated, seen) => {
+                format!("already holds \"{}\"", seen.words())
+            }
+            Event::Condition(Change::Replaced, seen) => format!("\"{}\" is replaced", seen.words()),
+            Event::Condition(Change::Due, seen) => format!("time is up for \"{}\"", seen.words()),
             Event::Condition(change, seen) => {
-                let (label, time) = (seen.quoted(), self.for_how_long(seen.remaining));
-                match change {
-                    Change::Gained => format!("gains {label}{time}"),
-                    Change::Repeated => format!("already holds {label}"),
-                    Change::Kept if seen.remaining == FOREVER => format!("already has {label}"),
-                    Change::Kept => format!(
-                        "already has {label}, with {} left",
-                        self.rules.program.vocabulary.time_left(seen.remaining)
-                    ),
-                    Change::Replaced => format!("{label} is replaced"),
-                    Change::Renewed => format!("{label} goes on{time}"),
-                    Change::Due => format!("time is up for {label}"),
-                    Change::Expired => format!("{label} ends"),
-                    Change::Lost => format!("loses {label}"),
-                }
+                Effect::of_condition(*change, seen.words(), self.time_left(seen.remaining))?
+                    .phrase()
             }
             Event::Said(text) => format!("says \"{}\"", clipped(text)),
             Event::Passed(seconds) => {
@@ -150,12 +140,9 @@ impl Wording<'_> {
         })
     }
 
-    pub fn for_how_long(&self, remaining: i64) -> String {
-        if remaining == FOREVER {
-            String::new()
-        } else {
-            format!(" for {}", self.rules.program.vocabulary.time_left(remaining))
-        }
+    /// `None` for a timer with no end.
+    pub fn time_left(&self, remaining: i64) -> Option<String> {
+        (remaining != FOREVER).then(|| self.rules.program.vocabulary.time_left(remaining))
     }
 
     pub fn row(&self, label: &CaseLabel) -> String {

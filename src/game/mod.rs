@@ -5,6 +5,7 @@
 mod account;
 mod call;
 mod decision;
+mod effect;
 mod explanation;
 mod lookup;
 mod memory;
@@ -17,9 +18,10 @@ mod testing;
 pub(crate) mod unused;
 pub(crate) mod variant;
 
-pub use account::{Account, Line};
+pub use account::Account;
 pub use call::Call;
 pub use decision::Decision;
+pub use effect::Line;
 pub use explanation::Explained;
 pub use roll::{Game, Roll, Rolled};
 pub use rules::Rules;
@@ -30,4 +32,8 @@ pub(crate) use explanation::Wording;
 pub(crate) use script::{Prepared, Scripts};
 pub(crate) use testing::compile_tests;
 #[cfg(feature = "campaign")]
-pub(crate) use {account::AccountBuilder, call::split_values};
+pub(crate) use {
+    account::{Finding, Summary, outcome_words, public_part},
+    call::split_values,
+    effect::Effect,
+};

@@ -2,17 +2,17 @@
 
 use serde::Serialize;
 
-use super::account::AccountBuilder;
+use super::account::Summary;
 use super::explanation::Wording;
 use super::script::Prepared;
 use super::unused::{Reach, idle_bonus};
-use super::{Account, Call, Explained, Line, Rules, Scripts, Sheet};
+use super::{Account, Call, Explained, Rules, Scripts, Sheet};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::source::Sources;
-use crate::base::words::grouped;
+use crate::base::words::{grouped, spoken};
 use crate::engine::dice::{Entry, Generator, Queue, Roller};
 use crate::engine::eval::{Event, Held, Machine, Observer, Silent, State, Step, Trace, World};
-use crate::engine::graph::{Callable, Effects, FOREVER, Program, Slot, Value, modifier};
+use crate::engine::graph::{Callable, Effects, FOREVER, Node, Program, Slot, Value, modifier};
 
 /// One character under some rules. What a roll does to them stays for the next.
 #[derive(Clone, Debug)]
@@ -95,10 +95,15 @@ impl Game {
                 };
                 Queue::choose_readings(&mut queue, rehearse).map_err(|(_, problem)| problem)?;
                 let wording = Wording { rules: &self.rules, sources };
-                let rolled =
-                    prepared.roll(call, wording, &[], machine, &mut queue[0].before(roller));
-                rolled
-                    .map_err(|problem| if queue[0].refused { problem.unplaced() } else { problem })
+                match prepared.run(call, wording, &[], machine, &mut queue[0].before(roller)) {
+                    Ok(run) => Ok(run.into_roll(
+                        wording,
+                        Sheet::of(machine.actor, machine.program, machine.state),
+                    )),
+                    Err(problem) => {
+                        Err(if queue[0].refused { problem.unplaced() } else { problem })
+                    }
+                }
             })?;
         roll.unused_dice = queue[0].unused().iter().map(Entry::to_string).collect();
         self.state = state;
@@ -144,6 +149,15 @@ impl Game {
     }
 }
 
+/// What making a [`Call`] came to, before that is put in sentences.
+pub(crate) struct CallRun {
+    /// What was called, as it is read aloud.
+    pub name: String,
+    /// Each call's result, and what led to it.
+    pub calls: Vec<(Value, Summary)>,
+    pub steps: Vec<Step>,
+}
+
 impl Prepared<'_> {
     /// Gives the machine's acting character what they start with.
     pub(crate) fn set_up(
@@ -152,21 +166,19 @@ impl Prepared<'_> {
         sources: &Sources,
         roller: &mut impl Roller,
     ) -> Result<(), Diagnostic> {
-        machine
-            .start(&self.setup, &[], &mut Unasked(roller), &mut Silent)
-            .map(drop)
-            .map_err(|fault| fault.located(sources))
+        let started = machine.start(&self.setup, &[], &mut Unasked(roller), &mut Silent);
+        started.map(drop).map_err(|fault| fault.located(sources))
     }
 
-    /// Rolls for the machine's acting character. `names` are the party's.
-    pub(crate) fn roll(
+    /// Rolls for the machine's acting character. `names` are everyone's.
+    pub(crate) fn run(
         &self,
         call: &Call,
         wording: Wording,
         names: &[String],
         machine: &mut Machine,
         dice: &mut impl Roller,
-    ) -> Result<Roll, Diagnostic> {
+    ) -> Result<CallRun, Diagnostic> {
         let (mut trace, character) = (Trace::default(), machine.actor);
         machine
             .start(&self.main, &[], dice, &mut trace)
@@ -176,33 +188,28 @@ impl Prepared<'_> {
             held.condition == modifier::CONDITION && held.get(modifier::SERIAL) != 0
         };
         let bonuses: Vec<Held> = machine.state.world.held.extract_if(.., is_unnamed).collect();
-        let mut notes = self.unused(call, machine.program, &bonuses, &trace);
-        if trace.changes_left_out > 0 {
-            notes.push(format!("{} more changes are not listed.", grouped(trace.changes_left_out)));
-        }
-        let sheet = Sheet::of(character, machine.program, machine.state);
-        let mut roll = Roll::from_trace(trace.steps, sheet, wording.rules, wording.sources);
-        let name = self
-            .callable
-            .map_or(call.what.trim().into(), |callable| crate::base::words::spoken(&callable.name));
-        for steps in roll.trace.split_inclusive(|step| matches!(step.event, Event::Outcome(_))) {
+        let mut calls = Vec::new();
+        for steps in trace.steps.split_inclusive(|step| matches!(step.event, Event::Outcome(_))) {
             if let Some(Step { event: Event::Outcome(values), .. }) = steps.last() {
-                roll.result = Callable::result(self.callable, values);
-                roll.calls.push(AccountBuilder::new(wording, names, character).account(
-                    name.clone(),
-                    roll.result.clone(),
-                    steps,
+                calls.push((
+                    Callable::result(self.callable, values),
+                    Summary::of(steps, wording, names, character),
                 ));
             }
         }
-        if let Some(last) = roll.calls.last_mut() {
-            last.effects.extend(notes.into_iter().map(|text| Line {
-                text,
-                said: false,
-                public: false,
-            }));
+        if let Some((_, last)) = calls.last_mut() {
+            for sentence in self.unused(call, machine.program, &bonuses, &trace) {
+                last.remark(character, sentence);
+            }
+            if trace.changes_left_out > 0 {
+                last.remark(
+                    character,
+                    format!("{} more changes are not listed.", grouped(trace.changes_left_out)),
+                );
+            }
         }
-        Ok(roll)
+        let name = self.callable.map_or(call.what.trim().into(), |callable| spoken(&callable.name));
+        Ok(CallRun { name, calls, steps: trace.steps })
     }
 
     /// A sentence for each thing that was given with the call and played no part. `bonuses` are its own modifiers.
@@ -213,8 +220,11 @@ impl Prepared<'_> {
         bonuses: &[Held],
         trace: &Trace,
     ) -> Vec<String> {
-        let mut sentences =
-            Reach::of(program, &[&self.setup, &self.main]).unread_values(call, self.callable);
+        let mut sentences = Vec::new();
+        if !self.setup.nodes.iter().all(|node| matches!(node, Node::Return { .. })) {
+            sentences =
+                Reach::of(program, &[&self.setup, &self.main]).unread_values(call, self.callable);
+        }
         for (typed, place) in call.bonuses.iter().zip(1..) {
             let is_told = |step: &Step| matches!(step.event, Event::Modifier { serial, .. } if serial == place);
             let is_timed = |held: &Held| {
@@ -241,33 +251,54 @@ impl<R: Roller> Roller for Unasked<'_, R> {
     }
 }
 
-impl Roll {
-    fn from_trace(trace: Vec<Step>, sheet: Sheet, rules: &Rules, sources: &Sources) -> Self {
-        let (mut said, mut dice) = (Vec::new(), Vec::new());
-        for step in &trace {
-            match &step.event {
-                Event::Said(text) => said.push(text.clone()),
-                Event::Rolled { dice: thrown, faces, total } => dice.push(Rolled {
-                    dice: thrown.to_string(),
-                    faces: faces.clone(),
-                    total: *total,
-                }),
-                _ => {}
+impl CallRun {
+    /// What the rules said.
+    pub fn said(&self) -> Vec<String> {
+        let said = self.steps.iter().filter_map(|step| match &step.event {
+            Event::Said(text) => Some(text.clone()),
+            _ => None,
+        });
+        said.collect()
+    }
+
+    /// Every throw, in order.
+    pub fn dice(&self) -> Vec<Rolled> {
+        let thrown = self.steps.iter().filter_map(|step| match &step.event {
+            Event::Rolled { dice, faces, total } => {
+                Some(Rolled { dice: dice.to_string(), faces: faces.clone(), total: *total })
             }
-        }
-        Self {
-            result: Value::None,
+            _ => None,
+        });
+        thrown.collect()
+    }
+
+    /// The last call's result.
+    pub fn result(&self) -> Value {
+        self.calls.last().map_or(Value::None, |(result, _)| result.clone())
+    }
+
+    fn into_roll(self, wording: Wording, sheet: Sheet) -> Roll {
+        let (result, said, dice) = (self.result(), self.said(), self.dice());
+        let calls = self.calls.into_iter().map(|(result, Summary { findings, why, .. })| {
+            let effects =
+                findings.iter().map(|finding| finding.effect.line(None, finding.is_public));
+            Account { name: self.name.clone(), result, effects: effects.collect(), why }
+        });
+        Roll {
+            result,
             said,
             dice,
             sheet,
-            calls: Vec::new(),
+            calls: calls.collect(),
             unused_dice: Vec::new(),
-            trace,
-            rules: rules.clone(),
-            sources: sources.clone(),
+            trace: self.steps,
+            rules: wording.rules.clone(),
+            sources: wording.sources.clone(),
         }
     }
+}
 
+impl Roll {
     /// Every step, with its file and line.
     pub fn explanation(&self) -> Vec<Explained> {
         Wording { rules: &self.rules, sources: &self.sources }.explain(&self.trace)

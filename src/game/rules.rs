@@ -133,15 +133,13 @@ impl Rules {
     ) -> Result<(), Diagnostic> {
         let key = typed_key(name);
         let is_word = key.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        match (is_word && !self.program.callables.contains_key(&key))
-            .then(|| load::part_declaring(&key, &self.sources, files))
-            .flatten()
+        let program = &self.program;
+        if !is_word || program.callables.contains_key(&key) || program.variables.contains_key(&key)
         {
-            Some(part) => Err(Diagnostic::error(format!(
-                "`{name}` is in the part `{part}`, which is not loaded"
-            ))
-            .help(bring(&part))),
-            None => Ok(()),
+            return Ok(());
         }
+        let Some(part) = load::part_declaring(&key, &self.sources, files) else { return Ok(()) };
+        Err(Diagnostic::error(format!("`{name}` is in the part `{part}`, which is not loaded"))
+            .help(bring(&part)))
     }
 }

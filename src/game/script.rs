@@ -103,11 +103,12 @@ impl<'a, 'h> Scripts<'a, 'h> {
         };
         let setup = self.function(Vec::new(), |body| {
             assign(body, &typed);
-            bonuses
-                .iter()
-                .zip(1..)
-                .for_each(|(&bonus, serial)| body.typed_modifier("", serial, bonus));
-            holding.iter().for_each(|&condition| body.typed_gain(condition));
+            for (&bonus, serial) in bonuses.iter().zip(1..) {
+                body.typed_modifier("", serial, bonus);
+            }
+            for &condition in &holding {
+                body.typed_gain(condition);
+            }
         });
         let main = self.function(vec![Kind::Number; inputs.len()], |body| {
             let arguments = assign(body, &passed);

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::engine::eval::{Machine, State};
+use crate::engine::eval::{Held, Machine, State};
 use crate::engine::graph::{FOREVER, Program, Scope, Slot, Value, modifier};
 
 /// A character's stats and what they hold.
@@ -38,6 +38,16 @@ pub struct Holding {
 
 impl Sheet {
     pub(crate) fn of(character: usize, program: &Program, state: &mut State) -> Self {
+        Self::marked(character, program, state, |_, _| {})
+    }
+
+    /// The same, with `mark` adding what only a campaign knows of each thing held.
+    pub(crate) fn marked(
+        character: usize,
+        program: &Program,
+        state: &mut State,
+        mark: impl Fn(&Held, &mut Holding),
+    ) -> Self {
         let mut machine = Machine::new(program, state, character);
         let mut sheet = Self {
             stats: machine.variables(|variable| variable.scope != Scope::Game),
@@ -50,7 +60,7 @@ impl Sheet {
             }
             let seen = machine.snapshot(place, 0);
             let remaining_seconds = Some(seen.remaining).filter(|&seconds| seconds != FOREVER);
-            let holding = Holding {
+            let mut holding = Holding {
                 name: seen.name,
                 shown: seen.label,
                 secret: false,
@@ -58,6 +68,7 @@ impl Sheet {
                 remaining: remaining_seconds.map(|seconds| program.vocabulary.time_left(seconds)),
                 fields: IndexMap::new(),
             };
+            mark(&held, &mut holding);
             if held.condition == modifier::CONDITION {
                 sheet.modifiers.push(Holding {
                     name: machine.state.heap.text(held.get(modifier::NAME)).into(),

@@ -149,3 +149,10 @@ impl<'a> Reach<'a> {
 pub(crate) fn idle_bonus(typed: &str) -> String {
     format!("The bonus `{typed}` does not count: nothing here asks for it with `bonus(…)`.")
 }
+
+impl Node {
+    /// Whether it looks at a stat, an option or a held condition.
+    pub(crate) fn reads_state(&self) -> bool {
+        matches!(self, Node::Load { .. } | Node::Has { .. } | Node::Read { .. } | Node::Bonus(_))
+    }
+}

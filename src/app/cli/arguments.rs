@@ -6,6 +6,8 @@ use rand::TryRng;
 use super::disk::Disk;
 use super::failure::Failure;
 use super::output::Out;
+pub use crate::campaign::flags::Counted;
+use crate::campaign::flags::{Repeated, Starting};
 use crate::language::check::load::{find_root, is_path};
 use crate::{Call, Diagnostic, Problems, Question, Rules, Selection};
 
@@ -63,37 +65,21 @@ impl Several {
 
 /// How the character starts, and how often the call is made.
 #[derive(Args)]
+#[command(about = None, long_about = None)]
 pub struct Setup {
-    /// Start with a modifier, such as '+2 luck to save'
-    #[arg(long, value_name = "MODIFIER", allow_hyphen_values = true)]
-    pub bonus: Vec<String>,
-    /// Start with a condition, such as 'afraid(shaken)'
-    #[arg(long, value_name = "CONDITION")]
-    pub holding: Vec<String>,
-    /// Call it this many times on the same character
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    pub times: u32,
+    #[command(flatten)]
+    repeated: Repeated,
+    #[command(flatten)]
+    starting: Starting,
 }
 
 impl Setup {
     /// The call that `NAME name=value…` makes, or `EXPRESSION name=value…`.
     pub fn call(&self, words: &[String], rules: &Rules) -> Result<Call, Failure> {
         let (what, values) = Call::split(words, rules).map_err(Failure::Usage)?;
-        Ok(Call {
-            what,
-            values,
-            bonuses: self.bonus.clone(),
-            holding: self.holding.clone(),
-            times: self.times,
-        })
+        let (bonuses, times) = (self.repeated.bonus.clone(), self.repeated.times.unwrap_or(1));
+        Ok(Call { what, values, bonuses, holding: self.starting.holding.clone(), times })
     }
-}
-
-#[derive(Args)]
-pub struct Counted {
-    /// Count this at the end, such as afraid.level; several give the joint odds
-    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
-    of: Vec<String>,
 }
 
 impl Counted {

@@ -4,59 +4,27 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use super::output::harmless;
 use crate::base::diagnostic::Diagnostic;
-use crate::engine::dice::{Dice, Entry, Generator, Keep, Roller, Throw};
+use crate::engine::dice::{Asking, Entry, Generator, Roller, Throw};
 
-/// The dice to ask for: such as `5d6`, or single dice that stand for any number of them.
-pub struct Chosen(Vec<Dice>);
-
-impl Chosen {
-    /// From the values of `--ask`.
-    pub fn new(typed: &[String]) -> Result<Self, Diagnostic> {
-        let chosen = typed.iter().map(|dice| {
-            let entry = Entry::parse(&format!("{dice}=1")).ok().and_then(|entries| entries[0].dice);
-            entry.ok_or_else(|| {
-                Diagnostic::error(format!("`{dice}` is not dice that can be asked for"))
-                    .help("Write it like `--ask d20`.")
-            })
-        });
-        chosen.collect::<Result<_, _>>().map(Self)
-    }
-
-    fn has(&self, dice: Dice) -> bool {
-        let unkept = Dice { keep: Keep::All, ..dice };
-        dice.count > 0
-            && [dice, unkept, Dice { count: 1, explodes: false, ..unkept }]
-                .iter()
-                .any(|form| self.0.contains(form))
-    }
-
-    /// What `who` rolled, if this throw is asked for and they answer.
-    pub fn ask(
-        &self,
-        who: &str,
-        throw: &Throw,
-        faces: &mut Vec<i64>,
-        answers: &mut impl Answers,
-    ) -> Result<Option<i64>, Diagnostic> {
-        let who = if who.is_empty() { "The player" } else { who };
-        let purpose = if throw.purpose.is_empty() {
-            String::new()
-        } else {
-            format!(" for {}", throw.purpose)
-        };
-        while self.has(throw.dice) {
-            let answer = answers.answer(&harmless(&format!(
-                "{who} rolls {}{purpose} (Enter rolls it here): ",
-                throw.dice
-            )))?;
-            match read_answer(&answer, throw, faces) {
-                _ if answer.trim().is_empty() => break,
-                Ok(total) => return Ok(Some(total)),
-                Err(problem) if !answers.can_retry() => return Err(problem),
-                Err(problem) => _ = writeln!(io::stderr(), "{}", harmless(&problem.to_string())),
-            }
+/// What `who` rolled, unless the GM leaves the throw to the generator.
+pub fn ask(
+    who: &str,
+    throw: &Throw,
+    faces: &mut Vec<i64>,
+    answers: &mut impl Answers,
+) -> Result<Option<i64>, Diagnostic> {
+    let who = if who.is_empty() { "The player" } else { who };
+    let purpose =
+        if throw.purpose.is_empty() { String::new() } else { format!(" for {}", throw.purpose) };
+    let question = format!("{who} rolls {}{purpose} (Enter rolls it here): ", throw.dice);
+    loop {
+        let answer = answers.answer(&harmless(&question))?;
+        match read_answer(&answer, throw, faces) {
+            _ if answer.trim().is_empty() => return Ok(None),
+            Ok(total) => return Ok(Some(total)),
+            Err(problem) if !answers.can_retry() => return Err(problem),
+            Err(problem) => _ = writeln!(io::stderr(), "{}", harmless(&problem.to_string())),
         }
-        Ok(None)
     }
 }
 
@@ -89,16 +57,16 @@ impl<R: BufRead> Answers for R {
 }
 
 /// Asks for the chosen dice on standard input, and leaves the rest to a generator.
-pub struct Asking<'a>(pub Chosen, pub &'a mut Generator);
+pub struct AskingRoller<'a>(pub Asking, pub &'a mut Generator);
 
-impl Roller for Asking<'_> {
+impl Roller for AskingRoller<'_> {
     fn face(&mut self, sides: u32) -> Result<u32, Box<Diagnostic>> {
         self.1.face(sides)
     }
 
     fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
         let answered = if self.0.has(throw.dice) {
-            self.0.ask("", throw, faces, &mut io::stdin().lock())?
+            ask("", throw, faces, &mut io::stdin().lock())?
         } else {
             None
         };

@@ -1,32 +1,31 @@
 //! The log as Markdown, for a GM's notes.
 
-use super::replies::{day_and_time, title};
 use crate::base::escape::markdown_text;
 use crate::base::words::joined;
-use crate::campaign::LogEntry;
+use crate::campaign::{LogEntry, day_and_time};
 
 pub fn markdown(entries: &[LogEntry]) -> String {
     let mut page = String::from("# Campaign log\n");
-    let mut today = String::new();
+    let mut today = 0;
     // Gives whether a new day began.
     let mut turn_to = |seconds: i64, page: &mut String| {
         let day = day_and_time(seconds).0;
         let is_new = day != today;
         if is_new {
-            *page += &format!("\n## {}\n\n", day.replace("day", "Day"));
+            *page += &format!("\n## Day {day}\n\n");
             today = day;
         }
         is_new
     };
     for entry in entries {
         turn_to(entry.clock_seconds, &mut page);
-        page += &format!("- **{}.** {}\n", entry.number, markdown_text(&title(entry)));
+        page += &format!("- **{}.** {}\n", entry.number, markdown_text(&entry.title()));
         for event in &entry.events {
             if turn_to(event.clock_seconds, &mut page) {
                 page += &format!("- **{}.** *continued*\n", entry.number);
             }
-            let when = Some(format!("*{}*", day_and_time(event.clock_seconds).1))
-                .filter(|_| event.clock_seconds != entry.clock_seconds);
+            let is_later = event.clock_seconds != entry.clock_seconds;
+            let when = is_later.then(|| format!("*{}*", day_and_time(event.clock_seconds).1));
             let who = event.character.as_ref().map(|name| format!("**{}**", markdown_text(name)));
             let result = event
                 .result

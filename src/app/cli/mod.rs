@@ -78,6 +78,8 @@ enum Command {
     New(new::Arguments),
     /// Run a campaign: characters, a clock, recovery and undo
     Play(play::Arguments),
+    /// Copy a campaign to a new file, even while it is being played
+    Backup(play::BackupArguments),
     /// Write rules as a reference sheet or as tables for another program, or a campaign as JSON
     Export(export::Arguments),
     /// Open a GM's screen in the browser
@@ -163,6 +165,7 @@ fn run(command: Command, out: &mut Out) -> Outcome {
         Command::Diff(arguments) => diff::run(&arguments, out),
         Command::New(arguments) => new::run(&arguments, out),
         Command::Play(arguments) => play::run(&arguments, out),
+        Command::Backup(arguments) => play::backup(arguments, out),
         Command::Export(arguments) => export::run(&arguments, out),
         Command::Serve(arguments) => serve::run(&arguments, out),
         Command::Lint(arguments) => lint::run(&arguments, out),

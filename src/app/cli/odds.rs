@@ -7,8 +7,10 @@ use super::charts;
 use super::failure::{Failure, Outcome};
 use super::output::Out;
 use super::shell::CommandLine;
-use crate::analysis::chart::{Chart, Format, Sampling};
-use crate::{Game, Question, base::limits};
+use crate::analysis::chart::{Chart, Format};
+use crate::analysis::odds::Question;
+use crate::campaign::flags::{Charted, Sampling};
+use crate::game::Game;
 
 #[derive(clap::Args)]
 struct Asked {
@@ -16,9 +18,8 @@ struct Asked {
     subject: Subject,
     #[command(flatten)]
     counted: Counted,
-    /// How to write it; text if left out
-    #[arg(long)]
-    format: Option<Format>,
+    #[command(flatten)]
+    charted: Charted,
 }
 
 #[derive(clap::Args)]
@@ -43,15 +44,8 @@ A value that is a range or a list is swept: each of its values gets odds of its 
 pub struct Simulated {
     #[command(flatten)]
     asked: Asked,
-    /// How many trials; 100,000 if left out, or 10,000 for each cell of a sweep
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::TRIALS))]
-    trials: Option<u64>,
-    /// How many threads; one for each core if left out
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    threads: Option<u32>,
-    /// Get the same counts as an earlier run with this seed
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    sampling: Sampling,
 }
 
 const SIMULATE_EXAMPLES: &str = "\
@@ -62,7 +56,7 @@ Examples:
 
 impl Asked {
     fn load(&self, out: &mut Out) -> Result<(Game, Question, Format), Failure> {
-        let format = one_format(self.format, [Format::Text, Format::Json], out)?;
+        let format = one_format(self.charted.format, [Format::Text, Format::Json], out)?;
         let (rules, call) = self.subject.load(out)?;
         Ok((Game::new(&rules), self.counted.question(call), format))
     }
@@ -84,12 +78,11 @@ pub fn exact(Exact { asked }: &Exact, out: &mut Out) -> Outcome {
 
 pub fn simulate(arguments: &Simulated, out: &mut Out) -> Outcome {
     let (game, question, format) = arguments.asked.load(out)?;
-    let threads = arguments.threads.unwrap_or(0) as usize;
-    let how = Sampling { trials: arguments.trials, seed: seed_or_fresh(arguments.seed)?, threads };
+    let how = arguments.sampling.with_seed(seed_or_fresh(arguments.sampling.seed)?);
     let chart =
         charts::with_progress(|progress| Chart::simulated(&game, &question, how, progress))?;
     charts::print(&[chart], format, out);
-    if format == Format::Csv && arguments.seed.is_none() {
+    if format == Format::Csv && arguments.sampling.seed.is_none() {
         out.aside(&format!("seed {}", how.seed));
     }
     Ok(())

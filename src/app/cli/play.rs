@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytes;
 
-use super::ask::{Answers, Chosen};
+use super::ask::{Answers, ask};
 use super::charts::with_progress;
 use super::disk::{Beside, decode};
 use super::failure::{Failure, Outcome};
 use super::output::Out;
 use super::replies;
 use crate::campaign::store::alone;
-use crate::campaign::{Command, Request};
+use crate::campaign::{Command, Reply, Request};
 use crate::language::check::load::is_path;
 use crate::{Campaign, Diagnostic, Problems, base::limits};
 
@@ -40,6 +40,21 @@ Examples:
   dreadrule play barovia.campaign roll horror party dc=20
   dreadrule play barovia.campaign --json < commands.txt       One JSON line for each command";
 
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dreadrule backup barovia.campaign friday.campaign")]
+pub struct BackupArguments {
+    /// A file made by `new`
+    campaign: PathBuf,
+    /// The copy to make; with none, it is named after the campaign
+    copy: Option<String>,
+}
+
+pub fn backup(BackupArguments { campaign, copy }: BackupArguments, out: &mut Out) -> Outcome {
+    let request = Request::from(Command::Backup(copy));
+    replies::print(&open(&campaign)?.execute(&request)?, &request, out);
+    Ok(())
+}
+
 pub fn open(path: &Path) -> Result<Campaign, Problems> {
     if let Some(problem) = super::disk::not_a_campaign(path) {
         return Err(problem.into());
@@ -48,28 +63,31 @@ pub fn open(path: &Path) -> Result<Campaign, Problems> {
 }
 
 /// A campaign, and how its replies are shown.
-pub struct Table {
+pub struct Session {
     pub campaign: Campaign,
-    players: bool,
+    pub players: bool,
     /// What was last said of rule files that differ on disk.
     outdated: Option<String>,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     out.json |= arguments.command.iter().any(|word| word == "--json");
-    let mut table =
-        Table { campaign: open(&arguments.campaign)?, players: arguments.players, outdated: None };
+    let mut session = Session {
+        campaign: open(&arguments.campaign)?,
+        players: arguments.players,
+        outdated: None,
+    };
     let request = match &arguments.command[..] {
-        [] if io::stdin().is_terminal() => return super::prompt::run(table, out),
-        [] => return table.pipe(out),
+        [] if io::stdin().is_terminal() => return super::prompt::run(session, out),
+        [] => return session.pipe(out),
         [line] => Request::parse(line).inspect_err(|_| out.json |= has_json_flag(line)),
         words => Request::from_words(words).map(Some),
     };
     let Some(request) = request? else { return Ok(()) };
-    Ok(table.execute(vec![request], &mut io::stdin().lock(), out).map(drop)?)
+    Ok(session.execute(vec![request], &mut io::stdin().lock(), out).map(drop)?)
 }
 
-impl Table {
+impl Session {
     /// Carries commands out and shows their replies, up to the first that fails. Gives whether to go on.
     /// A command that asks for dice comes alone.
     pub fn execute(
@@ -82,6 +100,7 @@ impl Table {
         for request in &mut requests {
             request.players |= self.players;
             request.json |= out.json;
+            request.brief = !request.json;
             request
                 .relocate(|part| if is_path(part) { folder.name_for(part) } else { part.into() });
         }
@@ -89,7 +108,7 @@ impl Table {
         while !waiting.is_empty() {
             waiting = &waiting[self.execute_some(waiting, answers, out)?..];
         }
-        Ok(!requests.last().is_some_and(|last| matches!(last.command, Command::Quit)))
+        Ok(!requests.last().is_some_and(Request::is_quit))
     }
 
     /// Gives how many it has carried out.
@@ -100,27 +119,18 @@ impl Table {
         out: &mut Out,
     ) -> Result<usize, Problems> {
         let (replies, failure) = match requests {
-            [request]
-                if asks(request)
-                    && let Command::Act(action) = &request.command =>
-            {
-                let chosen = Chosen::new(&action.asks())?;
-                // What a roll is for may name a hidden condition.
-                let ask = &mut |who: &str, throw: &crate::Throw, faces: &mut _| {
-                    chosen.ask(
-                        who,
-                        &crate::Throw {
-                            purpose: if request.players { "" } else { throw.purpose },
-                            ..*throw
-                        },
-                        faces,
-                        answers,
-                    )
-                };
-                alone(self.campaign.execute_asking(request, ask))
+            [request] if request.asks() => {
+                alone(self.campaign.execute_asking(request, &mut |who, throw, faces| {
+                    ask(who, throw, faces, answers)
+                }))
             }
-            [request] if matches!(request.command, Command::Forecast(_)) => {
-                alone(with_progress(|progress| self.campaign.execute_watched(request, progress)))
+            [request] if request.is_forecast() => {
+                let pending = self.campaign.prepare_forecast(request);
+                alone(
+                    pending
+                        .and_then(|it| with_progress(|progress| it.run(progress)))
+                        .map(Reply::Forecast),
+                )
             }
             requests => self.campaign.execute_some(requests),
         };
@@ -168,7 +178,8 @@ impl Table {
                     Err(Diagnostic::error(format!("The commands cannot be read: {error}")))
                 }
             };
-            let stands_alone = !matches!(&request, Ok(Some(request)) if !asks(request) && matches!(request.command, Command::Act(_) | Command::Undo | Command::Redo));
+            let stands_alone =
+                !matches!(&request, Ok(Some(request)) if request.writes() && !request.asks());
             if stands_alone && !matches!(request, Ok(None)) {
                 self.execute(std::mem::take(&mut batch), &mut input, out)?;
             }
@@ -201,8 +212,4 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
 /// For a line that cannot be read as a command.
 fn has_json_flag(line: &str) -> bool {
     line.split_whitespace().any(|word| word == "--json")
-}
-
-fn asks(request: &Request) -> bool {
-    matches!(&request.command, Command::Act(action) if !action.asks().is_empty())
 }

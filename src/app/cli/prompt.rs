@@ -10,7 +10,7 @@ use rustyline::{CompletionType, Config, Context, Editor};
 use super::ask::Answers;
 use super::failure::Outcome;
 use super::output::{FAINT, Out, PLAIN, harmless};
-use super::play::{Table, open};
+use super::play::{Session, open};
 use crate::base::words::counted;
 use crate::campaign::Request;
 use crate::{Campaign, Diagnostic, Problems};
@@ -18,7 +18,10 @@ use crate::{Campaign, Diagnostic, Problems};
 const REMEMBERED: usize = 1000;
 
 /// Looks at the campaign through a connection of its own.
-struct Completer(RefCell<Campaign>);
+struct Completer {
+    campaign: RefCell<Campaign>,
+    players: bool,
+}
 
 impl rustyline::completion::Completer for Completer {
     type Candidate = String;
@@ -29,7 +32,11 @@ impl rustyline::completion::Completer for Completer {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let (start, words) = self.0.borrow_mut().complete(&line[..cursor]).unwrap_or_default();
+        let (start, words) = self
+            .campaign
+            .borrow_mut()
+            .complete_as(&line[..cursor], self.players)
+            .unwrap_or_default();
         Ok((
             start,
             words
@@ -84,7 +91,7 @@ impl Answers for Prompt {
     }
 }
 
-pub fn run(mut table: Table, out: &mut Out) -> Outcome {
+pub fn run(mut session: Session, out: &mut Out) -> Outcome {
     let unusable =
         |error: ReadlineError| Diagnostic::error(format!("The terminal cannot be read: {error}"));
     let config = Config::builder()
@@ -93,11 +100,15 @@ pub fn run(mut table: Table, out: &mut Out) -> Outcome {
         .map_err(unusable)?;
     let editor = Editor::with_config(config.build()).map_err(unusable)?;
     let mut prompt = Prompt { editor, pasted: VecDeque::new(), stopped: false };
-    prompt.editor.set_helper(Some(Completer(RefCell::new(open(table.campaign.path())?))));
-    for action in table.campaign.recent(REMEMBERED)? {
-        _ = prompt.editor.add_history_entry(harmless(&action.line()));
+    let (campaign, players) = (RefCell::new(open(session.campaign.path())?), session.players);
+    prompt.editor.set_helper(Some(Completer { campaign, players }));
+    // Earlier evenings' commands have DCs and secrets in them.
+    if !players {
+        for line in session.campaign.recent_lines(REMEMBERED)? {
+            _ = prompt.editor.add_history_entry(harmless(&line));
+        }
     }
-    table.execute(Request::parse("status")?.into_iter().collect(), &mut prompt, out)?;
+    session.execute(Request::parse("status")?.into_iter().collect(), &mut prompt, out)?;
     out.line(FAINT, "`help` lists the commands, Tab completes them, and Ctrl-D leaves. Everything is saved as you go.");
     let json = out.json;
     loop {
@@ -109,10 +120,12 @@ pub fn run(mut table: Table, out: &mut Out) -> Outcome {
             Err(ReadlineError::Eof) => return Ok(()),
             Err(error) => return Err(unusable(error).into()),
         };
-        _ = prompt.editor.add_history_entry(line.as_str());
         let request = Request::parse(&line).map_err(Problems::from);
+        if !players || matches!(&request, Ok(Some(request)) if !request.may_be_secret()) {
+            _ = prompt.editor.add_history_entry(line.as_str());
+        }
         match request
-            .and_then(|request| table.execute(request.into_iter().collect(), &mut prompt, out))
+            .and_then(|request| session.execute(request.into_iter().collect(), &mut prompt, out))
         {
             Ok(true) => continue,
             Ok(false) => return Ok(()),

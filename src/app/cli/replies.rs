@@ -1,7 +1,7 @@
 //! A campaign's replies as text.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashSet;
+
 use textwrap::core::display_width;
 
 use super::output::{FAINT, Out, PLAIN, SAID, STRONG};
@@ -10,7 +10,7 @@ use super::{charts, journal};
 use crate::analysis::chart::Format;
 use crate::base::words::{counted, joined, listed, spoken};
 use crate::campaign::{
-    Amended, Command, Happening, LogEntry, Mark, Reply, Request, Status, Usage, clock_words,
+    Amended, Happening, LogEntry, Reply, Request, Status, Usage, clock_words, day_and_time,
 };
 use crate::{Holding, Selection, Value};
 
@@ -23,11 +23,10 @@ pub fn print(reply: &Reply, request: &Request, out: &mut Out) {
     }
     match reply {
         Reply::Done { entry, rolls, unused_dice, explanation, .. } => {
-            print_entry(
-                entry,
-                entry.events.len() <= 2 && rolls.len() == 1 || !explanation.is_empty(),
-                out,
-            );
+            // The warning tells of unused dice here, in place of the entry's last event.
+            let shown = entry.events.len() - usize::from(!unused_dice.is_empty());
+            let with_reasons = shown <= 2 && rolls.len() == 1 || !explanation.is_empty();
+            print_entry(entry, &entry.events[..shown], with_reasons, out);
             if !explanation.is_empty() {
                 print_steps(explanation, out);
             }
@@ -36,42 +35,37 @@ pub fn print(reply: &Reply, request: &Request, out: &mut Out) {
         Reply::Forecast(forecast) if forecast.format == Format::Json => out.data(reply),
         Reply::Forecast(forecast) => charts::print(&forecast.charts, forecast.format, out),
         Reply::Status(status) => print_status(status, out),
-        Reply::Log { entries }
-            if matches!(request.command, Command::Log { markdown: true, .. }) =>
-        {
-            out.document(&journal::markdown(entries))
-        }
-        Reply::Log { entries } if entries.is_empty() => {
+        Reply::Log { entries, markdown: true } => out.document(&journal::markdown(entries)),
+        Reply::Log { entries, .. } if entries.is_empty() => {
             out.line(PLAIN, "The log has nothing to show.")
         }
-        Reply::Log { entries } => entries.iter().for_each(|entry| print_entry(entry, true, out)),
-        Reply::Undone { undone, clock_seconds } => {
-            out.line(PLAIN, &format!("Undid `{undone}`. It is {}.", clock_words(*clock_seconds)))
+        Reply::Log { entries, .. } => {
+            for entry in entries {
+                print_entry(entry, &entry.events, true, out);
+            }
         }
-        Reply::Redone { redone, clock_seconds } => {
-            out.line(PLAIN, &format!("Redid `{redone}`. It is {}.", clock_words(*clock_seconds)))
+        Reply::Undone { undone, clock_seconds } => print_step("Undid", undone, *clock_seconds, out),
+        Reply::Redone { redone, clock_seconds } => print_step("Redid", redone, *clock_seconds, out),
+        Reply::Amended { changed, more_changed, replayed } => {
+            print_amended(changed, *more_changed, *replayed, out)
         }
-        Reply::Amended { changed, replayed } => print_amended(changed, *replayed, out),
+        Reply::BackedUp { file } => out.line(PLAIN, &format!("Copied the campaign to {file}.")),
         Reply::Help { commands } => print_help(commands, out),
-        Reply::Quit {} => {}
+        Reply::Quit {} | Reply::Needs { .. } | Reply::Repeated { .. } => {}
     }
 }
 
-pub fn title(entry: &LogEntry) -> String {
-    let mark = match entry.mark {
-        Some(Mark::Amended) => " (amended)",
-        Some(Mark::Struck) => " (struck out)",
-        None => "",
-    };
-    format!("{}{mark}", entry.command)
+fn print_step(verb: &str, command: &str, clock: i64, out: &mut Out) {
+    let what = if command.is_empty() { "a command".into() } else { format!("`{command}`") };
+    out.line(PLAIN, &format!("{verb} {what}. It is {}.", clock_words(clock)));
 }
 
-fn print_entry(entry: &LogEntry, with_reasons: bool, out: &mut Out) {
+fn print_entry(entry: &LogEntry, events: &[Happening], with_reasons: bool, out: &mut Out) {
     out.line(
         FAINT,
-        &format!("{}. {}  [{}]", entry.number, title(entry), clock_words(entry.clock_seconds)),
+        &format!("{}. {}  [{}]", entry.number, entry.title(), clock_words(entry.clock_seconds)),
     );
-    print_events(entry, with_reasons, "  ", out);
+    print_events(events, entry.clock_seconds, with_reasons, "  ", out);
 }
 
 /// `text` and the spaces that fill a column of `width`.
@@ -84,26 +78,19 @@ fn column(texts: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
     texts.into_iter().map(|text| display_width(text.as_ref()) + 2).max().unwrap_or(0)
 }
 
-/// "day 8" and "06:00".
-pub fn day_and_time(seconds: i64) -> (String, String) {
-    let words = clock_words(seconds);
-    let (day, time) = words.split_once(", ").unwrap_or_default();
-    (day.into(), time.into())
-}
-
-fn print_events(entry: &LogEntry, with_reasons: bool, indent: &str, out: &mut Out) {
-    let events = &entry.events;
+/// `began` is the clock at the start of their entry.
+fn print_events(events: &[Happening], began: i64, with_reasons: bool, indent: &str, out: &mut Out) {
     let names = column(events.iter().filter_map(|event| event.character.as_ref()));
     let name = |event: &Happening| {
         event.character.as_ref().map(|name| padded(name, names)).unwrap_or_default()
     };
-    if events.iter().any(|event| event.clock_seconds != entry.clock_seconds) {
+    if events.iter().any(|event| event.clock_seconds != began) {
         let times = column(events.iter().map(|event| day_and_time(event.clock_seconds).1));
-        let mut today = String::new();
+        let mut today = 0;
         for event in events {
             let (day, time) = day_and_time(event.clock_seconds);
             if day != today {
-                out.line(STRONG, &format!("{indent}{day}"));
+                out.line(STRONG, &format!("{indent}day {day}"));
                 today = day;
             }
             print_event(
@@ -170,16 +157,14 @@ fn print_event(event: &Happening, with_reasons: bool, margin: &str, name: &str, 
     print_effects(rest, if with_reasons { &event.why } else { &[] }, &under, out);
 }
 
-fn print_amended(changed: &[Amended], replayed: usize, out: &mut Out) {
+fn print_amended(changed: &[Amended], more: usize, replayed: usize, out: &mut Out) {
     for Amended { before, after } in changed {
-        out.line(FAINT, &format!("{}. {}", after.number, title(after)));
-        let only_in = |own: &LogEntry, other: &LogEntry| {
-            let shared = FxHashSet::from_iter(other.events.iter().map(Happening::outcome));
-            let differs = |event: &&Happening| !shared.contains(&event.outcome());
-            LogEntry { events: own.events.iter().filter(differs).cloned().collect(), ..own.clone() }
-        };
-        print_events(&only_in(before, after), false, "  was  ", out);
-        print_events(&only_in(after, before), false, "  now  ", out);
+        out.line(FAINT, &format!("{}. {}", after.number, after.title()));
+        print_events(&before.events_not_in(after), before.clock_seconds, false, "  was  ", out);
+        print_events(&after.events_not_in(before), after.clock_seconds, false, "  now  ", out);
+    }
+    if more > 0 {
+        out.line(PLAIN, &format!("{more} more came out differently; `log` has them all."));
     }
     let again = if replayed == 0 {
         String::new()
@@ -245,6 +230,9 @@ fn print_status(status: &Status, out: &mut Out) {
     let (labels, times) = (column(all_held().map(label)), column(all_held().map(time_left)));
     for character in &status.characters {
         out.put(STRONG, &character.name);
+        if character.npc {
+            out.put(FAINT, if character.secret { " (NPC, secret)" } else { " (NPC)" });
+        }
         out.line(
             FAINT,
             &aside(values_words(
@@ -262,6 +250,12 @@ fn print_status(status: &Status, out: &mut Out) {
             );
             out.put(PLAIN, if fields.is_empty() { row.trim_end() } else { &row });
             out.line(FAINT, &fields);
+        }
+        if !character.believed.is_empty() {
+            out.line(
+                FAINT,
+                &format!("  the players still see: {}", listed(&character.believed, "and")),
+            );
         }
         if !character.asleep.is_empty() {
             out.line(
@@ -285,13 +279,18 @@ fn print_status(status: &Status, out: &mut Out) {
     }
 }
 
-fn print_help(commands: &[&Usage], out: &mut Out) {
+fn print_help(commands: &[Usage], out: &mut Out) {
     if let [only] = commands {
         out.line(STRONG, only.about);
-        only.examples.iter().for_each(|example| out.line(PLAIN, &format!("  {example}")));
+        for example in only.examples {
+            out.line(PLAIN, &format!("  {example}"));
+        }
         return out.line(
             FAINT,
-            &format!("Flags: {}", joined(only.flags.iter().chain(&["--players", "--json"]), "  ")),
+            &format!(
+                "Flags: {}",
+                joined(only.flags.iter().map(String::as_str).chain(["--players", "--json"]), "  ")
+            ),
         );
     }
     let width = commands.iter().map(|usage| usage.examples[0].len()).max().unwrap_or(0);

@@ -3,10 +3,12 @@
 use serde::Serialize;
 
 use super::arguments::{Subject, seed_or_fresh};
-use super::ask::{Asking, Chosen};
+use super::ask::AskingRoller;
 use super::failure::Outcome;
 use super::output::{FAINT, Out, PLAIN, SAID, STRONG};
 use crate::base::words::listed;
+use crate::campaign::flags::Rolling;
+use crate::engine::dice::Asking;
 use crate::{Account, Entry, Explained, Game, Generator, Line, Roll};
 
 #[derive(clap::Args)]
@@ -14,18 +16,8 @@ use crate::{Account, Entry, Explained, Game, Generator, Line, Roll};
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
-    /// Use the player's own dice: d20=3,d4=2, faces as 2d20=4+17, or bare numbers
-    #[arg(long, value_name = "DICE")]
-    dice: Vec<String>,
-    /// Ask what the player rolled on each such die
-    #[arg(long, value_name = "DIE", value_delimiter = ',')]
-    ask: Vec<String>,
-    /// Roll the same dice as an earlier roll with this seed
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Add every step, with its file and line
-    #[arg(long)]
-    explain: bool,
+    #[command(flatten)]
+    rolling: Rolling,
 }
 
 const EXAMPLES: &str = "\
@@ -46,8 +38,8 @@ struct Document<'a> {
     explanation: Option<Vec<Explained>>,
 }
 
-pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
-    let (rules, call) = arguments.subject.load(out)?;
+pub fn run(Arguments { subject, rolling: arguments }: &Arguments, out: &mut Out) -> Outcome {
+    let (rules, call) = subject.load(out)?;
     let given = if arguments.dice.is_empty() {
         Vec::new()
     } else {
@@ -58,7 +50,7 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let roll = Game::new(&rules).roll_with(
         &call,
         &given,
-        &mut Asking(Chosen::new(&arguments.ask)?, &mut generator),
+        &mut AskingRoller(Asking::new(&arguments.ask)?, &mut generator),
     )?;
     let explanation = arguments.explain.then(|| roll.explanation());
     if out.json {

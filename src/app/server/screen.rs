@@ -23,8 +23,8 @@ fn present(
     last: usize,
     players: bool,
 ) -> Result<(Reply, Reply), Problems> {
-    let mut ask = |command| campaign.execute(&Request { command, players, json: true });
-    let mut reply = ask(Command::Status(Vec::new()))?;
+    let mut ask = |command| campaign.execute(&Request { players, ..Request::from(command) });
+    let mut reply = ask(Command::Status(Default::default()))?;
     if let Reply::Status(status) = &mut reply {
         let own = status.characters.iter_mut().flat_map(|character| {
             let sheet = &mut character.sheet;
@@ -67,9 +67,13 @@ pub fn table(site: &Site, body: &str) -> Answer {
     json(body, |known: Known| {
         let Some(mut campaign) = site.campaign()? else { return Ok(None) };
         // First, so that a change made meanwhile shows as a new version next time.
-        let (glance, outdated) = (campaign.glance()?, campaign.outdated()?);
-        let edition = fingerprint((campaign.path(), glance.edition, site.folder.names("", "rule")));
-        let version = fingerprint((&glance, &edition, &outdated, known.last));
+        let (glance, outdated) = (campaign.position()?, campaign.outdated()?);
+        let edition = fingerprint((
+            campaign.path().clone(),
+            campaign.rules()?.sources.iter().map(|it| it.text.clone()).collect::<Vec<_>>(),
+            site.folder.names("", "rule"),
+        ));
+        let version = fingerprint((campaign.version()?, &edition, &outdated, known.last));
         if known.version.as_ref() == Some(&version) {
             return Ok(Some(json!({ "version": version })));
         }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Answer, Route, Site, json, screen};
-use crate::campaign::{Command, Reply, Request};
+use crate::campaign::{Reply, Request};
 use crate::{Campaign, Diagnostic, Problems, Rules, Selection, bundled_rulesets};
 
 pub const ROUTES: &[Route] = &[
@@ -43,15 +43,14 @@ impl Order {
         }
         let request = match self.line {
             Some(line) => Request::parse(&line)?,
-            None => Some(Request::literal(self.words)?),
+            None => Some(Request::from_words(&self.words)?),
         };
-        let request =
-            request.filter(|request| !matches!(request.command, Command::Help(_) | Command::Quit));
+        let request = request.filter(|request| !request.is_quit() && !request.is_backup());
         let idle = || {
             Diagnostic::error("That is not a command for the campaign")
                 .help("No name starts with `--`.")
         };
-        campaign.execute_watched(&request.ok_or_else(idle)?, &|_, _| {})
+        campaign.execute(&request.ok_or_else(idle)?)
     }
 }
 

@@ -1,13 +1,38 @@
 //! Correcting an earlier entry: rewind to it, change it, and run the later ones again with the dice they had.
 
-use super::history::{Again, History, perform};
-use super::rows::{Crossing, Record};
+use super::history::{History, perform, with_rules};
+use super::record::{Record, StoredCommand, Turn};
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::campaign::{Action, Amended, Happening, LogEntry, Mark, Reply};
+use crate::base::words::{clipped, text_key, typed_key};
+use crate::campaign::command::{Action, Correction, GivenDice, Verb};
+use crate::campaign::event::shown::{Happening, LogEntry};
+use crate::campaign::event::{Entry, Mark};
+use crate::campaign::executor::{Context, Halt, Wants};
+use crate::campaign::reply::{Amended, Reply};
+use crate::campaign::state::{CampaignState, IndexedState, Patch};
+
+/// The reply lists changed entries until it holds this many events, and counts the rest.
+const LISTED_EVENTS: usize = 40_000;
+
+/// The entries that came out differently, as one role sees them.
+#[derive(Default)]
+struct Differences {
+    changed: Vec<Amended>,
+    events: usize,
+    more_changed: usize,
+    replayed: usize,
+    /// For the players: how long their log is up to here, before and after.
+    players_counts: Option<[i64; 2]>,
+}
 
 impl History<'_> {
-    pub fn amend(&mut self, number: i64, correction: Option<&Action>) -> Result<Reply, Problems> {
-        let end = self.rows.next_number()?;
+    pub fn amend(
+        &mut self,
+        number: i64,
+        correction: &Correction,
+        players: bool,
+    ) -> Result<Reply, Problems> {
+        let (rows, turn, end) = (self.rows, self.present.turn + 1, self.rows.next_number()?);
         if !(1..end).contains(&number) {
             let help = if end > 1 {
                 format!("The log goes from 1 to {}.", end - 1)
@@ -16,89 +41,254 @@ impl History<'_> {
             };
             return Err(Diagnostic::error(format!("There is no entry {number}")).help(help).into());
         }
-        let completed = correction
-            .filter(|correction| correction.usage.name == "amend")
-            .map(|values| Action::from_log(&self.rows.record(number)?.words)?.corrected(values));
-        let completed = completed.transpose()?;
-        let correction = completed.as_ref().or(correction);
-        let mut then = self.head.clone();
-        self.rows.backwards(|record: Record| {
-            then.ledger.apply(record.back);
-            record.entry.number > number
-        })?;
-        let turn = self.head.turn + 1;
-        self.rows.forget_after(self.head.turn)?;
-        let mut changed = Vec::new();
+        let (mut then, mut back) = (CampaignState::clone(&self.present.state), Patch::default());
+        rows.rewind_to(number, |patch| back.also_undo(then.apply(patch)))?;
+        let mut state = with_rules(then, rows)?;
+        rows.forget_after(turn - 1)?;
+        let players_counts =
+            players.then(|| rows.players_count(number - 1)).transpose()?.map(|count| [count; 2]);
+        let mut differences = Differences { players_counts, ..Differences::default() };
+        let mut command = format!("amend {number}");
         for place in number..end {
-            let old = self.rows.record(place)?;
-            let is_later = place > number;
-            let replay = (is_later && old.entry.mark != Some(Mark::Struck))
-                .then(|| Action::from_log(&old.words))
-                .transpose()?;
-            let mut new = match if is_later { replay.as_ref() } else { correction } {
-                Some(action) => {
-                    let again = Again {
-                        dice: Some(&old.dice),
-                        is_replay: is_later,
-                        rulebook: old.rulebook.filter(|_| is_later),
-                    };
-                    let outcome =
-                        perform(self.rows, self.shelf, self.files, &then, place, action, again);
-                    let (record, performed) = outcome.map_err(|problems| {
-                        if is_later { blocked_by(&old.entry, problems) } else { problems }
-                    })?;
-                    then.ledger = performed.ledger;
-                    Record {
-                        entry: LogEntry { mark: Some(Mark::Amended), ..record.entry },
-                        ..record
-                    }
+            let old = rows.record(place)?;
+            let new = if place == number {
+                let new = self.corrected(&old, correction, &mut state)?;
+                if new.entry.mark != Some(Mark::Struck) {
+                    command = format!("{command} {}", new.entry.line);
                 }
-                None => {
-                    let entry = LogEntry {
-                        clock_seconds: then.ledger.clock,
-                        mark: Some(Mark::Struck),
-                        events: Vec::new(),
-                        ..old.entry.clone()
-                    };
-                    Record { entry, back: Default::default(), ..old.clone() }
-                }
+                new
+            } else {
+                self.replayed(&old, &mut state)
+                    .map_err(|problems| blocked_by(&old.entry, problems))?
             };
-            if is_later {
-                (new.entry.command, new.entry.mark) = (old.entry.command.clone(), old.entry.mark);
+            back.also_undo(new.back.clone());
+            let is_changed = new != old;
+            if is_changed {
+                rows.write(&new, turn)?;
             }
-            if new != old {
-                self.rows.write(&new, turn)?;
-            }
-            if !is_later || !outcomes(&old.entry).eq(outcomes(&new.entry)) {
-                changed.push(Amended { before: old.entry, after: new.entry });
+            differences.add(&old, &new, place > number, is_changed);
+        }
+        // Going back and forth once leaves only what differs in the end.
+        let mut before = CampaignState::clone(&state);
+        let forth = before.apply(back);
+        rows.set_turn(turn, &Turn { command, patch: before.apply(forth) })?;
+        (self.present.turn, self.present.revision, self.present.state) =
+            (turn, self.present.revision + 1, state);
+        let Differences { changed, more_changed, replayed, .. } = differences;
+        Ok(Reply::Amended { changed, more_changed, replayed })
+    }
+
+    fn corrected(
+        &self,
+        old: &Record,
+        correction: &Correction,
+        state: &mut IndexedState,
+    ) -> Result<Record, Problems> {
+        let (typed, was) = (correction.typed()?, old.command.action(state));
+        let mut action = match (correction, &typed) {
+            (Correction::Strike, _) => return Ok(struck(old, state)),
+            (Correction::Action(action), _) => action.clone(),
+            (Correction::Values(values), _) => with_values(was.clone()?, values)?,
+            (_, Some(typed)) => typed.action(&state.roster, &state.rules)?,
+            (_, None) => return Err(Verb::Amend.misused("needs a command").into()),
+        };
+        let given = newly_given(&action.dice, &was.map(|was| was.dice).unwrap_or_default());
+        if !given.ask.is_empty() {
+            return Err(Verb::Amend
+                .misused("cannot ask for dice; type them after the name, as in `Anya:18`")
+                .into());
+        }
+        // What was secret stays so until `reveal`.
+        let stays_secret =
+            old.command.is_secret() && !action.secret && action.kind.verb().takes_secret();
+        action.secret |= stays_secret;
+        let line = match typed {
+            Some(typed) if stays_secret => format!("{} --secret", typed.line()),
+            Some(typed) => typed.line(),
+            None => action.line(&state.rules),
+        };
+        let mut record = self.run_again(old, (&action, line), &given, false, state)?;
+        record.entry.mark = Some(Mark::Amended);
+        Ok(record)
+    }
+
+    fn replayed(&self, old: &Record, state: &mut IndexedState) -> Result<Record, Problems> {
+        if old.entry.mark == Some(Mark::Struck) {
+            return Ok(struck(old, state));
+        }
+        let action = old.command.action(state)?;
+        let mut new = self.run_again(
+            old,
+            (&action, old.entry.line.clone()),
+            &GivenDice::default(),
+            true,
+            state,
+        )?;
+        new.entry.mark = old.entry.mark;
+        let is_as_written =
+            matches!(old.command, StoredCommand::Words(_)) && has_same_outcome(old, &new);
+        Ok(if is_as_written { Record { back: new.back, ..old.clone() } } else { new })
+    }
+
+    fn run_again(
+        &self,
+        old: &Record,
+        action: (&Action, String),
+        given: &GivenDice,
+        is_replay: bool,
+        state: &mut IndexedState,
+    ) -> Result<Record, Problems> {
+        let (seed, turn) = (self.present.seed, self.present.turn + 1);
+        let context = Context {
+            seed,
+            entry: old.entry.number,
+            turn,
+            earlier: Some(&old.dice),
+            given,
+            is_replay,
+            wants: Wants::default(),
+        };
+        match perform(
+            self.rows,
+            self.files,
+            state,
+            action,
+            &context,
+            old.rulebook.filter(|_| is_replay),
+        ) {
+            Ok((record, _)) => Ok(record),
+            Err(Halt::Failed(problems)) => Err(problems),
+            Err(Halt::Needs(_)) => Err(Verb::Amend.misused("cannot ask for dice").into()),
+        }
+    }
+}
+
+/// Whether an entry of format 1 has run again to the same end, so that it can keep the words that it has.
+fn has_same_outcome(old: &Record, new: &Record) -> bool {
+    let [old_events, new_events] = [old, new].map(|record| record.shown(None).events);
+    let facts = |events: &[Happening]| {
+        let told =
+            events.iter().filter(|event| event.character.is_some() || event.result.is_some());
+        Vec::from_iter(told.map(|event| {
+            let said = Vec::from_iter(
+                event.effects.iter().filter(|line| line.said).map(|line| line.text.clone()),
+            );
+            (
+                event.clock_seconds,
+                event.character.clone(),
+                event.result.as_ref().map(|line| line.text.clone()),
+                said,
+                event.dice.clone(),
+            )
+        }))
+    };
+    let sums = |events: &[Happening]| {
+        Vec::from_iter(events.iter().filter_map(|event| event.why.first().cloned()))
+    };
+    old.entry.clock == new.entry.clock
+        && old.back == new.back
+        && facts(&old_events) == facts(&new_events)
+        && sums(&old_events) == sums(&new_events)
+}
+
+fn struck(old: &Record, state: &IndexedState) -> Record {
+    let Entry { number, line, .. } = &old.entry;
+    Record {
+        public: false,
+        entry: Entry {
+            number: *number,
+            clock: state.clock,
+            line: line.clone(),
+            mark: Some(Mark::Struck),
+            ..Entry::default()
+        },
+        command: old.command.clone(),
+        dice: old.dice.clone(),
+        rulebook: old.rulebook,
+        back: Patch::default(),
+    }
+}
+
+fn with_values(mut action: Action, values: &[(String, String)]) -> Result<Action, Diagnostic> {
+    let name = action.kind.verb().name();
+    let needs_all = || {
+        Verb::Amend.misused(&format!("needs the whole command here, since `{name}` has no values"))
+    };
+    let own = action.kind.values_mut().ok_or_else(needs_all)?;
+    own.retain(|(name, _)| values.iter().all(|(other, _)| typed_key(other) != typed_key(name)));
+    own.extend_from_slice(values);
+    (action.dice.ask, action.dice.seed) = (Vec::new(), None);
+    Ok(action)
+}
+
+/// The dice of a correction that its entry was not given before. Those that it was have their owners already.
+fn newly_given(now: &GivenDice, before: &GivenDice) -> GivenDice {
+    let had = |name: &String, dice: &String| {
+        before.own.iter().any(|(known, own)| text_key(known) == text_key(name) && own == dice)
+    };
+    GivenDice {
+        own: now
+            .own
+            .iter()
+            .filter(|(name, dice)| !had(name, dice))
+            .map(|(name, dice)| (name.clone(), dice.clone()))
+            .collect(),
+        shared: now.shared.clone().filter(|_| now.shared != before.shared),
+        ask: if now.ask == before.ask { Vec::new() } else { now.ask.clone() },
+        seed: now.seed.filter(|_| now.seed != before.seed),
+    }
+}
+
+impl Differences {
+    fn add(&mut self, old: &Record, new: &Record, is_later: bool, is_changed: bool) {
+        if let Some([before, after]) = &mut self.players_counts {
+            (*before, *after) = (*before + i64::from(old.public), *after + i64::from(new.public));
+            if !old.public && !new.public {
+                return;
             }
         }
-        let command =
-            format!("amend {number} {}", correction.map(Action::line).unwrap_or_default())
-                .trim_end()
-                .into();
-        self.rows.set_crossing(
-            turn,
-            &Crossing { command, patch: then.ledger.patch_to(&self.head.ledger) },
-        )?;
-        (self.head.turn, self.head.ledger) = (turn, then.ledger);
-        Ok(Reply::Amended { changed, replayed: (end - number - 1) as usize })
+        self.replayed += usize::from(is_later);
+        if is_later && (!is_changed || has_same_events(&old.entry, &new.entry)) {
+            return;
+        }
+        let size = old.entry.moments.len() + new.entry.moments.len();
+        if is_later && self.events + size > LISTED_EVENTS {
+            self.more_changed += 1;
+            return;
+        }
+        let number = |side: usize| self.players_counts.map(|counts| counts[side]);
+        let (before, after) = (old.shown(number(0)), new.shown(number(1)));
+        if !is_later && self.players_counts.is_none() || !outcomes(&before).eq(outcomes(&after)) {
+            self.events += size;
+            self.changed.push(Amended { before, after });
+        }
     }
+}
+
+fn has_same_events(old: &Entry, new: &Entry) -> bool {
+    old.names == new.names
+        && old
+            .moments
+            .iter()
+            .map(|it| (&it.character, &it.events))
+            .eq(new.moments.iter().map(|it| (&it.character, &it.events)))
 }
 
 fn outcomes(entry: &LogEntry) -> impl Iterator<Item = (Option<&String>, Vec<&String>)> {
     entry.events.iter().map(Happening::outcome).filter(|(_, lines)| !lines.is_empty())
 }
 
-fn blocked_by(entry: &LogEntry, mut problems: Problems) -> Problems {
+fn blocked_by(entry: &Entry, mut problems: Problems) -> Problems {
     if let Some(first) = problems.0.iter_mut().find(|problem| problem.is_error()) {
         first.message = format!(
             "After that, entry {} (`{}`) could not run: {}",
             entry.number,
-            crate::base::words::clipped(&entry.command),
+            clipped(&entry.line),
             first.message
         );
         first.help = Some(format!("Nothing has changed. Amend entry {} first.", entry.number));
+        // It quotes another entry, so it is not for the players whatever went wrong.
+        first.kind = Default::default();
     }
     problems
 }

@@ -1,10 +1,17 @@
-//! The whole of a campaign as one JSON document, written a row at a time.
+//! The whole of a campaign: as one JSON document, or as a copy of its file.
+
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Campaign, FORMAT};
+use super::Campaign;
+use super::database::{Access, Database, FORMAT};
+use super::failures::{damaged, explain};
+use super::record::{Record, StoredCommand};
+use super::rows::Rows;
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::campaign::Status;
+use crate::campaign::command::{Who, split};
+use crate::campaign::status::Status;
 
 /// Each list of the document, and its query. The columns after the checksum become fields.
 const LISTS: [(&str, &str); 4] = [
@@ -17,36 +24,89 @@ const LISTS: [(&str, &str); 4] = [
     ("rulebooks", "SELECT json, checksum, id FROM rulebooks ORDER BY id"),
 ];
 
+/// Reads every row, so that damage is found.
+fn check_whole(rows: Rows) -> Result<(), Diagnostic> {
+    rows.check_log()?;
+    for (_, query) in &LISTS[1..] {
+        rows.visit(query, [], |_, _| Ok(true))?;
+    }
+    Ok(())
+}
+
+/// A record with its entry in words, and with its command as data and as words.
+fn exported(record: Record) -> Value {
+    let (action, words) = match &record.command {
+        StoredCommand::Words(words) => (None, words.clone()),
+        StoredCommand::Action(action) => match record.command.note() {
+            Some(text) => (Some(action), vec!["note".into(), text]),
+            None => (Some(action), split(&record.entry.line).unwrap_or_default()),
+        },
+    };
+    let mut value = json!({ "entry": record.shown(None), "words": words, "action": action, "dice": record.dice.all(), "back": record.back });
+    if let Some(rulebook) = record.rulebook {
+        value["rulebook"] = rulebook.into();
+    }
+    value
+}
+
 impl Campaign {
     /// Gives `write` the document piece by piece, so that its size does not matter.
     pub fn export(&mut self, mut write: impl FnMut(&str)) -> Result<(), Problems> {
-        self.within(false, |history| {
-            // Damage is found before anything is written.
-            history.rows.backwards(|_: serde::de::IgnoredAny| true)?;
-            for (_, query) in &LISTS[1..] {
-                history.rows.visit(query, [], |_: serde::de::IgnoredAny, _| Ok::<_, Diagnostic>(true))?;
-            }
-            let (head, rules) = (history.head.clone(), history.rules()?);
-            let status = Status::of(&head.ledger, &rules, &[])?;
+        self.within(Access::READ, |history| {
+            let (rows, present) = (history.rows, &*history.present);
+            check_whole(rows)?;
+            let status = Status::of(&present.state, &Who::default())?;
             let opening = json!({
-                "format": FORMAT, "seed": head.seed, "turn": head.turn, "clock_seconds": status.clock_seconds, "rules": status.rules,
-                "options": status.options, "party": status.party, "characters": status.characters, "ledger": head.ledger,
+                "format": FORMAT, "seed": present.seed, "turn": present.turn,
+                "clock_seconds": status.clock_seconds, "rules": status.rules,
+                "options": status.options, "party": status.party,
+                "characters": status.characters, "ledger": *present.state,
             });
             write(opening.to_string().strip_suffix('}').unwrap_or_default());
-            for (name, query) in LISTS {
+            for (index, (name, query)) in LISTS.into_iter().enumerate() {
                 write(&format!(",\n\"{name}\":["));
                 let mut separator = "\n";
-                history.rows.visit(query, [], |mut value: Value, row| {
+                rows.visit(query, [], |json, row| {
+                    let mut value = match index {
+                        0 | 1 => exported(rows.decode_record(json)?),
+                        _ => {
+                            serde_json::from_str(json).map_err(|error| damaged(rows.name, error))?
+                        }
+                    };
                     for (index, column) in row.as_ref().column_names().enumerate().skip(2) {
                         value[column] = json!(row.get::<_, Option<i64>>(index).ok());
                     }
                     write(&format!("{}{value}", std::mem::replace(&mut separator, ",\n")));
-                    Ok::<_, Diagnostic>(true)
+                    Ok(true)
                 })?;
                 write("]");
             }
             write("}\n");
             Ok(())
         })
+    }
+
+    /// The bytes of the file as they are between two commands, once every row has been checked.
+    pub fn to_bytes(&mut self) -> Result<Vec<u8>, Problems> {
+        self.within(Access::READ, |history| {
+            check_whole(history.rows)?;
+            let bytes = history.rows.connection.serialize(rusqlite::MAIN_DB);
+            Ok(bytes.map_err(|error| explain(history.rows.name, &error))?.to_vec())
+        })
+    }
+
+    /// Copies the campaign to a new file, and gives its path. With no `path`, it is named after the campaign.
+    pub fn backup(&mut self, path: Option<&Path>) -> Result<PathBuf, Problems> {
+        let own = self.path();
+        let numbered = |count: u32| {
+            let stem = own.file_stem().unwrap_or_default().to_string_lossy();
+            own.with_file_name(format!("{stem}-backup-{count}.campaign"))
+        };
+        let path = path
+            .map(PathBuf::from)
+            .or_else(|| (1..).map(numbered).find(|path| !path.exists()))
+            .unwrap_or_default();
+        Database::write_copy(&path, &self.to_bytes()?)?;
+        Ok(path)
     }
 }

@@ -1,52 +1,64 @@
-//! What went wrong with the file, in a GM's words.
+//! What went wrong with the file, in a GM's words. `name` is what to call the file.
 
 use std::fmt::Display;
-use std::path::Path;
 
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, ErrorKind};
 
-pub fn not_a_campaign(path: &Path) -> Diagnostic {
-    Diagnostic::error(format!("`{}` is not a campaign file", path.display()))
+pub fn failure(message: String) -> Diagnostic {
+    Diagnostic::error(message).of_kind(ErrorKind::Storage)
+}
+
+pub fn not_a_campaign(name: &str) -> Diagnostic {
+    failure(format!("{name} is not a campaign file"))
         .help("A campaign is made with `dreadrule new NAME.campaign RULES`.")
 }
 
-pub fn read_only(path: &Path) -> Diagnostic {
-    let help = "Nothing has changed. `status`, `log` and `export` still work; to play on, make the file and its folder writable, or copy it.";
-    Diagnostic::error(format!("`{}` is read-only", path.display())).help(help)
+pub fn read_only(name: &str) -> Diagnostic {
+    failure(format!("{name} is read-only")).help(
+        "Nothing has changed. `status`, `log`, `backup` and `export` still work; to play on, make the file and its folder writable, or play on a backup.",
+    )
 }
 
-pub fn damaged(path: &Path, how: impl Display) -> Diagnostic {
-    Diagnostic::error(format!("`{}` is damaged: {how}", path.display()))
+pub fn damaged(name: &str, how: impl Display) -> Diagnostic {
+    failure(format!("{name} is damaged: {how}"))
         .help("It has been left as it is. Go back to a copy of it, if you have one.")
 }
 
-/// Whether it is one of the problems here, which tell nothing of the game.
-pub fn is_about_file(path: &Path, problem: &Diagnostic) -> bool {
-    problem.message.starts_with(&format!("`{}` ", path.display()))
+pub fn replaced(name: &str) -> Diagnostic {
+    failure(format!("{name} has been replaced by another program, such as a syncing service"))
+        .help("Nothing has changed, and the new file is open now. See that `status` is right, and give the command again.")
 }
 
-pub fn explain(path: &Path, error: &rusqlite::Error) -> Diagnostic {
-    let name = path.display();
-    match error.sqlite_error_code() {
-        Some(ErrorCode::NotADatabase) => not_a_campaign(path),
-        Some(ErrorCode::ReadOnly) => read_only(path),
-        Some(ErrorCode::DiskFull) => Diagnostic::error(format!("`{name}` cannot be written: the disk is full"))
+pub fn foreign_journal(name: &str) -> Diagnostic {
+    failure(format!("{name} has a `-journal` file beside it, which a crash left for another copy of it")).help(
+        "Both have been left as they are. If you put this copy here on purpose, delete the `-journal` file.",
+    )
+}
+
+pub fn explain(name: &str, error: &rusqlite::Error) -> Diagnostic {
+    match (error.sqlite_error().map(|it| it.extended_code), error.sqlite_error_code()) {
+        (Some(ffi::SQLITE_READONLY_DBMOVED), _) => replaced(name),
+        (Some(ffi::SQLITE_READONLY_ROLLBACK), _) => {
+            failure(format!("{name} was being written when a crash came, and is now read-only")).help(
+                "The `-journal` file beside it takes the half-written command back. Make both files and their folder writable, or copy both together to another folder.",
+            )
+        }
+        (_, Some(ErrorCode::NotADatabase)) => not_a_campaign(name),
+        (_, Some(ErrorCode::ReadOnly)) => read_only(name),
+        (_, Some(ErrorCode::DiskFull)) => failure(format!("{name} cannot be written: the disk is full"))
             .help("Nothing has changed. Make room, and give the command again."),
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-            Diagnostic::error(format!("`{name}` is being kept busy by another program"))
+        (_, Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked)) => {
+            failure(format!("{name} is being kept busy by another program"))
                 .help("Nothing has changed. Give the command again when that has finished.")
         }
-        Some(
-            ErrorCode::SystemIoFailure
-            | ErrorCode::CannotOpen
-            | ErrorCode::PermissionDenied
-            | ErrorCode::OutOfMemory
-            | ErrorCode::TooBig,
-        ) => Diagnostic::error(format!("`{name}` cannot be read or written: {error}")).help(
-            "Nothing has changed. See that the disk has room, and that you may write to the file and its folder.",
-        ),
-        _ => damaged(path, error),
+        (_, Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen | ErrorCode::PermissionDenied | ErrorCode::OutOfMemory | ErrorCode::TooBig)) => {
+            let why = error.sqlite_error().map(|it| ffi::code_to_str(it.extended_code)).unwrap_or_default();
+            failure(format!("{name} cannot be read or written: {why}")).help(
+                "Nothing has changed. See that the disk has room, and that you may write to the file and its folder.",
+            )
+        }
+        _ => damaged(name, error),
     }
 }

@@ -1,236 +1,261 @@
-//! Commands against the stored history: new entries, undo and redo, and reading it.
+//! Commands against the stored history: new entries, undo and redo.
 
-use super::rows::{Crossing, Head, Record, Rows};
-use crate::base::diagnostic::{Diagnostic, Problems};
+use super::record::{Head, Record, StoredCommand, Turn};
+use super::rows::Rows;
+use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
 use crate::base::source::Files;
-use crate::base::words::text_key;
-use crate::campaign::*;
+use crate::campaign::command::{Action, ActionKind, Command, Input, Request, Verb};
+use crate::campaign::event::Entry;
+use crate::campaign::executor::{self, Context, Halt, Performed, Wants};
+use crate::campaign::reply::Reply;
+use crate::campaign::rule_change::{RuleChange, Texts};
+use crate::campaign::state::{CampaignState, IndexedState, Patch, RulesInForce};
+use crate::campaign::status::Status;
 use crate::game::Rules;
 
-/// The rules last compiled, with their texts.
-#[derive(Default)]
-pub struct Shelf(Option<(Edition, Rules, Rulebook)>);
-
-pub struct History<'a> {
-    pub rows: Rows<'a>,
-    pub head: Head,
-    pub files: &'a dyn Files,
-    pub shelf: &'a mut Shelf,
+/// The head of the file, ready for commands. It is kept from one transaction to the next.
+pub struct Present {
+    pub seed: u64,
+    pub turn: i64,
+    pub revision: u64,
+    pub state: IndexedState,
+    /// That of the stored head.
+    pub checksum: i64,
 }
 
-/// How an action that has run before is to run again.
-#[derive(Clone, Copy, Default)]
-pub struct Again<'a> {
-    pub dice: Option<&'a DiceRecord>,
-    /// Whether it is the very same action, and not a correction of it.
-    pub is_replay: bool,
-    pub rulebook: Option<i64>,
-}
-
-impl History<'_> {
-    /// Does all of a command or none of it. `rehearsal` has the dice that players gave.
-    pub fn execute(
-        &mut self,
-        request: &Request,
-        rehearsal: Option<&Performed>,
-    ) -> Result<Reply, Problems> {
-        self.rows.execute("SAVEPOINT command", [])?;
-        let reply = self.dispatch(request, rehearsal);
-        if reply.is_err() {
-            // After a full disk SQLite has rolled everything back already; `check_intact` sees that.
-            // If only this fails, half a command is there, and so nothing may be stored.
-            if self.rows.batch("ROLLBACK TO command").is_err() {
-                _ = self.rows.batch("ROLLBACK");
-            }
-            *self.shelf = Shelf::default();
-        }
-        let released = self.rows.execute("RELEASE command", []);
-        let reply = reply?;
-        released?;
-        Ok(if request.players { reply.for_players() } else { reply })
-    }
-
-    /// Gives a command's problems back: as `Ok` if the commands before it can still be stored.
-    pub fn check_intact(&self, problems: Problems) -> Result<Problems, Problems> {
-        if self.rows.connection.is_autocommit() { Err(problems) } else { Ok(problems) }
-    }
-
-    /// Changes `head` only when nothing more can fail.
-    fn dispatch(
-        &mut self,
-        request: &Request,
-        rehearsal: Option<&Performed>,
-    ) -> Result<Reply, Problems> {
-        Ok(match &request.command {
-            Command::Act(action) => self.act(action, rehearsal)?,
-            Command::Status(names) => {
-                Reply::Status(Status::of(&self.head.ledger.clone(), &self.rules()?, names)?)
-            }
-            Command::Log { names, last, .. } => {
-                self.log(names, last.unwrap_or(usize::MAX), request.players)?
-            }
-            Command::Undo => {
-                Reply::Undone { undone: self.cross(false)?, clock_seconds: self.head.ledger.clock }
-            }
-            Command::Redo => {
-                Reply::Redone { redone: self.cross(true)?, clock_seconds: self.head.ledger.clock }
-            }
-            Command::Amend(number, correction) => self.amend(*number, correction.as_ref())?,
-            Command::Help(usage) => {
-                Reply::Help { commands: usage.map_or(USAGES.iter().collect(), |usage| vec![usage]) }
-            }
-            Command::Forecast(_) => {
-                return Err(Diagnostic::error("Odds are not part of a transaction").into());
-            }
-            Command::Quit => Reply::Quit {},
+impl Present {
+    pub fn read(rows: Rows) -> Result<Self, Problems> {
+        let Head { seed, turn, revision, state, .. } = rows.head()?;
+        Ok(Self {
+            seed,
+            turn,
+            revision,
+            state: with_rules(state, rows)?,
+            checksum: rows.head_checksum()?,
         })
     }
 
-    pub fn rules(&mut self) -> Result<Rules, Problems> {
-        Ok(self.shelf.get(&self.head.ledger.rules, self.rows)?.0.clone())
+    pub fn store(&mut self, rows: Rows) -> Result<(), Diagnostic> {
+        let Self { seed, turn, revision, .. } = *self;
+        let head =
+            Head { seed, turn, revision, entries: rows.next_number()? - 1, state: &*self.state };
+        self.checksum = rows.set_head(&head)?;
+        Ok(())
     }
 
-    fn act(&mut self, action: &Action, rehearsal: Option<&Performed>) -> Result<Reply, Problems> {
-        let again = Again {
-            dice: rehearsal.map(|rehearsal| &rehearsal.dice),
-            is_replay: rehearsal.is_some(),
-            rulebook: None,
+    pub fn version(&self) -> String {
+        format!("{}.{:x}", self.revision, self.checksum)
+    }
+}
+
+/// The state with the rules that are in force in it.
+pub fn with_rules(state: CampaignState, rows: Rows) -> Result<IndexedState, Problems> {
+    let rules = Rules::load(&state.rules.selection, &rows.rulebook(state.rules.rulebook)?)?;
+    Ok(IndexedState::new(state, rules))
+}
+
+/// Applies a patch that may change the rules in force, and gives the one that takes it back.
+pub fn apply(state: &mut IndexedState, patch: Patch, rows: Rows) -> Result<Patch, Problems> {
+    if patch.rules.is_none() {
+        return Ok(state.apply(patch));
+    }
+    let mut changed = CampaignState::clone(state);
+    let back = changed.apply(patch);
+    *state = with_rules(changed, rows)?;
+    Ok(back)
+}
+
+pub struct History<'a> {
+    pub rows: Rows<'a>,
+    pub present: &'a mut Present,
+    /// The rule files as they are now.
+    pub files: &'a dyn Files,
+}
+
+impl History<'_> {
+    /// If it fails, neither the transaction nor `present` may be kept.
+    pub fn execute(&mut self, request: &Request) -> Result<Reply, Problems> {
+        let id = request.id.as_ref().filter(|_| request.writes());
+        if let Some(repeated) = id.map(|id| self.rows.reply_to(id)).transpose()?.flatten() {
+            return Ok(Reply::Repeated { repeated });
+        }
+        if request.version.as_ref().is_some_and(|version| *version != self.present.version()) {
+            let problem = Diagnostic::error("The campaign has changed since this was asked for")
+                .of_kind(ErrorKind::Stale);
+            return Err(problem
+                .help("Nothing was done. Look at the log, and ask again if it still applies.")
+                .into());
+        }
+        let reply = self.dispatch(request)?;
+        if let Some(id) = id.filter(|_| !matches!(reply, Reply::Needs { .. })) {
+            self.rows.keep_reply(id, &reply)?;
+        }
+        Ok(reply)
+    }
+
+    pub fn command(&self, request: &Request) -> Result<Command, Diagnostic> {
+        match &request.input {
+            Input::Typed(typed) => {
+                typed.command(&self.present.state.roster, &self.present.state.rules)
+            }
+            Input::Command(command) => Ok(command.clone()),
+        }
+    }
+
+    fn dispatch(&mut self, request: &Request) -> Result<Reply, Problems> {
+        let (state, players) = (&self.present.state, request.players);
+        Ok(match self.command(request)? {
+            Command::Act(action) => self.act(action, request)?,
+            Command::Status(who) if players => Reply::Status(Status::for_players(state, &who)?),
+            Command::Status(who) => Reply::Status(Status::of(state, &who)?),
+            Command::Log { names, last, markdown } => Reply::Log {
+                entries: self.log(&names, last.unwrap_or(usize::MAX), players)?,
+                markdown,
+            },
+            Command::Undo => Reply::Undone {
+                undone: self.step(false, players)?,
+                clock_seconds: self.present.state.clock,
+            },
+            Command::Redo => Reply::Redone {
+                redone: self.step(true, players)?,
+                clock_seconds: self.present.state.clock,
+            },
+            Command::Amend { number, correction } => self.amend(number, &correction, players)?,
+            Command::Help(Some(name)) => Reply::Help { commands: vec![Verb::find(&name)?.usage()] },
+            Command::Help(None) => {
+                Reply::Help { commands: Verb::ALL.iter().map(|verb| verb.usage()).collect() }
+            }
+            Command::Quit => Reply::Quit {},
+            Command::Forecast(_) | Command::Backup(_) => {
+                return Err(Diagnostic::error("That is not part of a transaction")
+                    .of_kind(ErrorKind::Internal)
+                    .into());
+            }
+        })
+    }
+
+    fn act(&mut self, action: Action, request: &Request) -> Result<Reply, Problems> {
+        let Present { seed, turn, .. } = *self.present;
+        let (players, number) = (request.players, self.rows.next_number()?);
+        let wants = Wants {
+            players,
+            details: !request.brief,
+            explanation: request.explain && !players,
+            answers: request.answers.as_deref(),
         };
-        let (record, performed) = perform(
+        let context = Context {
+            seed,
+            entry: number,
+            turn: turn + 1,
+            earlier: None,
+            given: &action.dice,
+            is_replay: false,
+            wants,
+        };
+        let line = match &request.input {
+            Input::Typed(typed) => typed.line(),
+            Input::Command(_) => action.line(&self.present.state.rules),
+        };
+        let (record, performed) = match perform(
             self.rows,
-            self.shelf,
             self.files,
-            &self.head,
-            self.rows.next_number()?,
-            action,
-            again,
-        )?;
-        self.rows.forget_after(self.head.turn)?;
-        self.rows.write(&record, self.head.turn + 1)?;
-        let Performed { ledger, rolls, unused_dice, explanation, .. } = performed;
-        (self.head.turn, self.head.ledger) = (self.head.turn + 1, ledger);
-        let unused_dice = rehearsal.map_or(unused_dice, |rehearsal| rehearsal.unused_dice.clone());
+            &mut self.present.state,
+            (&action, line),
+            &context,
+            None,
+        ) {
+            Ok(done) => done,
+            Err(Halt::Needs(needs)) => return Ok(Reply::Needs { needs }),
+            Err(Halt::Failed(problems)) => return Err(problems),
+        };
+        self.rows.forget_after(turn)?;
+        self.rows.write(&record, turn + 1)?;
+        (self.present.turn, self.present.revision) = (turn + 1, self.present.revision + 1);
         Ok(Reply::Done {
-            entry: record.entry,
-            now_seconds: self.head.ledger.clock,
-            rolls,
-            unused_dice,
-            explanation,
+            entry: record.shown(players.then(|| self.rows.players_count(number)).transpose()?),
+            now_seconds: self.present.state.clock,
+            rolls: performed.rolls,
+            unused_dice: if players { Vec::new() } else { performed.unused_dice },
+            explanation: performed.explanation,
         })
     }
 
     /// Undoes the last turn, or redoes the next, and gives its command.
-    fn cross(&mut self, forwards: bool) -> Result<String, Diagnostic> {
-        let turn = self.head.turn + i64::from(forwards);
+    fn step(&mut self, forwards: bool, players: bool) -> Result<String, Problems> {
+        let turn = self.present.turn + i64::from(forwards);
         let nothing = || {
             Diagnostic::error(format!(
                 "There is nothing to {}",
                 if forwards { "redo" } else { "undo" }
             ))
+            .of_kind(ErrorKind::Usage)
         };
-        let Crossing { command, patch } = self.rows.crossing(turn)?.ok_or_else(nothing)?;
-        let mut ledger = self.head.ledger.clone();
-        let crossing = Crossing { command, patch: ledger.apply(patch) };
-        self.rows.set_crossing(turn, &crossing)?;
+        let Turn { command, patch } = self.rows.turn(turn)?.ok_or_else(nothing)?;
+        let other_side = Turn { command, patch: apply(&mut self.present.state, patch, self.rows)? };
+        self.rows.set_turn(turn, &other_side)?;
         self.rows.show_turn(turn, forwards)?;
-        (self.head.turn, self.head.ledger) = (turn - i64::from(!forwards), ledger);
-        Ok(crossing.command)
-    }
-
-    fn log(&self, names: &[String], last: usize, players: bool) -> Result<Reply, Diagnostic> {
-        #[derive(serde::Deserialize)]
-        struct Logged {
-            entry: LogEntry,
-        }
-        let mut names = self.head.ledger.whole_names(names);
-        names.retain(|name| !name.eq_ignore_ascii_case("party"));
-        let mut entries = Vec::new();
-        self.rows.backwards(|Logged { mut entry }| {
-            let concerns = names.is_empty() || entry.narrow_to(&names);
-            if let Some((new, old)) = entry.renaming() {
-                names
-                    .iter_mut()
-                    .filter(|name| text_key(name) == text_key(new))
-                    .for_each(|name| *name = old.into());
-            }
-            if concerns
-                && (!players
-                    || entry.events.iter().flat_map(Happening::lines).any(|line| line.public))
-            {
-                entries.push(entry);
-            }
-            entries.len() < last
-        })?;
-        // Someone who has left the party is still in the log.
-        if entries.is_empty() {
-            self.head.ledger.check_names(&names)?;
-        }
-        entries.truncate(last);
-        entries.reverse();
-        Ok(Reply::Log { entries })
+        (self.present.turn, self.present.revision) =
+            (turn - i64::from(!forwards), self.present.revision + 1);
+        Ok(if players { String::new() } else { other_side.command })
     }
 }
 
-impl Shelf {
-    fn get(&mut self, edition: &Edition, rows: Rows) -> Result<(&Rules, &Rulebook), Problems> {
-        let shelved = match self.0.take().filter(|(shelved, ..)| shelved == edition) {
-            Some(shelved) => shelved,
-            None => {
-                let rulebook = rows.rulebook(edition.rulebook)?;
-                (edition.clone(), Rules::load(&edition.selection, &rulebook)?, rulebook)
-            }
-        };
-        let (_, rules, rulebook) = self.0.insert(shelved);
-        Ok((rules, rulebook))
-    }
-}
-
-/// Carries an action out on `head`, as the entry `number` of the next turn.
+/// Carries out an action, which `line` spells. `taken_in` is the rulebook that it had, if it has run before.
 pub fn perform(
     rows: Rows,
-    shelf: &mut Shelf,
     files: &dyn Files,
-    head: &Head,
-    number: i64,
-    action: &Action,
-    again: Again,
-) -> Result<(Record, Performed), Problems> {
-    let ledger = &head.ledger;
-    let (rules, rulebook) = shelf.get(&ledger.rules, rows)?;
-    let mut taken_in = None;
-    let mut performed = if action.changes_rules() {
-        let earlier = again.rulebook.map(|id| rows.rulebook(id)).transpose()?;
-        let mut changed = change_rules(action, ledger, (rules, rulebook), files, earlier.as_ref())?;
-        changed.ledger.rules.rulebook = *taken_in.insert(rows.add_rulebook(&changed.rulebook)?);
-        Performed { ledger: changed.ledger, events: changed.events, ..Performed::default() }
-    } else {
-        if let Some(name) = action.called() {
-            rules.check_loaded(name, files, |part| format!("Swap it in with `with {part}`."))?;
-        }
-        let stage = Stage {
-            ledger,
-            rules,
-            seed: head.seed,
-            entry: number,
-            turn: head.turn + 1,
-            earlier_dice: again.dice,
-            is_replay: again.is_replay,
+    state: &mut IndexedState,
+    (action, line): (&Action, String),
+    context: &Context,
+    taken_in: Option<i64>,
+) -> Result<(Record, Performed), Halt> {
+    let (clock, mut rulebook) = (state.clock, None);
+    let mut performed = if matches!(action.kind.verb(), Verb::With | Verb::Without | Verb::Reload) {
+        let (own, taken_in) = (
+            rows.rulebook(state.in_force().rulebook)?,
+            taken_in.map(|id| rows.rulebook(id)).transpose()?,
+        );
+        let texts = Texts { rulebook: &own, files, taken_in: taken_in.as_ref() };
+        let change = RuleChange::of(&action.kind, state, texts)?;
+        let rules = RulesInForce {
+            selection: change.selection,
+            rulebook: *rulebook.insert(rows.add_rulebook(&change.rulebook)?),
         };
-        stage.perform(action, &mut |_, _, _| Ok(None))?
+        let back = apply(state, Patch { rules: Some(rules), ..change.patch }, rows)?;
+        let names = state.roster.ids.iter().cloned().zip(state.roster.names.iter().cloned());
+        let names = names
+            .filter(|(id, _)| change.moments.iter().any(|moment| moment.character == *id))
+            .collect();
+        Performed {
+            entry: Entry { names, moments: change.moments, ..Entry::default() },
+            back,
+            ..Performed::default()
+        }
+    } else {
+        if let ActionKind::Roll(call) = &action.kind {
+            check_loaded(state, &call.what, files)?;
+        }
+        executor::perform(state, action, context)?
     };
-    let entry = LogEntry {
-        number,
-        clock_seconds: ledger.clock,
-        command: action.line(),
-        mark: None,
-        events: std::mem::take(&mut performed.events),
+    let entry =
+        Entry { number: context.entry, clock, line, ..std::mem::take(&mut performed.entry) };
+    let action = Action {
+        kind: performed.again.take().unwrap_or_else(|| action.kind.clone()),
+        dice: action.dice.clone(),
+        ..*action
     };
-    let (words, dice) = (
-        performed.again.take().unwrap_or_else(|| action.words.clone()),
-        std::mem::take(&mut performed.dice),
-    );
-    Ok((
-        Record { entry, words, dice, rulebook: taken_in, back: performed.ledger.patch_to(ledger) },
-        performed,
-    ))
+    let record = Record {
+        public: entry.is_public(),
+        entry,
+        command: StoredCommand::Action(action),
+        dice: std::mem::take(&mut performed.dice),
+        rulebook,
+        back: std::mem::take(&mut performed.back),
+    };
+    Ok((record, performed))
+}
+
+/// An error if what is to be rolled is in a part that is swapped out.
+pub fn check_loaded(state: &IndexedState, what: &str, files: &dyn Files) -> Result<(), Diagnostic> {
+    state.rules.check_loaded(what, files, |part| format!("Swap it in with `with {part}`."))
 }

@@ -1,44 +1,52 @@
 //! A campaign in its file: one SQLite database.
 //!
 //! Commands run inside a transaction and are answered only once it has committed, so what was
-//! reported is stored, and what failed left no trace. Nothing but `log`, `amend` and `export` reads
-//! more than a few rows, however long the history is.
+//! reported is stored, and what failed left no trace. Nothing but `log`, `amend`, `backup` and
+//! `export` reads more than a few rows, however long the history is.
 
 mod amend;
 mod database;
 mod export;
 mod failures;
-mod glance;
+mod format1;
 mod history;
+mod journal;
+mod log;
+pub(crate) mod overview;
+mod record;
 mod rows;
 
 use std::path::{Path, PathBuf};
 
-use database::FORMAT;
-
-use crate::analysis::chart::Progress;
-use crate::base::diagnostic::{Diagnostic, Problems};
+use super::command::{Command, Input, Request};
+use super::forecast::PendingForecast;
+use super::reply::Reply;
+use super::rulebook::Rulebook;
+use super::state::CampaignState;
+use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
 use crate::base::source::Files;
-use crate::base::words::listed;
-use crate::campaign::{
-    Action, Command, Forecast, Ledger, Players, Reply, Request, Rulebook, Stage, complete, games,
-};
-use crate::engine::dice::Generator;
-use crate::game::{Game, Rules};
+use crate::engine::dice::{Generator, Throw};
+use crate::game::Rules;
 use crate::language::check::load::Selection;
-use database::Database;
-use history::{History, Shelf};
+use database::{Access, Database};
+use history::{History, Present};
+use record::Head;
 
 /// An open campaign file. Several may be open on one file at once, in one process or in many.
 pub struct Campaign {
     database: Database,
     /// The rule files as they are now. Paths are seen from the campaign's folder.
     files: Box<dyn Files + Send>,
-    shelf: Shelf,
+    /// As the last transaction left it, unless that failed.
+    present: Option<Present>,
 }
 
 /// The replies to a run of commands, up to the first that failed.
 pub type Replies = (Vec<Reply>, Option<Problems>);
+
+/// Asks the player of this name for a throw. It gives the total and fills in the faces, or leaves them to the generator.
+pub type AskPlayer<'a> =
+    &'a mut dyn FnMut(&str, &Throw, &mut Vec<i64>) -> Result<Option<i64>, Diagnostic>;
 
 /// Commands are stored together until their replies pass this [`Reply::size`].
 const REPLIES_SIZE: usize = 50_000;
@@ -56,17 +64,19 @@ impl Campaign {
         seed: u64,
         files: Box<dyn Files + Send>,
     ) -> Result<Self, Problems> {
-        let rules = Rules::load(&selection, &*files)?;
-        let mut ledger = Ledger::default();
-        ledger.rules.selection = selection;
-        let database =
-            Database::create(path, seed, ledger, &Rulebook::default().with_files_of(&rules))?;
-        Ok(Self { database, files, shelf: Shelf::default() })
+        let rulebook = Rulebook::default().with_files_of(&Rules::load(&selection, &*files)?);
+        let database = Database::create(path, |rows| {
+            let mut state = CampaignState::default();
+            (state.rules.selection, state.rules.rulebook) =
+                (selection, rows.add_rulebook(&rulebook)?);
+            rows.set_head(&Head { seed, turn: 0, entries: 0, revision: 0, state: &state }).map(drop)
+        })?;
+        Ok(Self { database, files, present: None })
     }
 
     /// Opens a file that exists.
     pub fn open(path: &Path, files: Box<dyn Files + Send>) -> Result<Self, Problems> {
-        Ok(Self { database: Database::open(path)?, files, shelf: Shelf::default() })
+        Ok(Self { database: Database::open(path)?, files, present: None })
     }
 
     /// Where it is.
@@ -76,38 +86,8 @@ impl Campaign {
 
     /// Carries out one command.
     pub fn execute(&mut self, request: &Request) -> Result<Reply, Problems> {
-        let (mut replies, failure) = self.execute_all(std::slice::from_ref(request));
+        let (mut replies, failure) = self.execute_some(std::slice::from_ref(request));
         failure.map_or_else(|| Ok(replies.remove(0)), Err)
-    }
-
-    /// The same, telling `progress` of a simulation's trials. The file is not locked while odds are worked out.
-    pub fn execute_watched(
-        &mut self,
-        request: &Request,
-        progress: Progress,
-    ) -> Result<Reply, Problems> {
-        let Command::Forecast(action) = &request.command else { return self.execute(request) };
-        if request.players {
-            return Err(Diagnostic::error("Odds are not shown with `--players`")
-                .help("They would give away DCs and hidden conditions.")
-                .into());
-        }
-        let (head, rules) =
-            self.within(false, |history| Ok((history.head.clone(), history.rules()?)))?;
-        // Short enough to type again, and no clue to the dice that are to come.
-        let seed = Generator::derive(head.seed, [head.turn as u64, u64::MAX]) >> 32;
-        Forecast::of(action, request.json, (&head.ledger, &rules, seed), progress)
-            .map(Reply::Forecast)
-    }
-
-    /// A copy of a character as they are now, or of nobody. What is done with it does not reach the campaign.
-    pub fn game(&mut self, name: Option<&str>) -> Result<Game, Problems> {
-        let who: Vec<String> = name.into_iter().map(String::from).collect();
-        let mut games = self.within(false, |history| {
-            Ok(games(&history.head.ledger.clone(), &history.rules()?, &who)?)
-        })?;
-        let only = games.pop().filter(|_| games.is_empty());
-        Ok(only.ok_or_else(|| Diagnostic::error("A game is for one character"))?.1)
     }
 
     /// Carries out commands in order until one fails. They are stored together, which is much faster.
@@ -123,154 +103,143 @@ impl Campaign {
         (replies, None)
     }
 
-    /// The same for the first command, and for as many more as can be stored with it and answered in little memory.
-    pub fn execute_some(&mut self, requests: &[Request]) -> Replies {
-        match requests.iter().position(|request| matches!(request.command, Command::Forecast(_))) {
-            Some(0) => alone(self.execute_watched(&requests[0], &|_, _| ())),
-            end => self.execute_together(&requests[..end.unwrap_or(requests.len())]),
+    /// Carries out a command, asking the players for each die that its `--ask` names. The file is not locked while they think.
+    pub fn execute_asking(&mut self, request: &Request, ask: AskPlayer) -> Result<Reply, Problems> {
+        let mut request = Request { answers: Some(Vec::new()), ..request.clone() };
+        loop {
+            let needs = match self.execute(&request)? {
+                Reply::Needs { needs } => needs,
+                reply => return Ok(reply),
+            };
+            let throw = Throw {
+                dice: needs.thrown,
+                reads_faces: needs.needs_faces,
+                character: 0,
+                purpose: &needs.purpose,
+            };
+            let mut faces = Vec::new();
+            let values =
+                match ask(needs.character.as_deref().unwrap_or_default(), &throw, &mut faces)? {
+                    Some(total) if faces.is_empty() => vec![total],
+                    Some(_) => faces,
+                    None => Vec::new(),
+                };
+            request.answers.get_or_insert_default().push(needs.answer(values));
         }
     }
 
-    fn execute_together(&mut self, requests: &[Request]) -> Replies {
-        let writes = requests.iter().any(|request| {
-            matches!(
-                request.command,
-                Command::Act(_) | Command::Undo | Command::Redo | Command::Amend(..)
-            )
-        });
-        let run = self.within(writes, |history| {
-            let (mut replies, mut size) = (Vec::new(), 0);
-            for request in requests {
-                match history.execute(request, None) {
-                    Ok(reply) => {
-                        size += reply.size();
-                        replies.push(reply);
-                        if size > REPLIES_SIZE {
-                            break;
-                        }
-                    }
-                    Err(problems) if replies.is_empty() => return Err(problems),
-                    Err(problems) => {
-                        return history
-                            .check_intact(problems)
-                            .map(|problems| (replies, Some(problems)));
-                    }
-                }
+    /// What `odds` or `simulate` asks, ready to be worked out.
+    pub fn prepare_forecast(&mut self, request: &Request) -> Result<PendingForecast, Problems> {
+        if request.players {
+            let problem = Diagnostic::error("Odds are not shown with `--players`")
+                .of_kind(ErrorKind::Forbidden);
+            return Err(problem.help("They would give away DCs and hidden conditions.").into());
+        }
+        self.within(Access::READ, |history| {
+            let Command::Forecast(query) = history.command(request)? else {
+                return Err(Diagnostic::error("That is no question of odds")
+                    .of_kind(ErrorKind::Usage)
+                    .into());
+            };
+            let Present { seed, turn, state, .. } = &*history.present;
+            history::check_loaded(state, &query.call.what, history.files)?;
+            // Short enough to type again, and no clue to the dice that are to come.
+            let seed = Generator::derive(*seed, [*turn as u64, u64::MAX]) >> 32;
+            let advice = match &request.input {
+                Input::Typed(typed) => format!("Simulate it:\n{}", typed.as_simulation().line()),
+                Input::Command(_) => "Ask about less, or simulate it.".into(),
+            };
+            Ok(PendingForecast::new(state, query, request.json, seed, advice)?)
+        })
+    }
+
+    /// Carries out the first command, and as many more as can be stored with it and answered in little memory.
+    pub(crate) fn execute_some(&mut self, requests: &[Request]) -> Replies {
+        match requests.iter().position(|request| request.is_forecast() || request.is_backup()) {
+            Some(0) if requests[0].is_backup() => alone(self.backup_as_asked(&requests[0])),
+            Some(0) => alone(
+                self.prepare_forecast(&requests[0])
+                    .and_then(|it| it.run(&|_, _| ()))
+                    .map(Reply::Forecast),
+            ),
+            end => {
+                let requests = &requests[..end.unwrap_or(requests.len())];
+                let (replies, failure) = self.execute_together(requests);
+                let is_for_players =
+                    requests.get(replies.len()).is_some_and(|request| request.players);
+                (
+                    replies,
+                    failure.map(
+                        |problems| if is_for_players { for_players(problems) } else { problems },
+                    ),
+                )
             }
-            Ok((replies, None))
-        });
-        let (replies, failure) = run.unwrap_or_else(|problems| (Vec::new(), Some(problems)));
-        let failure = failure.map(|problems| self.as_shown(requests.get(replies.len()), problems));
-        (replies, failure)
-    }
-
-    /// Why rules could not run may quote a DC, a hidden condition or an earlier entry, so players are not told.
-    fn as_shown(&self, request: Option<&Request>, problems: Problems) -> Problems {
-        let runs_rules =
-            |request: &Request| matches!(request.command, Command::Act(_) | Command::Amend(..));
-        if !request.is_some_and(|request| request.players && runs_rules(request))
-            || problems.0.iter().all(|problem| failures::is_about_file(self.path(), problem))
-        {
-            return problems;
         }
-        Diagnostic::error("That command could not be carried out")
-            .help("Nothing has changed. The reason might give something away; without `--players` it is shown.")
-            .into()
     }
 
-    /// Carries out a command, asking the players for dice. The file is not locked while they think:
-    /// the command is rehearsed to learn their dice, and then carried out with those.
-    pub fn execute_asking(
-        &mut self,
-        request: &Request,
-        players: Players,
-    ) -> Result<Reply, Problems> {
-        let Command::Act(action) = &request.command else { return self.execute(request) };
-        let (head, entry, rules) = self.within(false, |history| {
-            Ok((history.head.clone(), history.rows.next_number()?, history.rules()?))
-        })?;
-        let stage = Stage {
-            ledger: &head.ledger,
-            rules: &rules,
-            seed: head.seed,
-            entry,
-            turn: head.turn + 1,
-            earlier_dice: None,
-            is_replay: false,
+    fn backup_as_asked(&mut self, request: &Request) -> Result<Reply, Problems> {
+        let path = match self.within(Access::READ, |history| Ok(history.command(request)?))? {
+            Command::Backup(path) => path.map(PathBuf::from),
+            _ => None,
         };
-        stage
-            .perform(action, players)
-            .and_then(|rehearsal| {
-                self.within(true, |history| history.execute(request, Some(&rehearsal)))
-            })
-            .map_err(|problems| self.as_shown(Some(request), problems))
+        Ok(Reply::BackedUp { file: self.backup(path.as_deref())?.to_string_lossy().into() })
     }
 
+    /// One transaction for all. If a command fails, those before it are carried out again without it.
+    fn execute_together(&mut self, requests: &[Request]) -> Replies {
+        let access = Access {
+            writes: requests.iter().any(Request::writes),
+            players: requests.iter().any(|it| it.players),
+        };
+        let mut failed = None;
+        let outcome = self.within(access, |history| {
+            let (mut replies, mut size) = (Vec::new(), 0);
+            while let Some(request) = requests.get(replies.len()).filter(|_| size <= REPLIES_SIZE) {
+                let reply =
+                    history.execute(request).inspect_err(|_| failed = Some(replies.len()))?;
+                size += reply.size();
+                replies.push(reply);
+            }
+            Ok(replies)
+        });
+        match (outcome, failed) {
+            (Ok(replies), _) => (replies, None),
+            (Err(_), Some(count @ 1..)) => self.execute_together(&requests[..count]),
+            (Err(problems), _) => (Vec::new(), Some(problems)),
+        }
+    }
+
+    /// Does `work` in a transaction.
     fn within<T>(
         &mut self,
-        writes: bool,
+        access: Access,
         work: impl FnOnce(&mut History) -> Result<T, Problems>,
     ) -> Result<T, Problems> {
-        self.database.transaction(writes, |rows| {
-            let head = rows.head()?;
-            let mut history =
-                History { rows, head: head.clone(), files: &*self.files, shelf: &mut self.shelf };
-            let done = work(&mut history)?;
-            if history.head != head {
-                rows.set_head(history.head)?;
+        let known = self.present.take();
+        let known = if self.database.refresh(access)? { None } else { known };
+        let (done, present) = self.database.transaction(access, |rows| {
+            let checksum = rows.head_checksum()?;
+            let mut present = known
+                .filter(|known| known.checksum == checksum)
+                .map_or_else(|| Present::read(rows), Ok)?;
+            let revision = present.revision;
+            let done = work(&mut History { rows, present: &mut present, files: &*self.files })?;
+            if present.revision != revision {
+                present.store(rows)?;
             }
-            Ok(done)
-        })
+            Ok((done, present))
+        })?;
+        self.present = Some(present);
+        Ok(done)
     }
+}
 
-    /// The rules in force.
-    pub fn rules(&mut self) -> Result<Rules, Problems> {
-        self.within(false, |history| history.rules())
+/// Why rules could not run may quote a DC, a hidden condition or an earlier entry, so players are not told.
+fn for_players(problems: Problems) -> Problems {
+    if problems.0.iter().all(|problem| problem.kind != ErrorKind::Rules) {
+        return problems;
     }
-
-    /// A sentence, if rule files differ from the campaign's copies.
-    pub fn outdated(&mut self) -> Result<Option<String>, Problems> {
-        let rules = self.rules()?;
-        let (changed, gone): (Vec<_>, Vec<_>) =
-            rules.outdated(&*self.files).into_iter().partition(|(_, exists)| *exists);
-        let names = |files: &[(&str, bool)]| listed(files.iter().map(|(name, _)| name), "and");
-        Ok(match (&changed[..], &gone[..]) {
-            ([], []) => None,
-            (_, []) => Some(format!(
-                "{} changed on disk. The campaign plays by its own copy until you `reload`.",
-                names(&changed)
-            )),
-            _ => Some(format!(
-                "{} cannot be found on disk. The campaign plays by its own copy.",
-                names(&gone)
-            )),
-        })
-    }
-
-    /// The commands of the last entries, oldest first.
-    pub fn recent(&mut self, count: usize) -> Result<Vec<Action>, Problems> {
-        self.within(false, |history| {
-            Ok(history
-                .rows
-                .recent_words(count)?
-                .iter()
-                .filter_map(|words| Action::from_log(words).ok())
-                .collect())
-        })
-    }
-
-    /// Where the last word of a half-typed command starts, and what it may become.
-    pub fn complete(&mut self, line: &str) -> Result<(usize, Vec<String>), Problems> {
-        let earlier = self.recent(5000)?;
-        self.within(false, |history| {
-            let rules = history.rules()?;
-            Ok(complete(
-                line,
-                &history.head.ledger,
-                &rules,
-                &earlier,
-                &rules.part_names(history.files),
-            ))
-        })
-    }
+    Diagnostic::error("That command could not be carried out")
+        .help("Nothing has changed. The reason might give something away; without `--players` it is shown.")
+        .into()
 }

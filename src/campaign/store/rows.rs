@@ -1,56 +1,36 @@
 //! The SQL. Every row holds JSON and a checksum of it, so that damage is an error and never a wrong answer.
 
-use std::path::Path;
-
 use rusqlite::{Connection, Params, params};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::failures::{damaged, explain};
+use super::format1::{self, Format1Record};
+use super::record::{Head, Record, Turn};
 use crate::base::diagnostic::Diagnostic;
-use crate::campaign::{DiceRecord, Ledger, LogEntry, Patch, Rulebook};
+use crate::campaign::rulebook::Rulebook;
+use crate::campaign::state::{CampaignState, Patch};
 
 type Stored<T> = Result<T, Diagnostic>;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Head {
-    pub seed: u64,
-    /// How many turns are done. Any later ones have been undone.
-    pub turn: i64,
-    /// How long the log was when this was stored, so that a damaged index cannot shorten it unnoticed.
-    pub entries: i64,
-    pub ledger: Ledger,
-}
+/// Chooses the entries of the players' log, in either format. Format 2 has an index of them.
+pub const IN_PLAYERS_LOG: &str = r#"live AND CASE substr(json, 1, 9)
+    WHEN '{"entry":' THEN instr(json ->> '$.entry.events', '"public":true') > 0
+    ELSE substr(json, 1, 14) = '{"public":true' END"#;
 
-/// An entry, with what is needed to take it back and to run it again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    pub entry: LogEntry,
-    pub words: Vec<String>,
-    #[serde(default, skip_serializing_if = "DiceRecord::is_empty")]
-    pub dice: DiceRecord,
-    /// For a change of rules, the files that it took in.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rulebook: Option<i64>,
-    pub back: Patch,
-}
-
-/// What takes the ledger to the other side of a turn.
-#[derive(Serialize, Deserialize)]
-pub struct Crossing {
-    pub command: String,
-    pub patch: Patch,
-}
+/// How many requests are remembered.
+const REQUESTS: i64 = 200;
 
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
     pub connection: &'a Connection,
-    pub path: &'a Path,
+    /// What messages call the file.
+    pub name: &'a str,
 }
 
 impl Rows<'_> {
     fn sql<T>(self, outcome: rusqlite::Result<T>) -> Stored<T> {
-        outcome.map_err(|error| explain(self.path, &error))
+        outcome.map_err(|error| explain(self.name, &error))
     }
 
     pub fn batch(self, sql: &str) -> Stored<()> {
@@ -66,56 +46,87 @@ impl Rows<'_> {
     }
 
     fn encode(self, value: &impl Serialize) -> Stored<(String, u32)> {
-        let json = serde_json::to_string(value).map_err(|error| damaged(self.path, error))?;
+        let json = serde_json::to_string(value).map_err(|error| damaged(self.name, error))?;
         let checksum = crc32fast::hash(json.as_bytes());
         Ok((json, checksum))
     }
 
-    /// Visits the rows of a query that starts `SELECT json, checksum`, until `visit` gives false.
-    pub fn visit<T: DeserializeOwned, E: From<Diagnostic>>(
+    fn decode<T: DeserializeOwned>(self, json: &str) -> Stored<T> {
+        serde_json::from_str(json).map_err(|error| damaged(self.name, error))
+    }
+
+    pub fn decode_record(self, json: &str) -> Stored<Record> {
+        if json.starts_with(format1::START) {
+            self.decode::<Format1Record>(json).map(Record::from)
+        } else {
+            self.decode(json)
+        }
+    }
+
+    /// Visits the JSON of each row of a query that starts `SELECT json, checksum`, until `visit` gives false.
+    pub fn visit(
         self,
         sql: &str,
         parameters: impl Params,
-        mut visit: impl FnMut(T, &rusqlite::Row) -> Result<bool, E>,
-    ) -> Result<(), E> {
+        mut visit: impl FnMut(&str, &rusqlite::Row) -> Stored<bool>,
+    ) -> Stored<()> {
         let mut statement = self.sql(self.connection.prepare_cached(sql))?;
         let mut rows = self.sql(statement.query(parameters))?;
         while let Some(row) = self.sql(rows.next())? {
-            let json: String = self.sql(row.get(0))?;
+            let json =
+                self.sql(row.get_ref(0))?.as_str().map_err(|error| damaged(self.name, error))?;
             if self.sql(row.get::<_, i64>(1))? != i64::from(crc32fast::hash(json.as_bytes())) {
-                return Err(damaged(self.path, "a part of it is not as it was written").into());
+                return Err(damaged(self.name, "a part of it is not as it was written"));
             }
-            if !visit(serde_json::from_str(&json).map_err(|error| damaged(self.path, error))?, row)?
-            {
+            if !visit(json, row)? {
                 break;
             }
         }
         Ok(())
     }
 
-    fn first<T: DeserializeOwned>(self, sql: &str, parameters: impl Params) -> Stored<Option<T>> {
+    fn number(self, sql: &str, parameters: impl Params) -> Stored<i64> {
+        self.sql(
+            self.connection
+                .prepare_cached(sql)
+                .and_then(|mut query| query.query_row(parameters, |row| row.get(0))),
+        )
+    }
+
+    fn first_record(self, sql: &str, parameters: impl Params) -> Stored<Option<Record>> {
         let mut found = None;
-        self.visit(sql, parameters, |value, _| {
-            Ok::<_, Diagnostic>(found.replace(value).is_some())
+        self.visit(sql, parameters, |json, _| {
+            Ok(found.replace(self.decode_record(json)?).is_some())
         })?;
         Ok(found)
     }
 
+    fn first<T: DeserializeOwned>(self, sql: &str, parameters: impl Params) -> Stored<Option<T>> {
+        let mut found = None;
+        self.visit(sql, parameters, |json, _| Ok(found.replace(self.decode(json)?).is_some()))?;
+        Ok(found)
+    }
+
     fn required<T>(self, found: Option<T>) -> Stored<T> {
-        found.ok_or_else(|| damaged(self.path, "a part of it is missing"))
+        found.ok_or_else(|| damaged(self.name, "a part of it is missing"))
     }
 
-    pub fn head(self) -> Stored<Head> {
+    /// Differs whenever the head does.
+    pub fn head_checksum(self) -> Stored<i64> {
+        self.number("SELECT checksum FROM head", [])
+    }
+
+    pub fn head(self) -> Stored<Head<CampaignState>> {
         let next = self.next_number()?;
-        self.required(
-            self.first::<Head>("SELECT json, checksum FROM head", [])?
-                .filter(|head| head.entries + 1 == next),
-        )
+        let head = self.first::<Head<CampaignState>>("SELECT json, checksum FROM head", [])?;
+        self.required(head.filter(|head| head.entries + 1 == next))
     }
 
-    pub fn set_head(self, head: Head) -> Stored<()> {
-        let head = &Head { entries: self.next_number()? - 1, ..head };
-        self.execute("REPLACE INTO head VALUES (1, ?, ?)", self.encode(head)?).map(drop)
+    /// Gives its checksum.
+    pub fn set_head(self, head: &Head<&CampaignState>) -> Stored<i64> {
+        let (json, checksum) = self.encode(head)?;
+        self.execute("REPLACE INTO head VALUES (1, ?, ?)", params![json, checksum])?;
+        Ok(checksum.into())
     }
 
     pub fn rulebook(self, id: i64) -> Stored<Rulebook> {
@@ -125,56 +136,82 @@ impl Rows<'_> {
     /// Gives its number; an equal one is stored only once.
     pub fn add_rulebook(self, rulebook: &Rulebook) -> Stored<i64> {
         let (json, checksum) = self.encode(rulebook)?;
-        self.execute("INSERT INTO rulebooks (json, checksum) SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM rulebooks WHERE json = ?1)", params![json, checksum])?;
-        self.sql(self.connection.query_row(
-            "SELECT id FROM rulebooks WHERE json = ?",
-            [json],
-            |row| row.get(0),
-        ))
+        let insert = "INSERT INTO rulebooks (json, checksum) SELECT ?1, ?2
+            WHERE NOT EXISTS (SELECT 1 FROM rulebooks WHERE json = ?1)";
+        self.execute(insert, params![json, checksum])?;
+        self.number("SELECT id FROM rulebooks WHERE json = ?", [json])
     }
 
     pub fn next_number(self) -> Stored<i64> {
-        let query = "SELECT coalesce(max(number), 0) + 1 FROM entries WHERE live";
-        self.sql(
-            self.connection
-                .prepare_cached(query)
-                .and_then(|mut statement| statement.query_row([], |row| row.get(0))),
+        self.number("SELECT coalesce(max(number), 0) + 1 FROM entries WHERE live", [])
+    }
+
+    /// How many entries the players' log has, up to and including this one of the GM's.
+    pub fn players_count(self, number: i64) -> Stored<i64> {
+        self.number(
+            &format!("SELECT count(*) FROM entries WHERE {IN_PLAYERS_LOG} AND number <= ?"),
+            [number],
         )
     }
 
     pub fn record(self, number: i64) -> Stored<Record> {
-        let found = self.first::<Record>(
+        let found = self.first_record(
             "SELECT json, checksum FROM entries WHERE live AND number = ?",
             [number],
         )?;
         self.required(found.filter(|record| record.entry.number == number))
     }
 
-    /// Visits the log from its end, until `visit` gives false.
-    pub fn backwards<T: DeserializeOwned>(self, mut visit: impl FnMut(T) -> bool) -> Stored<()> {
-        let query = "SELECT json, checksum, json ->> '$.entry.number' FROM entries WHERE live ORDER BY number DESC";
-        let (mut previous, mut goes_on) = (self.next_number()?, true);
-        self.visit(query, [], |record, row| {
-            previous =
-                self.required(row.get(2).ok().filter(|&number: &i64| number + 1 == previous))?;
-            goes_on = visit(record);
-            Ok::<_, Diagnostic>(goes_on)
-        })?;
-        self.required((!goes_on || previous == 1).then_some(()))
+    /// Visits the JSON of each entry from the last, until `visit` gives false. That gets the number that it must have.
+    fn backwards_from_json(self, mut visit: impl FnMut(&str, i64) -> Stored<bool>) -> Stored<()> {
+        let (mut number, mut goes_on) = (self.next_number()?, true);
+        self.visit(
+            "SELECT json, checksum FROM entries WHERE live ORDER BY number DESC",
+            [],
+            |json, _| {
+                number -= 1;
+                goes_on = visit(json, number)?;
+                Ok(goes_on)
+            },
+        )?;
+        self.required((!goes_on || number == 1).then_some(()))
     }
 
-    pub fn recent_words(self, count: usize) -> Stored<Vec<Vec<String>>> {
-        #[derive(Deserialize)]
-        struct Words {
-            words: Vec<String>,
+    /// Checks that every entry is there, as it was written.
+    pub fn check_log(self) -> Stored<()> {
+        self.backwards_from_json(|_, _| Ok(true))
+    }
+
+    /// Visits the log from its end, until `visit` gives false.
+    pub fn backwards(self, mut visit: impl FnMut(Record) -> bool) -> Stored<()> {
+        self.backwards_from_json(|json, number| {
+            let record = self.decode_record(json)?;
+            self.required((record.entry.number == number).then(|| visit(record)))
+        })
+    }
+
+    /// Visits the patch that takes back each entry, from the last down to that of the number `first`.
+    pub fn rewind_to(self, first: i64, mut visit: impl FnMut(Patch)) -> Stored<()> {
+        #[derive(serde::Deserialize)]
+        struct Back {
+            back: Patch,
         }
-        let mut recent = Vec::new();
-        self.backwards(|record: Words| {
-            recent.push(record.words);
-            recent.len() < count
-        })?;
-        recent.reverse();
-        Ok(recent)
+        self.backwards_from_json(|json, number| {
+            visit(self.decode::<Back>(json)?.back);
+            Ok(number > first)
+        })
+    }
+
+    /// The reply that a request of this id has had.
+    pub fn reply_to(self, id: &str) -> Stored<Option<serde_json::Value>> {
+        self.first("SELECT json, checksum FROM requests WHERE id = ?", [id])
+    }
+
+    pub fn keep_reply(self, id: &str, reply: &impl Serialize) -> Stored<()> {
+        let (json, checksum) = self.encode(reply)?;
+        self.execute("INSERT INTO requests VALUES (?, ?, ?)", params![id, json, checksum])?;
+        self.execute("DELETE FROM requests WHERE rowid <= last_insert_rowid() - ?", [REQUESTS])
+            .map(drop)
     }
 
     /// Puts a record in the log, in place of any with its number.
@@ -200,20 +237,19 @@ impl Rows<'_> {
         Ok(())
     }
 
-    pub fn crossing(self, turn: i64) -> Stored<Option<Crossing>> {
-        if let Some(crossing) =
-            self.first("SELECT json, checksum FROM turns WHERE id = ?", [turn])?
-        {
-            return Ok(Some(crossing));
+    pub fn turn(self, turn: i64) -> Stored<Option<Turn>> {
+        if let Some(found) = self.first("SELECT json, checksum FROM turns WHERE id = ?", [turn])? {
+            return Ok(Some(found));
         }
-        let record: Option<Record> =
-            self.first("SELECT json, checksum FROM entries WHERE added = ?", [turn])?;
-        Ok(record.map(|record| Crossing { command: record.entry.command, patch: record.back }))
+        let record =
+            self.first_record("SELECT json, checksum FROM entries WHERE added = ?", [turn])?;
+        Ok(record.map(|record| Turn { command: record.entry.line, patch: record.back }))
     }
 
-    pub fn set_crossing(self, turn: i64, crossing: &Crossing) -> Stored<()> {
-        let (json, checksum) = self.encode(crossing)?;
-        self.execute("REPLACE INTO turns VALUES (?, ?, ?)", params![turn, json, checksum]).map(drop)
+    pub fn set_turn(self, number: i64, turn: &Turn) -> Stored<()> {
+        let (json, checksum) = self.encode(turn)?;
+        self.execute("REPLACE INTO turns VALUES (?, ?, ?)", params![number, json, checksum])
+            .map(drop)
     }
 
     /// Shows in the log what a turn wrote, or else what it replaced.

@@ -2,6 +2,7 @@
 //!
 //! [`Dice::throw`] is the only place that turns faces into a total, whoever supplies them.
 
+mod asking;
 mod entry;
 mod formula;
 mod queue;
@@ -9,6 +10,7 @@ mod roller;
 
 use std::fmt;
 
+pub use asking::Asking;
 pub use entry::Entry;
 pub use formula::Formula;
 pub use queue::Queue;

@@ -14,6 +14,8 @@ pub struct Queue {
     /// For each kind of dice, its entries and their places in the order given.
     waiting: FxHashMap<Option<Dice>, VecDeque<(usize, Entry)>>,
     given: usize,
+    /// How many entries rolls have taken.
+    pub taken: usize,
     /// Whether numbers that could be faces or totals are taken as faces.
     prefers_faces: bool,
     /// In a rehearsal, a number that does not fit is noted and the run goes on.
@@ -60,7 +62,7 @@ impl Queue {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.waiting.values().all(VecDeque::is_empty)
+        self.taken == self.given
     }
 
     /// Decides for each queue whether numbers such as `4,17` are faces or totals, by which reading
@@ -94,11 +96,18 @@ impl Queue {
     }
 
     fn take(&mut self, dice: Option<Dice>) -> Option<Entry> {
-        self.waiting.get_mut(&dice)?.pop_front().map(|(_, entry)| entry)
+        let (_, entry) = self.waiting.get_mut(&dice)?.pop_front()?;
+        self.taken += 1;
+        Some(entry)
     }
 
     fn has(&self, dice: Dice) -> bool {
         self.waiting.get(&Some(dice)).is_some_and(|entries| !entries.is_empty())
+    }
+
+    /// Whether it has one of these dice by itself.
+    pub fn has_single(&self, dice: Dice) -> bool {
+        self.has(Dice { count: 1, keep: Keep::All, ..dice }) || self.has(Dice::die(dice.sides))
     }
 
     /// The next entries that are one number and name no dice.
@@ -175,9 +184,7 @@ impl<R: Roller> Supplied<'_, R> {
         let dice = throw.dice;
         let unkept = Dice { keep: Keep::All, ..dice };
         let own = self.queue.take(Some(dice)).or_else(|| self.queue.take(Some(unkept)));
-        let has_single_dice =
-            self.queue.has(Dice { count: 1, ..unkept }) || self.queue.has(Dice::die(dice.sides));
-        if own.is_none() && (has_single_dice || dice.count == 0) {
+        if own.is_none() && (self.queue.has_single(dice) || dice.count == 0) {
             return self.die_by_die(throw, faces);
         }
         let Some(entry) = own.or_else(|| self.queue.take(None)) else {

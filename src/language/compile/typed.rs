@@ -127,11 +127,13 @@ impl Body<'_> {
         }
     }
 
-    pub fn typed_gain(&mut self, span: Span) {
-        if let Some((reference, duration)) = self.parsed(span, syntax::gain) {
-            let reference = self.by_value(reference);
-            self.gain(&reference, duration.as_ref(), span);
-        }
+    /// Gives the condition that is gained, and whether a duration was typed for it.
+    pub fn typed_gain(&mut self, span: Span) -> Option<(ConditionId, bool)> {
+        let (reference, duration) = self.parsed(span, syntax::gain)?;
+        let reference = self.by_value(reference);
+        self.gain(&reference, duration.as_ref(), span);
+        let index = self.program.conditions.get_index_of(&reference.name.key)?;
+        Some((ConditionId(index as u32), duration.is_some()))
     }
 
     /// The one condition that has this value in a field, and that field, unless the name is a condition's own.
@@ -188,9 +190,12 @@ impl Body<'_> {
         }
     }
 
-    pub fn typed_wait(&mut self, span: Span) {
+    /// Gives the time to wait.
+    pub fn typed_time(&mut self, span: Span) {
         if let Some(time) = self.parsed(span, syntax::expression) {
-            self.wait(&time, span);
+            let seconds = self.span_of_time(&time, 0, "A wait");
+            self.function.results = vec![Kind::Time];
+            self.give([seconds], span);
         }
     }
 

@@ -1,0 +1,447 @@
+//! From the words of a typed command to a [`Command`].
+
+use clap::FromArgMatches;
+
+use super::verb::spelled;
+use super::words::{quoted, rejoined};
+use super::*;
+use crate::base::diagnostic::ErrorKind;
+use crate::base::words::{clipped, joined, name_key, nearest, typed_key};
+use crate::game::{Rules, split_values};
+
+/// A command whose first word and flags have been read.
+#[derive(Clone, Debug)]
+pub struct TypedCommand {
+    pub verb: Verb,
+    /// All of it, as typed.
+    words: Vec<String>,
+    /// The words after the first that are neither flags nor `name=value`.
+    rest: Vec<String>,
+    values: Assignments,
+    flags: Option<clap::ArgMatches>,
+}
+
+impl TypedCommand {
+    pub fn new(words: Vec<String>) -> Result<Self, Diagnostic> {
+        let first = words.first().map_or("help", String::as_str);
+        let verb = Verb::find(first).map_err(|problem| {
+            if words.len() > 1 && nearest(first, Verb::names()).is_none() {
+                return problem.help("To roll a check or a table, put `roll` before its name.");
+            }
+            problem
+        })?;
+        let after = words.get(1..).unwrap_or_default();
+        if matches!(verb, Verb::Note | Verb::Amend) {
+            return Ok(Self { verb, rest: after.to_vec(), words, values: Vec::new(), flags: None });
+        }
+        if after.iter().any(|word| word == "--help") && verb != Verb::Help {
+            return Self::new(vec!["help".into(), verb.name().into()]);
+        }
+        let (plain, flags) =
+            split_flags(verb, after).map_err(|problem| problem.of_kind(ErrorKind::Usage))?;
+        let (rest, values) = if matches!(verb, Verb::Bonus | Verb::Backup) {
+            (plain, Vec::new())
+        } else {
+            split_values(&plain)
+        };
+        Ok(Self { verb, words, rest, values, flags })
+    }
+
+    /// One group of its flags; as if none were given, if the verb does not take that group.
+    fn flags<Group: FromArgMatches + clap::Args + Default>(&self) -> Group {
+        let is_taken = || {
+            self.verb
+                .flag_parser()
+                .get_groups()
+                .any(|group| Some(group.get_id()) == Group::group_id().as_ref())
+        };
+        match &self.flags {
+            Some(matches) if is_taken() => Group::from_arg_matches(matches).unwrap_or_default(),
+            _ => Group::default(),
+        }
+    }
+
+    pub fn explains(&self) -> bool {
+        self.flags::<flags::Rolling>().explain
+    }
+
+    pub fn asks(&self) -> bool {
+        !self.flags::<flags::Rolling>().ask.is_empty()
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.flags::<flags::Secret>().secret
+    }
+
+    /// The line that would be typed for it.
+    pub fn line(&self) -> String {
+        let is_note = self.verb == Verb::Note;
+        joined(self.words.iter().map(|word| if is_note { word.clone() } else { quoted(word) }), " ")
+    }
+
+    /// The same question for `simulate`.
+    pub fn as_simulation(&self) -> Self {
+        Self { words: [&[Verb::Simulate.name().into()], &self.words[1..]].concat(), ..self.clone() }
+    }
+
+    pub fn relocate(&mut self, rename: impl Fn(&str) -> String) {
+        let names_parts =
+            |word: &String| matches!(Verb::find(word), Ok(Verb::With | Verb::Without));
+        let first = match self.verb {
+            Verb::With | Verb::Without => 0,
+            Verb::Amend if self.rest.get(1).is_some_and(names_parts) => 2,
+            _ => return,
+        };
+        for part in self.words[1 + first..].iter_mut().chain(&mut self.rest[first..]) {
+            *part = rename(part);
+        }
+    }
+
+    pub fn command(&self, roster: &Roster, rules: &Rules) -> Result<Command, Diagnostic> {
+        let mut parser = Parser { typed: self, roster, rules, own_dice: IndexMap::new() };
+        let command = parser.command()?;
+        let takes_dice = matches!(command, Command::Act(_)) && self.verb.flag("dice").is_some()
+            || self.verb == Verb::Set;
+        if !parser.own_dice.is_empty() && !takes_dice {
+            return Err(self.verb.misused("takes no dice"));
+        }
+        let Command::Act(action) = command else { return Ok(command) };
+        let flags::Rolling { dice, ask, seed, .. } = self.flags();
+        let dice = GivenDice {
+            own: parser.own_dice,
+            shared: (!dice.is_empty()).then(|| dice.join(",")),
+            ask,
+            seed,
+        };
+        Ok(Command::Act(Action { dice, secret: self.is_secret(), ..action }))
+    }
+
+    /// The same, for what must be an entry of the log.
+    pub fn action(&self, roster: &Roster, rules: &Rules) -> Result<Action, Diagnostic> {
+        if self.verb != Verb::Amend
+            && let Command::Act(action) = self.command(roster, rules)?
+        {
+            return Ok(action);
+        }
+        Err(Verb::Amend.misused(&format!("cannot put `{}` in the log", self.verb.name())))
+    }
+}
+
+/// The words that are not flags or their values, and the flags if there are any.
+fn split_flags(
+    verb: Verb,
+    words: &[String],
+) -> Result<(Vec<String>, Option<clap::ArgMatches>), Diagnostic> {
+    let (mut plain, mut flags) = (Vec::new(), Vec::new());
+    let mut words = words.iter();
+    while let Some(word) = words.next() {
+        let Some(flag) = word.strip_prefix("--") else {
+            plain.push(word.clone());
+            continue;
+        };
+        let name = flag.split('=').next().unwrap_or(flag);
+        let Some(known) = verb.flag(name) else {
+            let problem =
+                Diagnostic::error(format!("`{}` has no flag `--{}`", verb.name(), clipped(name)));
+            return Err(problem.suggest(
+                &format!("--{name}"),
+                "flags",
+                verb.flag_names().iter().map(String::as_str),
+            ));
+        };
+        if name != flag || !known.get_action().takes_values() {
+            flags.push(word.clone());
+        } else if let Some(value) = words.next() {
+            flags.push(format!("{word}={value}"));
+        } else {
+            let problem = Diagnostic::error(format!("`{word}` needs a value"));
+            return Err(problem.help(format!("Write it like `{}`.", spelled(known))));
+        }
+    }
+    if flags.is_empty() {
+        return Ok((plain, None));
+    }
+    let matches = verb.flag_parser().clone().try_get_matches_from(flags).map_err(unusable_value)?;
+    Ok((plain, Some(matches)))
+}
+
+fn unusable_value(error: clap::Error) -> Diagnostic {
+    use clap::error::ContextKind::{InvalidArg, InvalidValue, ValidValue};
+    let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let problem = Diagnostic::error(format!(
+        "`{}` cannot be `{}`",
+        part(InvalidArg),
+        clipped(&part(InvalidValue))
+    ));
+    match std::error::Error::source(&error) {
+        Some(why) => problem.help(format!("It needs a count: {why}.")),
+        None if error.get(ValidValue).is_some() => {
+            problem.help(format!("It can be: {}.", part(ValidValue)))
+        }
+        None => problem,
+    }
+}
+
+struct Parser<'a> {
+    typed: &'a TypedCommand,
+    roster: &'a Roster,
+    rules: &'a Rules,
+    /// Those that were typed after a name.
+    own_dice: IndexMap<String, String>,
+}
+
+/// A word without its leading `-`, its dice and a comma after it.
+pub fn name_in(word: &str) -> &str {
+    word.split(':').next().unwrap_or(word).trim_start_matches(['-', '–']).trim_end_matches(',')
+}
+
+impl Parser<'_> {
+    fn command(&mut self) -> Result<Command, Diagnostic> {
+        let TypedCommand { verb, values, rest: typed, .. } = self.typed;
+        let takes_values = matches!(
+            verb,
+            Verb::Add
+                | Verb::Set
+                | Verb::Option
+                | Verb::Roll
+                | Verb::Odds
+                | Verb::Simulate
+                | Verb::Reload
+        );
+        if let Some((name, _)) = values.first().filter(|_| !takes_values) {
+            return Err(verb.misused(&format!("takes no `{name}=`")));
+        }
+        let (rest, values) = (self.with_whole_names(typed), values.clone());
+        let kind = match verb {
+            Verb::Undo | Verb::Redo | Verb::Quit | Verb::Reload if !rest.is_empty() => {
+                return Err(verb.misused(&format!("takes no `{}`", clipped(&rest[0]))));
+            }
+            Verb::Undo => return Ok(Command::Undo),
+            Verb::Redo => return Ok(Command::Redo),
+            Verb::Quit => return Ok(Command::Quit),
+            Verb::Help => return Ok(Command::Help(typed.first().cloned())),
+            Verb::Backup => {
+                return Ok(Command::Backup((!typed.is_empty()).then(|| typed.join(" "))));
+            }
+            Verb::Amend => return amendment(typed),
+            Verb::Status => return Ok(Command::Status(self.who(&rest)?)),
+            Verb::Log => {
+                let flags::Listing { last, markdown, format } = self.typed.flags();
+                let names = rest.iter().map(|word| word.trim_end_matches(',').to_owned()).collect();
+                return Ok(Command::Log {
+                    names,
+                    last,
+                    markdown: markdown || format.is_some_and(|it| it != "text"),
+                });
+            }
+            Verb::Odds | Verb::Simulate => {
+                return Ok(Command::Forecast(OddsQuery {
+                    call: self.call(&rest)?,
+                    holding: self.typed.flags::<flags::Starting>().holding,
+                    of: self.typed.flags::<flags::Counted>().of,
+                    simulate: (*verb == Verb::Simulate).then(|| self.typed.flags()),
+                    format: self.typed.flags::<flags::Charted>().format,
+                }));
+            }
+            Verb::Add => ActionKind::Add {
+                name: self.new_name()?,
+                stats: values,
+                npc: self.typed.flags::<flags::Npc>().npc,
+            },
+            Verb::Set if matches!(&rest[..], [only] if only.eq_ignore_ascii_case(PARTY)) => {
+                ActionKind::Set { who: Who::named(rest), values }
+            }
+            Verb::Set => ActionKind::Set { who: self.who(&rest)?, values },
+            Verb::Option if rest.is_empty() => ActionKind::Option { values },
+            Verb::Option => return Err(verb.misused("needs a `name=value`")),
+            Verb::Rename => match if typed.len() > 2 { &rest[..] } else { &typed[..] } {
+                [name, to] => ActionKind::Rename { name: name.clone(), to: to.clone() },
+                _ => {
+                    return Err(verb.misused(
+                        "needs a character and a new name; put quotes round one with spaces",
+                    ));
+                }
+            },
+            Verb::Remove => ActionKind::Remove { who: self.who(&rest)? },
+            Verb::Roll => ActionKind::Roll(self.call(&rest)?),
+            Verb::Bonus => self.bonus(&rest)?,
+            Verb::Drop => {
+                let (who, label) = self.names_then(&rest, "needs a name and a modifier")?;
+                ActionKind::Drop { who, label }
+            }
+            Verb::Gain => ActionKind::Gain(self.holding(&rest)?),
+            Verb::Lose => ActionKind::Lose(self.holding(&rest)?),
+            Verb::Wait => {
+                let (dice, time): (Vec<String>, Vec<String>) =
+                    rest.into_iter().partition(|word| word.contains(':'));
+                self.who(&dice)?;
+                let time = time.join(" ");
+                ActionKind::Wait { time: (!time.eq_ignore_ascii_case("next")).then_some(time) }
+            }
+            Verb::Reveal => {
+                let count = rest.iter().skip(1).take_while(|word| self.is_name(word)).count();
+                let (who, what) = rest.split_at(rest.len().min(1 + count));
+                ActionKind::Reveal {
+                    who: self.who(who)?,
+                    what: (!what.is_empty()).then(|| what.join(" ")),
+                }
+            }
+            Verb::Note => ActionKind::Note { text: typed.join(" ") },
+            Verb::With => ActionKind::With { parts: typed.clone() },
+            Verb::Without => ActionKind::Without { parts: typed.clone() },
+            Verb::Reload => ActionKind::Reload { renamed: values },
+        };
+        Ok(kind.into())
+    }
+
+    fn is_name(&self, word: &str) -> bool {
+        self.roster.places(name_in(word)).is_some()
+    }
+
+    /// The words, with each run of them that spells a character's name as one.
+    fn with_whole_names(&self, words: &[String]) -> Vec<String> {
+        if !self.roster.names.iter().any(|name| name.contains(' ')) {
+            return words.to_vec();
+        }
+        rejoined(words, " ", |run| {
+            let ends_with_dice = run.split_once(':').is_none_or(|(_, dice)| !dice.contains(' '));
+            // With Mary, Ann and Mary Ann in the party, only quotes make one name of two.
+            ends_with_dice && self.is_name(run) && !run.split(' ').all(|word| self.is_name(word))
+        })
+    }
+
+    /// Reads `Anya Boris`, `party -Boris` or `Anya:18,2`.
+    fn who(&mut self, words: &[String]) -> Result<Who, Diagnostic> {
+        let mut who = Who::default();
+        for word in words {
+            let name = name_in(word).to_owned();
+            if !self.is_name(word) {
+                return Err(self.with_advice_on_values(self.roster.unknown(&name), word));
+            }
+            if let Some((_, dice)) = word.split_once(':') {
+                let own = self.own_dice.entry(name.clone()).or_default();
+                *own = if own.is_empty() { dice.into() } else { format!("{own},{dice}") };
+            }
+            if word.starts_with(['-', '–']) { &mut who.except } else { &mut who.names }.push(name);
+        }
+        Ok(who)
+    }
+
+    /// Adds advice if `stray`, which names nobody, may be part of a `name=value`.
+    fn with_advice_on_values(&self, problem: Diagnostic, stray: &str) -> Diagnostic {
+        let words = &self.typed.words;
+        let Some(place) = words.iter().skip(1).position(|word| word == stray) else {
+            return problem;
+        };
+        let (before, stray) = (clipped(&words[place]), clipped(stray));
+        match (before.split_once('='), words.get(place + 2)) {
+            (Some((name, value)), _) => problem.help(format!(
+                "A value with spaces needs quotes, as in `{name}=\"{value} {stray}\"`."
+            )),
+            (None, Some(next)) if next.parse::<i64>().is_ok() => {
+                problem.help(format!("A value needs `=`, as in `{stray}={next}`."))
+            }
+            _ => problem,
+        }
+    }
+
+    /// The first word and those after it that are names; and the rest, which is at least the last word.
+    fn names_then(
+        &mut self,
+        words: &[String],
+        complaint: &str,
+    ) -> Result<(Who, String), Diagnostic> {
+        let [_, between @ .., _] = words else { return Err(self.typed.verb.misused(complaint)) };
+        let count = 1 + between.iter().take_while(|word| self.is_name(word)).count();
+        Ok((self.who(&words[..count])?, words[count..].join(" ")))
+    }
+
+    fn new_name(&self) -> Result<String, Diagnostic> {
+        let rest = &self.typed.rest;
+        let is_stat = |word: &&String| self.rules.program.variables.contains_key(&typed_key(word));
+        match (&rest[..], rest.iter().skip(1).find(is_stat)) {
+            ([name], _) => Ok(name.clone()),
+            (_, Some(stat)) => {
+                Err(Verb::Add.misused(&format!("needs `=` between `{stat}` and its value")))
+            }
+            _ => Err(Verb::Add.misused("needs one name; put quotes round a name with spaces")),
+        }
+    }
+
+    fn call(&mut self, words: &[String]) -> Result<Call, Diagnostic> {
+        let rules = self.rules;
+        let words =
+            rejoined(words, "_", |run| rules.program.callables.contains_key(&name_key(run)));
+        let (Some(first), Some(last)) = (words.first(), words.last()) else {
+            return Err(Diagnostic::error("Say what to roll").help(rules.offer()));
+        };
+        let is_callable = |word: &String| rules.program.callables.contains_key(&typed_key(word));
+        let (what, who) = if is_callable(first) {
+            words.split_at(1)
+        } else if is_callable(last) && self.is_name(first) {
+            (&words[words.len() - 1..], &words[..words.len() - 1])
+        } else {
+            // Dice with spaces in them: `2d6 + 3`.
+            let goes_on = |pair: &&[String]| {
+                !self.is_name(&pair[1])
+                    && (pair[0].ends_with(['+', '-', '*', '/'])
+                        || !pair[1].starts_with(char::is_alphabetic))
+            };
+            words.split_at(1 + words.windows(2).take_while(goes_on).count())
+        };
+        let flags::Repeated { bonus, times } = self.typed.flags();
+        Ok(Call {
+            what: what.join(" "),
+            who: self.who(who)?,
+            values: self.typed.values.clone(),
+            bonuses: bonus,
+            times,
+        })
+    }
+
+    fn bonus(&mut self, words: &[String]) -> Result<ActionKind, Diagnostic> {
+        const NEEDS: &str = "needs a character, a name for the modifier, and then its amount";
+        let is_amount = |word: &String| {
+            word.trim_start_matches(['+', '-', '–', '−'])
+                .starts_with(|first: char| first.is_ascii_digit() || first == '(')
+        };
+        let amount = 1 + words
+            .iter()
+            .skip(1)
+            .position(is_amount)
+            .ok_or_else(|| Verb::Bonus.misused(NEEDS))?;
+        let (who, label) = self.names_then(&words[..amount], NEEDS)?;
+        Ok(ActionKind::Bonus { who, label, modifier: words[amount..].join(" "), time: None })
+    }
+
+    fn holding(&mut self, words: &[String]) -> Result<Holding, Diagnostic> {
+        let program = &self.rules.program;
+        let words = rejoined(words, "_", |run| {
+            let key = name_key(run.split('(').next().unwrap_or(run));
+            let ends_with_values = run
+                .split_once('(')
+                .is_none_or(|(name, values)| !name.ends_with(' ') && !values.contains(") "));
+            ends_with_values
+                && (program.conditions.contains_key(&key)
+                    || program.fields_taking(&key).next().is_some())
+        });
+        let (who, condition) = self.names_then(&words, "needs a name and a condition")?;
+        Ok(Holding { who, condition, ..Holding::default() })
+    }
+}
+
+/// The words after `amend`.
+fn amendment(words: &[String]) -> Result<Command, Diagnostic> {
+    let number = words.first().and_then(|number| number.trim_matches(['#', '.']).parse().ok());
+    let number = number
+        .ok_or_else(|| Verb::Amend.misused("needs the number of an entry, as `log` shows it"))?;
+    let correction = match (&words[1..], split_values(&words[1..])) {
+        ([], _) => Correction::Strike,
+        (_, (rest, values)) if rest.is_empty() => Correction::Values(values),
+        ([first, ..], _) if first.contains('=') => {
+            return Err(Verb::Amend.misused("takes only values, or else a whole command"));
+        }
+        (command, _) => Correction::Words(command.to_vec()),
+    };
+    Ok(Command::Amend { number, correction })
+}

@@ -1,0 +1,389 @@
+//! Whose dice are whose. A die belongs to the one whom it first fell to, however often its entry is amended.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Context;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::words::joined;
+use crate::campaign::command::Answer;
+use crate::campaign::reply::NeededDice;
+use crate::campaign::state::Roster;
+use crate::engine::dice::{Asking, Dice, Entry, Generator, Keep, Queue, Roller, Throw};
+
+/// Dice spelled as for `--dice`, by their owner's id. Those rolled for nobody are under the empty id.
+type ByOwner = BTreeMap<String, String>;
+
+/// Owns the spare dice that were given for whoever rolls.
+pub const ANYONE: &str = ":";
+
+/// Every die that an entry has had, in any of its versions. Its JSON is part of the file format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DiceRecord {
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub thrown: ByOwner,
+    /// Given, but never called for.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub spare: ByOwner,
+    /// Thrown for the values that were typed with a roll, as in `will=d20`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub for_values: ByOwner,
+    /// Thrown for timers that only the players believe in.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub believed: ByOwner,
+}
+
+impl DiceRecord {
+    /// Each owner's thrown dice, and then their spare ones.
+    pub fn all(&self) -> ByOwner {
+        let mut all = self.thrown.clone();
+        for (id, spare) in &self.spare {
+            all.entry(id.clone())
+                .and_modify(|thrown| *thrown = format!("{thrown},{spare}"))
+                .or_insert(spare.clone());
+        }
+        all
+    }
+
+    /// Format 1 kept each owner's spare dice after their thrown ones, and named the dice of those alone.
+    pub fn from_format_1(all: ByOwner) -> Self {
+        let mut record = Self::default();
+        for (id, dice) in all {
+            let (thrown, spare): (Vec<_>, Vec<_>) =
+                dice.split(',').partition(|entry| id != ANYONE && entry.contains('='));
+            for (list, entries) in [(&mut record.thrown, thrown), (&mut record.spare, spare)] {
+                list.extend((!entries.is_empty()).then(|| (id.clone(), entries.join(","))));
+            }
+        }
+        record
+    }
+}
+
+/// Each throw comes from the first of these that has a die for it: the thrower's own new dice, new ones for
+/// anyone, those that they had before, their spare ones, anyone's spare ones, an answer, and the generator.
+#[derive(Clone)]
+pub struct DiceTray {
+    /// The dice that are given now, and the id of each queue's owner.
+    given: Vec<Queue>,
+    given_to: Vec<String>,
+    earlier: BTreeMap<String, Queue>,
+    spare: BTreeMap<String, Queue>,
+    thrown: BTreeMap<String, Vec<Entry>>,
+    /// What is carried over to the new record, but for `thrown` and `spare`.
+    carried: DiceRecord,
+    asking: Asking,
+    answers: Vec<Answer>,
+    /// Whether a question may say what the dice are for, which may name a hidden condition.
+    tells_purpose: bool,
+    generator: Generator,
+    /// The question that stopped a throw.
+    pub needed: Option<NeededDice>,
+    /// Whether a die that was given has been refused.
+    pub refused: bool,
+}
+
+fn queues(record: &ByOwner) -> Result<BTreeMap<String, Queue>, Diagnostic> {
+    record.iter().map(|(id, dice)| Ok((id.clone(), Queue::of(&Entry::parse(dice)?)))).collect()
+}
+
+fn spelled(lists: impl IntoIterator<Item = (String, Vec<Entry>)>) -> ByOwner {
+    let mut all = BTreeMap::<String, Vec<Entry>>::new();
+    for (id, entries) in lists.into_iter().filter(|(_, entries)| !entries.is_empty()) {
+        all.entry(id).or_default().extend(entries);
+    }
+    all.into_iter().map(|(id, entries)| (id, joined(entries, ","))).collect()
+}
+
+fn left_in<'a>(
+    queues: impl IntoIterator<Item = (&'a String, &'a Queue)>,
+) -> impl Iterator<Item = (String, Vec<Entry>)> {
+    queues.into_iter().map(|(id, queue)| (id.clone(), queue.unused()))
+}
+
+impl DiceTray {
+    pub fn new(
+        roster: &Roster,
+        context: &Context,
+        generator: Generator,
+    ) -> Result<Self, Diagnostic> {
+        let mut given = BTreeMap::<&str, Queue>::new();
+        for (name, dice) in &context.given.own {
+            let place = roster.place(name).ok_or_else(|| match roster.places(name) {
+                Some(_) => Diagnostic::error("Dice go with one name").help(
+                    "Write `Anya:18 Boris:3`, or `party --dice 18,3` to hand them out in order.",
+                ),
+                None => roster.unknown(name),
+            })?;
+            given.entry(roster.id(place)).or_default().extend(&Entry::parse(dice)?);
+        }
+        if let Some(dice) = &context.given.shared {
+            given.insert(ANYONE, Queue::of(&Entry::parse(dice)?));
+        }
+        // A correction with a new seed asks for that seed's dice.
+        let mut carried =
+            context.earlier.filter(|_| context.given.seed.is_none()).cloned().unwrap_or_default();
+        carried.spare.retain(|id, _| !given.contains_key(id.as_str()));
+        let asking = Asking::new(&context.given.ask)?;
+        Ok(Self {
+            given_to: given.keys().map(|id| id.to_string()).collect(),
+            given: given.into_values().collect(),
+            earlier: queues(&carried.thrown)?,
+            spare: queues(&carried.spare)?,
+            thrown: BTreeMap::new(),
+            carried,
+            asking: if context.wants.answers.is_some() { asking } else { Asking::default() },
+            answers: context.wants.answers.unwrap_or_default().to_vec(),
+            tells_purpose: !context.wants.players,
+            generator,
+            needed: None,
+            refused: false,
+        })
+    }
+
+    /// Decides whether each one's bare numbers are faces or totals. `rehearse` does the whole action, and takes it back.
+    pub fn choose_readings(
+        &mut self,
+        roster: &Roster,
+        mut rehearse: impl FnMut(Self) -> Self,
+    ) -> Result<(), Diagnostic> {
+        let mut given = std::mem::take(&mut self.given);
+        let chosen = Queue::choose_readings(&mut given, |queues| {
+            let rehearsed = rehearse(Self {
+                given: queues.to_vec(),
+                asking: Asking::default(),
+                ..self.clone()
+            });
+            queues.clone_from_slice(&rehearsed.given);
+        });
+        self.given = given;
+        chosen.map_err(|(place, problem)| {
+            match roster.ids.iter().position(|id| *id == self.given_to[place]) {
+                Some(owner) => Diagnostic {
+                    message: format!("{}: {}", roster.names[owner], problem.message),
+                    ..problem
+                },
+                None => problem,
+            }
+        })
+    }
+
+    /// The tray for one run. With `keeps_copy` this one stays as it is, so that the run can start again.
+    pub fn lend(&mut self, keeps_copy: bool) -> Self {
+        if keeps_copy {
+            return self.clone();
+        }
+        let (given, given_to, earlier, spare, thrown, carried, asking, answers, needed) =
+            Default::default();
+        let empty = Self {
+            given,
+            given_to,
+            earlier,
+            spare,
+            thrown,
+            carried,
+            asking,
+            answers,
+            needed,
+            generator: self.generator.clone(),
+            ..*self
+        };
+        std::mem::replace(self, empty)
+    }
+
+    /// Stops or resumes asking for dice, and gives how it was.
+    pub fn set_asking(&mut self, asking: Asking) -> Asking {
+        std::mem::replace(&mut self.asking, asking)
+    }
+
+    /// A tray for the timers that only the players believe in. It has a copy of the dice that they gave.
+    pub fn for_beliefs(&self, generator: Generator) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            earlier: queues(&self.carried.believed)?,
+            thrown: BTreeMap::new(),
+            generator,
+            ..self.clone()
+        })
+    }
+
+    /// Keeps what a tray from [`DiceTray::for_beliefs`] has thrown.
+    pub fn keep_believed(&mut self, other: &Self) {
+        self.carried.believed = other.record().thrown;
+    }
+
+    /// Lends the dice for one character's typed values to `set_up`.
+    pub fn for_values<T>(
+        &mut self,
+        id: &str,
+        generator: Generator,
+        set_up: impl FnOnce(&mut dyn Roller) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let earlier = self
+            .carried
+            .for_values
+            .get(id)
+            .map(|dice| Entry::parse(dice))
+            .transpose()?
+            .unwrap_or_default();
+        let mut fresh = Recorded { generator, faces: Vec::new() };
+        let done = set_up(&mut Queue::of(&earlier).before(&mut fresh))?;
+        self.carried.for_values.extend(spelled([(id.into(), earlier), (id.into(), fresh.faces)]));
+        Ok(done)
+    }
+
+    /// What was given and never called for, as `Anya:2` or `d4=2`.
+    pub fn unused(&self, roster: &Roster) -> Vec<String> {
+        let mut unused = Vec::new();
+        for (id, entries) in left_in(self.given_to.iter().zip(&self.given).chain(&self.spare)) {
+            let owner = roster.ids.iter().position(|known| *known == id);
+            let name = owner.map(|owner| format!("{}:", roster.names[owner])).unwrap_or_default();
+            unused.extend(
+                entries.iter().map(|entry| (owner.unwrap_or(usize::MAX), format!("{name}{entry}"))),
+            );
+        }
+        unused.sort_by_key(|(owner, _)| *owner);
+        unused.into_iter().map(|(_, words)| words).collect()
+    }
+
+    pub fn record(&self) -> DiceRecord {
+        DiceRecord {
+            thrown: spelled(self.thrown.clone().into_iter().chain(left_in(&self.earlier))),
+            spare: spelled(left_in(self.given_to.iter().zip(&self.given).chain(&self.spare))),
+            for_values: self.carried.for_values.clone(),
+            believed: self.carried.believed.clone(),
+        }
+    }
+
+    /// Throws for the character of this id and name.
+    fn throw(
+        &mut self,
+        id: &str,
+        name: Option<&String>,
+        throw: &Throw,
+        faces: &mut Vec<i64>,
+    ) -> Result<i64, Box<Diagnostic>> {
+        let places =
+            [id, ANYONE].map(|owner| self.given_to.iter().position(|known| known == owner));
+        let [mut own, mut shared] = places.map(|place| {
+            place.map(|place| std::mem::take(&mut self.given[place])).unwrap_or_default()
+        });
+        let [mut own_spare, mut shared_spare] =
+            [id, ANYONE].map(|owner| self.spare.remove(owner).unwrap_or_default());
+        let mut none = Queue::default();
+        let earlier = self.earlier.get_mut(id).unwrap_or(&mut none);
+        let is_singly = throw.dice.count > 1
+            && [&own, &shared, earlier].iter().any(|queue| queue.has_single(throw.dice));
+        let taken = [own.taken + shared.taken, earlier.taken];
+        let mut last = Asked {
+            name,
+            asking: &self.asking,
+            answers: &mut self.answers,
+            needed: &mut self.needed,
+            tells_purpose: self.tells_purpose,
+            generator: &mut self.generator,
+        };
+        let spare = own_spare.before(shared_spare.before(&mut last));
+        let total = own.before(shared.before(earlier.before(spare))).throw(throw, faces);
+        if own.taken + shared.taken > taken[0] && earlier.taken == taken[1] {
+            // A die that is given takes the place of the earlier one, and the rest stay as they fell.
+            _ = earlier.before(Generator::new(0)).throw(throw, &mut Vec::new());
+        }
+        for (place, queue) in places.into_iter().zip([own, shared]) {
+            if let Some(place) = place {
+                self.given[place] = queue;
+            }
+        }
+        let spare = [(id, own_spare), (ANYONE, shared_spare)]
+            .into_iter()
+            .filter(|(_, queue)| !queue.is_empty());
+        self.spare.extend(spare.map(|(owner, queue)| (owner.into(), queue)));
+        let total = total.inspect_err(|_| self.refused = true)?;
+        self.thrown
+            .entry(id.into())
+            .or_default()
+            .extend(entries_for(throw.dice, total, faces, is_singly));
+        Ok(total)
+    }
+}
+
+/// A throw in the form that fits the most rolls that an amendment may put in its place.
+fn entries_for(dice: Dice, total: i64, faces: &[i64], is_singly: bool) -> Vec<Entry> {
+    let unkept = Dice { keep: Keep::All, ..dice };
+    if dice.count == 0 {
+        Vec::new()
+    } else if faces.is_empty() {
+        vec![Entry { dice: Some(dice), values: vec![total] }]
+    } else if is_singly || dice.keep != Keep::All {
+        faces
+            .iter()
+            .map(|&face| Entry { dice: Some(Dice { count: 1, ..unkept }), values: vec![face] })
+            .collect()
+    } else {
+        vec![Entry { dice: Some(dice), values: faces.to_vec() }]
+    }
+}
+
+/// A tray, and who is who for the machine that throws from it.
+pub struct Throwing<'a>(pub &'a mut DiceTray, pub &'a Roster);
+
+impl Roller for Throwing<'_> {
+    fn face(&mut self, sides: u32) -> Result<u32, Box<Diagnostic>> {
+        self.0.generator.face(sides)
+    }
+
+    fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
+        self.0.throw(self.1.id(throw.character), self.1.names.get(throw.character), throw, faces)
+    }
+}
+
+/// Takes a player's answer for dice that are asked for, and leaves the rest to the generator.
+struct Asked<'a> {
+    name: Option<&'a String>,
+    asking: &'a Asking,
+    answers: &'a mut Vec<Answer>,
+    needed: &'a mut Option<NeededDice>,
+    tells_purpose: bool,
+    generator: &'a mut Generator,
+}
+
+impl Roller for Asked<'_> {
+    fn face(&mut self, sides: u32) -> Result<u32, Box<Diagnostic>> {
+        self.generator.face(sides)
+    }
+
+    fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
+        if !self.asking.has(throw.dice) {
+            return self.generator.throw(throw, faces);
+        }
+        let dice = throw.dice.to_string();
+        let fits = |answer: &Answer| answer.character.as_ref() == self.name && answer.dice == dice;
+        let Some(place) = self.answers.iter().position(fits) else {
+            let purpose = if self.tells_purpose { throw.purpose.into() } else { String::new() };
+            let (character, needs_faces) = (self.name.cloned(), throw.reads_faces);
+            *self.needed =
+                Some(NeededDice { character, dice, purpose, needs_faces, thrown: throw.dice });
+            return Err(Diagnostic::error("A player has yet to roll").into());
+        };
+        match self.answers.remove(place).values {
+            values if values.is_empty() => self.generator.throw(throw, faces),
+            values => {
+                Ok(Entry { dice: None, values }.read(throw.dice, throw.reads_faces, faces)?)
+            }
+        }
+    }
+}
+
+/// A generator that keeps each face that it gives.
+struct Recorded {
+    generator: Generator,
+    faces: Vec<Entry>,
+}
+
+impl Roller for Recorded {
+    fn face(&mut self, sides: u32) -> Result<u32, Box<Diagnostic>> {
+        let face = self.generator.face(sides)?;
+        self.faces.push(Entry { dice: Some(Dice::die(sides)), values: vec![face.into()] });
+        Ok(face)
+    }
+}

@@ -1,0 +1,176 @@
+//! `roll`, for each character named.
+
+use super::run::Run;
+use super::{Executor, Halt};
+use crate::base::diagnostic::Diagnostic;
+use crate::campaign::command::Call;
+use crate::campaign::event::{Audience, Event};
+use crate::campaign::reply::{CharacterRoll, RollDetails};
+use crate::engine::dice::Generator;
+use crate::engine::eval::Machine;
+use crate::engine::graph::{CallableKind, Effects, Node, Scope, Value};
+use crate::game::{Prepared, Scripts, Summary, Wording, outcome_words, public_part};
+
+impl Executor<'_> {
+    pub(super) fn roll(&mut self, call: &Call) -> Result<(), Halt> {
+        let mut places = call.who.places(&self.state.roster)?;
+        if places.is_empty() {
+            places.push(self.state.roster.nobody());
+        }
+        let (call, context, seed) = (call.for_one(), self.context, self.seed);
+        self.done.rolls = self.run(&places, |run| {
+            let mut scripts = Scripts::new(run.rules, &mut run.loaded.state.heap);
+            let prepared = scripts.call(&call, &[])?;
+            let sources = scripts.finish()?;
+            if prepared.main.effects.any_of(Effects::WAITS) {
+                let message = format!(
+                    "`{}` lets time pass, so it is only for tests, odds and simulation",
+                    call.what
+                );
+                return Err(Diagnostic::error(message)
+                    .help("In a campaign, roll its checks and `wait` between them.")
+                    .into());
+            }
+            let (wording, roster) = (Wording { rules: run.rules, sources: &sources }, run.roster);
+            let mut rolls = Vec::new();
+            for &character in &places {
+                let generator = Generator::new(Generator::derive(
+                    context.seed,
+                    [context.entry as u64, character as u64, 0],
+                ));
+                let made = run.as_character(character, |machine, dice| {
+                    let usual = machine.state.world.values.clone();
+                    dice.0.for_values(roster.id(character), generator, |mut dice| {
+                        prepared.set_up(machine, &sources, &mut dice)
+                    })?;
+                    let given = machine.state.world.values.clone();
+                    let made = prepared.run(&call, wording, &roster.names, machine, dice)?;
+                    check_not_built_on(machine, character < roster.nobody(), [&usual, &given])?;
+                    Ok((made, usual, given))
+                });
+                let (made, usual, given) = made?;
+                run.watch(&made.steps, &sources);
+                let (result, has_sheet) =
+                    (made.result(), context.wants.details && !context.wants.players);
+                run.needs_all_of.extend(has_sheet.then_some(character));
+                let details = has_sheet.then(|| RollDetails {
+                    said: made.said(),
+                    seed,
+                    dice: made.dice(),
+                    sheet: run.loaded.sheet(character, run.is_secret),
+                });
+                for (now, (given, usual)) in
+                    run.loaded.state.world.values.iter_mut().zip(given.into_iter().zip(usual))
+                {
+                    *now = if *now == given { usual } else { *now };
+                }
+                let is_unseen = run.is_secret
+                    || run
+                        .loaded
+                        .source
+                        .characters
+                        .get(roster.key(character))
+                        .is_some_and(|it| it.secret);
+                let shown = if context.wants.players {
+                    for_players(&prepared, &result).filter(|_| !is_unseen)
+                } else {
+                    Some(result)
+                };
+                rolls.extend(shown.map(|result| CharacterRoll {
+                    character: roster.names.get(character).cloned(),
+                    result,
+                    details,
+                }));
+                for (result, summary) in made.calls {
+                    tell_call(
+                        run,
+                        character,
+                        &made.name,
+                        &result,
+                        for_players(&prepared, &result),
+                        summary,
+                    )?;
+                }
+                if character == roster.nobody()
+                    && run
+                        .loaded
+                        .state
+                        .world
+                        .held
+                        .iter()
+                        .any(|held| held.holder as usize == character)
+                {
+                    run.tell(
+                        character,
+                        vec![Event::NotKept.seen_by(Audience::Gm)],
+                        Summary::default(),
+                    )?;
+                }
+            }
+            Ok(rolls)
+        })?;
+        Ok(())
+    }
+}
+
+/// Tells of one call, given its result as the GM sees it and as the players do.
+fn tell_call(
+    run: &mut Run,
+    character: usize,
+    name: &str,
+    result: &Value,
+    shown: Option<Value>,
+    summary: Summary,
+) -> Result<(), Diagnostic> {
+    let rolled = |result: &Value, has_effects: bool| Event::Rolled {
+        name: name.into(),
+        outcome: outcome_words(result, has_effects),
+    };
+    // Whether a check with no result did anything might tell of something hidden, so players are told "done".
+    let (whole, shown) =
+        (rolled(result, !summary.findings.is_empty()), shown.map(|it| rolled(&it, true)));
+    let first = match shown {
+        Some(shown) if shown == whole => vec![whole.seen_by(Audience::Everyone)],
+        Some(shown) => vec![whole.seen_by(Audience::Gm), shown.seen_by(Audience::Players)],
+        None => vec![whole.seen_by(Audience::Gm)],
+    };
+    run.tell(character, first, summary)
+}
+
+/// What the players may see of a result. A rule's, a table's columns, or a sum with a stat in it may give a secret away.
+fn for_players(prepared: &Prepared, result: &Value) -> Option<Value> {
+    let Some(callable) = prepared.callable else {
+        let is_plain_dice = !prepared
+            .main
+            .nodes
+            .iter()
+            .any(|node| node.reads_state() || matches!(node, Node::Call { .. }));
+        return is_plain_dice.then(|| result.clone());
+    };
+    match callable.kind {
+        CallableKind::Check => public_part(result),
+        CallableKind::Table if callable.results.len() == 1 => public_part(result),
+        CallableKind::Table | CallableKind::Rule => None,
+    }
+}
+
+/// A stat typed with a roll is for that roll alone, so the rules must not change it. The values are those
+/// from before and after the typed ones were set.
+fn check_not_built_on(
+    machine: &Machine,
+    is_someone: bool,
+    [usual, given]: [&[i64]; 2],
+) -> Result<(), Diagnostic> {
+    let world = &machine.state.world;
+    for stat in
+        machine.program.variables.values().filter(|stat| is_someone || stat.scope == Scope::Party)
+    {
+        let place = world.place(stat, machine.actor);
+        if given[place] != usual[place] && world.values[place] != given[place] {
+            let name = &stat.name;
+            return Err(Diagnostic::error(format!("`{name}` was typed for this roll alone, but the roll changes it"))
+                .help(format!("Nothing has changed. Roll without `{name}=`, and `set` it first if it should be different.")));
+        }
+    }
+    Ok(())
+}

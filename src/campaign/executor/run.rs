@@ -1,0 +1,349 @@
+//! Running rules for an action, on only as much of the state as they turn out to ask about.
+//!
+//! A run starts with what its characters hold. If it asks about anything else that is held, that is
+//! loaded too and the run starts again. So thousands of conditions cost nothing until they are touched.
+
+use super::dice::{DiceTray, Throwing};
+use super::secrets::PlayersView;
+use super::{Executor, Halt};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::{Sources, Span};
+use crate::campaign::event::{Audience, Event, Moment, Occurrence};
+use crate::campaign::loaded::{Changes, Chosen, Loaded};
+use crate::campaign::state::{Identity, IndexedState, Roster};
+use crate::engine::eval::{self, Held, Lookup, Machine, Step, Trace};
+use crate::engine::graph::{Change, ConditionId, Function, modifier};
+use crate::game::{Explained, Rules, Scripts, Summary, Wording};
+use crate::language::compile::Body;
+
+/// All that a character holds is loaded from the start if it is no more than this.
+const FEW_HELD: usize = 16;
+/// After this many fresh starts, everything is loaded.
+const MOST_STARTS: usize = 4;
+
+pub struct Run<'a> {
+    pub loaded: Loaded<'a>,
+    pub rules: &'a Rules,
+    pub roster: &'a Roster,
+    pub tray: DiceTray,
+    pub clock: i64,
+    /// Whether what it does is kept from the players.
+    pub is_secret: bool,
+    /// The places in the world of the variables that count as set, even to the value that they had.
+    pub written: Vec<usize>,
+    /// The characters all of whose conditions it needs.
+    pub needs_all_of: Vec<usize>,
+    pub moments: Vec<Moment>,
+    steps_left: i64,
+    gained: Vec<Held>,
+    explanation: Option<Vec<Explained>>,
+    view: PlayersView<'a>,
+}
+
+/// What a run has come to, before the state has any of it.
+pub struct Finished<T> {
+    pub value: T,
+    pub changes: Changes,
+    /// The secrets, and the players' beliefs, that it tried to gain or lose.
+    pub touched: Vec<Identity>,
+    pub moments: Vec<Moment>,
+    explanation: Vec<Explained>,
+}
+
+/// What every run of one action shares.
+pub struct Resources<'a> {
+    pub tray: &'a mut DiceTray,
+    pub steps_left: &'a mut i64,
+    pub explains: bool,
+}
+
+impl Executor<'_> {
+    /// Has `work` run rules for `actors`, and makes what it does part of the state and the entry.
+    pub(super) fn run<T>(
+        &mut self,
+        actors: &[usize],
+        work: impl Fn(&mut Run) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        self.run_as(self.is_secret, actors, work)
+    }
+
+    pub(super) fn run_as<T>(
+        &mut self,
+        is_secret: bool,
+        actors: &[usize],
+        work: impl Fn(&mut Run) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let resources = Resources {
+            tray: &mut self.tray,
+            steps_left: &mut self.steps_left,
+            explains: self.context.wants.explanation,
+        };
+        let finished = run_on(self.state, resources, is_secret, actors, work)?;
+        self.done.entry.moments.extend(finished.moments);
+        self.done.explanation.extend(finished.explanation);
+        self.commit(finished.changes, finished.touched, is_secret)?;
+        Ok(finished.value)
+    }
+}
+
+pub fn run_on<T>(
+    state: &IndexedState,
+    resources: Resources,
+    is_secret: bool,
+    actors: &[usize],
+    work: impl Fn(&mut Run) -> Result<T, Halt>,
+) -> Result<Finished<T>, Halt> {
+    let roster = &*state.roster;
+    let all_of =
+        |place: usize| state.held_by(roster.key(place)).keys().map(move |&gained| (gained, place));
+    let has_few = |place: &usize| state.held_by(roster.key(*place)).len() <= FEW_HELD;
+    let mut chosen: Chosen = actors.iter().copied().filter(has_few).flat_map(all_of).collect();
+    for start in 1.. {
+        let may_start_again = chosen.len() < state.held_count();
+        let tray = resources.tray.lend(may_start_again);
+        let mut run = Run {
+            loaded: Loaded::new(state, &chosen)?,
+            rules: &state.rules,
+            roster,
+            tray,
+            clock: state.clock,
+            is_secret,
+            written: Vec::new(),
+            needs_all_of: Vec::new(),
+            moments: Vec::new(),
+            steps_left: *resources.steps_left,
+            gained: Vec::new(),
+            explanation: resources.explains.then(Vec::new),
+            view: PlayersView::new(state),
+        };
+        run.loaded.state.lookups = (may_start_again || state.has_secrets()).then(Default::default);
+        let outcome = work(&mut run);
+        let lookups = Vec::from_iter(run.loaded.state.lookups.take().unwrap_or_default());
+        if may_start_again {
+            let count = chosen.len();
+            run.choose_asked_about(&lookups, &mut chosen);
+            chosen.extend(run.needs_all_of.iter().copied().flat_map(all_of));
+            if chosen.len() > count {
+                chosen
+                    .extend((0..roster.nobody()).filter(|_| start >= MOST_STARTS).flat_map(all_of));
+                continue;
+            }
+        }
+        let touched = if state.has_secrets() { run.touched(&lookups) } else { Vec::new() };
+        (*resources.tray, *resources.steps_left) = (run.tray, run.steps_left);
+        let value =
+            outcome.map_err(|halt| resources.tray.needed.take().map_or(halt, Halt::Needs))?;
+        let changes = run.loaded.changes(run.clock, &run.gained, &run.written);
+        return Ok(Finished {
+            value,
+            changes,
+            touched,
+            moments: run.moments,
+            explanation: run.explanation.unwrap_or_default(),
+        });
+    }
+    unreachable!("everything is loaded after a few starts")
+}
+
+impl<'a> Run<'a> {
+    /// Adds all that is held and that the lookups ask about.
+    fn choose_asked_about(&self, lookups: &[Lookup], chosen: &mut Chosen) {
+        let (state, roster) = (self.loaded.source, self.roster);
+        let mut longest_wait = None;
+        for lookup in lookups {
+            match *lookup {
+                Lookup::Held { holder, .. } => chosen
+                    .extend(self.found(lookup).into_iter().map(|(_, gained)| (gained, holder))),
+                Lookup::Modifiers(holder) => {
+                    for (condition, id) in
+                        self.rules.program.conditions.values().zip((0..).map(ConditionId))
+                    {
+                        if id == modifier::CONDITION || !condition.gives.is_empty() {
+                            chosen.extend(
+                                state
+                                    .instances(roster.key(holder), id)
+                                    .map(|(_, gained)| (gained, holder)),
+                            );
+                        }
+                    }
+                }
+                Lookup::Timers(seconds) => longest_wait = longest_wait.max(Some(seconds)),
+            }
+        }
+        let due = state.timers().take_while(|(due, ..)| Some(due - state.clock) <= longest_wait);
+        chosen.extend(due.map(|(_, owner, held)| (held.gained, roster.place_of(owner))));
+    }
+
+    /// Whether a lookup names this held condition.
+    fn asks_about(&self, lookup: &Lookup, identity: &Identity) -> bool {
+        let Lookup::Held { holder, condition, keys, .. } = lookup else { return false };
+        let declared = || self.rules.program.condition(*condition).keys().zip(&identity.keys);
+        identity.condition == *condition
+            && identity.owner == self.roster.key(*holder)
+            && keys.iter().all(|&(slot, value)| {
+                declared().any(|((own, kind), key)| {
+                    own == slot && self.loaded.stored_value(kind, value).as_key() == *key
+                })
+            })
+    }
+
+    /// What the state has that a lookup names, with when each was gained.
+    fn found(&self, lookup: &Lookup) -> Vec<(Identity, u64)> {
+        let Lookup::Held { holder, condition, keys, .. } = lookup else { return Vec::new() };
+        let (state, owner) = (self.loaded.source, self.roster.key(*holder));
+        let key_at = |(slot, kind)| {
+            let (_, value) = keys.iter().find(|(given, _)| *given == slot)?;
+            Some(self.loaded.stored_value(kind, *value).as_key())
+        };
+        if let Some(keys) = self.rules.program.condition(*condition).keys().map(key_at).collect() {
+            let identity = Identity { owner: owner.into(), condition: *condition, keys };
+            return Vec::from_iter(
+                state.find(&identity).map(|held| held.gained).map(|gained| (identity, gained)),
+            );
+        }
+        let named = state
+            .instances(owner, *condition)
+            .filter(|(identity, _)| self.asks_about(lookup, identity));
+        named.map(|(identity, gained)| (identity.clone(), gained)).collect()
+    }
+
+    fn touched(&self, lookups: &[Lookup]) -> Vec<Identity> {
+        let mut touched = Vec::new();
+        for lookup in
+            lookups.iter().filter(|lookup| matches!(lookup, Lookup::Held { to_change: true, .. }))
+        {
+            touched.extend(self.found(lookup).into_iter().map(|(identity, _)| identity));
+            let believed = self.loaded.source.believed_held().map(|(_, identity, _)| identity);
+            touched.extend(believed.filter(|identity| self.asks_about(lookup, identity)));
+        }
+        touched
+    }
+
+    /// Has all that is due just now loaded, if it is not.
+    pub fn ask_about_due(&mut self) {
+        if let Some(lookups) = &mut self.loaded.state.lookups {
+            lookups.insert(Lookup::Timers(0));
+        }
+    }
+
+    /// Compiles what `write` makes of some typed text.
+    pub fn compile<T>(
+        &mut self,
+        typed: &str,
+        write: impl FnOnce(&mut Body, Span) -> T,
+    ) -> Result<(Script, T), Problems> {
+        let mut scripts = Scripts::new(self.rules, &mut self.loaded.state.heap);
+        let (span, mut made) = (scripts.add(typed), None);
+        let function = scripts.function(Vec::new(), |body| made = Some(write(body, span)));
+        Ok((Script { function, sources: scripts.finish()? }, made.expect("the body is written")))
+    }
+
+    /// Has `work` use the machine as a character. Its error names whoever was acting.
+    pub fn as_character<T>(
+        &mut self,
+        character: usize,
+        work: impl FnOnce(&mut Machine, &mut Throwing) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let mut machine = Machine { steps_left: self.steps_left, ..self.loaded.machine(character) };
+        let outcome = work(&mut machine, &mut Throwing(&mut self.tray, self.roster));
+        self.steps_left = machine.steps_left;
+        outcome.map_err(|mut problem| {
+            if let Some(name) = self.roster.names.get(machine.actor) {
+                problem.message = format!("{name}: {}", problem.message);
+            }
+            // The mistake is in the die that was typed, not in the rule that called for it.
+            if self.tray.refused { problem.unplaced() } else { problem }
+        })
+    }
+
+    /// Calls a function as a character, and gives its steps and its first result.
+    pub fn call(
+        &mut self,
+        function: &Function,
+        arguments: &[i64],
+        sources: &Sources,
+        character: usize,
+    ) -> Result<(Vec<Step>, i64), Diagnostic> {
+        let mut trace = Trace::default();
+        let result = self.as_character(character, |machine, dice| {
+            match machine.start(function, arguments, dice, &mut trace) {
+                Ok(results) => Ok(results.first().copied().unwrap_or_default()),
+                Err(fault) => Err(fault.located(sources)),
+            }
+        })?;
+        self.watch(&trace.steps, sources);
+        Ok((trace.steps, result))
+    }
+
+    /// Takes note of what some steps gained, and explains them if that is wanted.
+    pub fn watch(&mut self, steps: &[Step], sources: &Sources) {
+        for step in steps {
+            if let eval::Event::Condition(Change::Gained, seen) = &step.event {
+                self.gained.push(seen.held.clone());
+            }
+        }
+        if let Some(explanation) = &mut self.explanation {
+            explanation.extend(Wording { rules: self.rules, sources }.explain(steps));
+        }
+    }
+
+    pub fn summary(&self, steps: &[Step], sources: &Sources, character: usize) -> Summary {
+        Summary::of(steps, Wording { rules: self.rules, sources }, &self.roster.names, character)
+    }
+
+    /// Runs a script for a character, and gives what came of it.
+    pub fn summary_of(&mut self, script: &Script, character: usize) -> Result<Summary, Diagnostic> {
+        let (steps, _) = self.call(&script.function, &[], &script.sources, character)?;
+        Ok(self.summary(&steps, &script.sources, character))
+    }
+
+    /// Adds a moment of the events in `first` and then those of `summary`.
+    pub fn tell(
+        &mut self,
+        character: usize,
+        first: Vec<Occurrence>,
+        summary: Summary,
+    ) -> Result<(), Diagnostic> {
+        let mut events = first;
+        for finding in summary.findings {
+            let other =
+                (finding.character != character).then(|| self.roster.id(finding.character).into());
+            if self.is_secret {
+                events.push(Occurrence {
+                    event: Event::Effect(finding.effect),
+                    seen_by: Audience::Gm,
+                    other,
+                });
+            } else {
+                self.view.add(finding, other, &self.loaded, &mut events)?;
+            }
+        }
+        let character = self.roster.id(character).into();
+        self.moments.push(Moment {
+            clock: self.clock,
+            character,
+            events,
+            dice: summary.dice,
+            why: summary.why,
+        });
+        Ok(())
+    }
+
+    /// The same for something that was asked for, which says so if nothing comes of it.
+    pub fn tell_outcome(&mut self, character: usize, summary: Summary) -> Result<(), Diagnostic> {
+        if summary.findings.is_empty() {
+            return self.tell(
+                character,
+                vec![Event::NothingChanged.seen_by(Audience::Gm)],
+                Summary::default(),
+            );
+        }
+        self.tell(character, Vec::new(), summary)
+    }
+}
+
+/// Typed text, compiled.
+pub struct Script {
+    pub function: Function,
+    pub sources: Sources,
+}

@@ -1,0 +1,94 @@
+//! The characters in the order that the machine has them: the party, and then the NPCs.
+
+use super::CampaignState;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::words::{clipped, text_key};
+
+/// The word for every character of the party.
+pub const PARTY: &str = "party";
+/// The word for everyone outside it.
+pub const NPCS: &str = "npcs";
+
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    pub names: Vec<String>,
+    pub keys: Vec<String>,
+    pub ids: Vec<String>,
+    /// How many are in the party.
+    pub party: usize,
+}
+
+impl Roster {
+    pub fn of(state: &CampaignState) -> Self {
+        let mut all: Vec<_> = state.characters.iter().collect();
+        all.sort_by_key(|(_, character)| (character.npc, character.joined));
+        let mut roster = Self::default();
+        for (key, character) in all {
+            roster.names.push(character.name.clone());
+            roster.keys.push(key.clone());
+            roster.ids.push(character.identity.as_ref().unwrap_or(key).clone());
+            roster.party += usize::from(!character.npc);
+        }
+        roster
+    }
+
+    /// The place of one who stands in when a roll is for nobody. What they gain is not kept.
+    pub fn nobody(&self) -> usize {
+        self.names.len()
+    }
+
+    /// Empty for nobody.
+    pub fn key(&self, place: usize) -> &str {
+        self.keys.get(place).map_or("", String::as_str)
+    }
+
+    /// Empty for nobody.
+    pub fn id(&self, place: usize) -> &str {
+        self.ids.get(place).map_or("", String::as_str)
+    }
+
+    /// The id of the character of this key.
+    pub fn id_of(&self, key: &str) -> &str {
+        self.id(self.place_of(key))
+    }
+
+    /// The place of the character of this key.
+    pub fn place_of(&self, key: &str) -> usize {
+        self.keys.iter().position(|known| known == key).unwrap_or(self.nobody())
+    }
+
+    pub fn place(&self, name: &str) -> Option<usize> {
+        let key = text_key(name);
+        let exact = self.keys.iter().position(|known| *known == key);
+        if exact.is_some() || !key.contains(['\'', '’']) {
+            return exact;
+        }
+        // A word processor curls the apostrophe that a keyboard types straight.
+        let straight = |key: &str| key.replace('’', "'");
+        self.keys.iter().position(|known| straight(known) == straight(&key))
+    }
+
+    /// The places of those whom a name stands for: one character, the party or the NPCs.
+    pub fn places(&self, name: &str) -> Option<std::ops::Range<usize>> {
+        match self.place(name) {
+            Some(place) => Some(place..place + 1),
+            None if name.eq_ignore_ascii_case(PARTY) => Some(0..self.party),
+            None if name.eq_ignore_ascii_case(NPCS) => Some(self.party..self.names.len()),
+            None => None,
+        }
+    }
+
+    pub fn unknown(&self, name: &str) -> Diagnostic {
+        let problem =
+            Diagnostic::error(format!("There is no character called `{}`", clipped(name)));
+        match self.places(name) {
+            Some(_) if name.eq_ignore_ascii_case(NPCS) => {
+                problem.help("There are no NPCs. Add one with `add NAME --npc`.")
+            }
+            None if !self.names.is_empty() => {
+                problem.suggest(name, "characters", self.names.iter().map(String::as_str))
+            }
+            _ => problem.help("The party is empty. Add someone with `add NAME`."),
+        }
+    }
+}
