@@ -10,6 +10,7 @@ mod dot;
 mod flow;
 mod mermaid;
 mod path;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod read;
 #[cfg(feature = "cli")]
 mod svg;

@@ -8,8 +8,8 @@ use super::{Edge, Picture, Section, Step, StepKind};
 use crate::base::source::{Sources, Span};
 use crate::base::words::{clipped, joined, name_key, typed_key};
 use crate::engine::graph::{
-    CallableKind, ConditionId, DiceSource, Function, FunctionId, Node, NodeId, Note, Program, Role,
-    Slot,
+    Access, CallableKind, ConditionId, DiceSource, Flow, Function, FunctionId, Node, NodeId, Note,
+    Program, Role, Slot,
 };
 use crate::{Diagnostic, Rules};
 
@@ -109,9 +109,12 @@ impl Reader<'_> {
 
     /// What a function calls that the rules spell out, in the order of its nodes.
     fn written_callees(&self, id: FunctionId) -> Vec<FunctionId> {
-        let called = self.program.function(id).nodes.iter().filter_map(|node| match node {
-            Node::Call { function, .. } => Some(*function),
-            _ => None,
+        let called = self.program.function(id).nodes.iter().filter_map(|node| {
+            if let Flow::Call { function, .. } = node.describe().flow {
+                Some(function)
+            } else {
+                None
+            }
         });
         called.filter(|&callee| self.program.function(callee).role != Role::Plumbing).collect()
     }
@@ -169,7 +172,7 @@ impl Reader<'_> {
             }
             Role::Callable(kind) => heading(kind.keyword(), &function.name, &names),
             Role::Formula => format!("default {}", function.name),
-            _ => function.name.clone(),
+            Role::Handler | Role::Script | Role::Plumbing => function.name.clone(),
         };
         let keys = if names.is_empty() { "the roll".into() } else { joined(names, ", ") };
         let readings = (0..function.nodes.len()).map(|at| self.node(function, at, &keys)).collect();
@@ -179,6 +182,7 @@ impl Reader<'_> {
     }
 
     /// `keys` is what a table's rows are chosen by.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`action` words the others by their access")]
     fn node(&mut self, function: &Function, at: usize, keys: &str) -> Reading {
         let (node, span) = (&function.nodes[at], function.spans[at]);
         let is_table = function.role == Role::Callable(CallableKind::Table);
@@ -248,40 +252,52 @@ impl Reader<'_> {
 
     /// The step for a node that has one way on, if a GM would care for it.
     fn action(&mut self, node: &Node, span: Span, is_table: bool) -> Option<Step> {
-        let (kind, label) = match node {
-            Node::Call { function, .. } => return Some(self.call(*function, span)),
-            Node::Roll(roll) => match &roll.dice {
-                DiceSource::Fixed(dice) => (StepKind::Roll, format!("roll {dice}")),
-                _ => (StepKind::Roll, format!("roll {}", self.words(span))),
-            },
-            Node::Store { .. } | Node::Increase { .. } | Node::Write { slot: Slot::PHASE, .. } => {
+        let description = node.describe();
+        if let Flow::Call { function, .. } = description.flow {
+            return Some(self.call(function, span));
+        }
+        let (kind, label) = match description.access {
+            Access::Rolls(roll) if let DiceSource::Fixed(dice) = roll.dice => {
+                (StepKind::Roll, format!("roll {dice}"))
+            }
+            Access::Rolls(_) => (StepKind::Roll, format!("roll {}", self.words(span))),
+            Access::Says => (StepKind::Say, self.words(span)),
+            Access::SetsVariable { .. }
+            | Access::AddsToVariable { .. }
+            | Access::SetsSlot { slot: Slot::PHASE, .. } => (StepKind::Change, self.words(span)),
+            Access::SetsSlot { slot: Slot::RENEWAL, .. } => return None,
+            Access::SetsSlot { .. } => (StepKind::Change, format!("set {}", self.words(span))),
+            Access::Nothing if let Node::Note(note) = node => self.note(note, span, is_table)?,
+            Access::Nothing
+                if matches!(node, Node::Copy { .. }) && self.starts_with(span, "set") =>
+            {
                 (StepKind::Change, self.words(span))
             }
-            Node::Copy { .. } if self.starts_with(span, "set") => {
-                (StepKind::Change, self.words(span))
-            }
-            Node::Write { slot: Slot::RENEWAL, .. } => return None,
-            Node::Write { .. } => (StepKind::Change, format!("set {}", self.words(span))),
-            Node::Note(note) => match **note {
-                Note::Say(_) => (StepKind::Say, self.words(span)),
-                Note::Let { name, formula, .. } => {
-                    (StepKind::Let, format!("let {} = {}", self.words(name), self.words(formula)))
-                }
-                Note::Matched if is_table => {
-                    let rest =
-                        self.sources.get(span.file)?.text[span.end as usize..].lines().next()?;
-                    let cells = self.words(Span {
-                        start: span.end,
-                        end: span.end + rest.len() as u32,
-                        ..span
-                    });
-                    (StepKind::Say, cells.trim_matches(['|', ' ']).into())
-                }
-                _ => return None,
-            },
-            _ => return None,
+            // What is read shows in the step that uses it, and the rest in the call that does it.
+            Access::Nothing
+            | Access::ActsAsOthers
+            | Access::ReadsVariable(_)
+            | Access::ReadsModifiers(_)
+            | Access::ReadsHeld { .. }
+            | Access::FindsFirstHeld(_)
+            | Access::Holds { .. }
+            | Access::Releases(_)
+            | Access::RunsTimers => return None,
         };
         Some(self.step(kind, label, span))
+    }
+
+    fn note(&self, note: &Note, span: Span, is_table: bool) -> Option<(StepKind, String)> {
+        if let Note::Let { name, formula, .. } = *note {
+            let label = format!("let {} = {}", self.words(name), self.words(formula));
+            return Some((StepKind::Let, label));
+        }
+        if !(is_table && matches!(note, Note::Matched)) {
+            return None;
+        }
+        let rest = self.sources.get(span.file)?.text[span.end as usize..].lines().next()?;
+        let cells = self.words(Span { start: span.end, end: span.end + rest.len() as u32, ..span });
+        Some((StepKind::Say, cells.trim_matches(['|', ' ']).into()))
     }
 
     fn call(&mut self, id: FunctionId, span: Span) -> Step {
@@ -295,9 +311,10 @@ impl Reader<'_> {
             ),
             None => (StepKind::Call, vec![Subject::Function(id)]),
         };
-        let label = match callee.role {
-            Role::Formula => format!("default {}", callee.name),
-            _ => self.words(self.with_record_let(span).unwrap_or(span)),
+        let label = if callee.role == Role::Formula {
+            format!("default {}", callee.name)
+        } else {
+            self.words(self.with_record_let(span).unwrap_or(span))
         };
         self.calling(self.step(kind, label, span), subjects)
     }

@@ -170,34 +170,36 @@ impl Footprints {
 impl Footprint {
     fn add(&mut self, node: &Node, trimmed: &Trimmed) {
         let conditions = &trimmed.program.conditions;
-        match node {
-            Node::Increase { variable, .. } if !trimmed.may_overflow[variable.index()] => {
+        match node.describe().access {
+            Access::Nothing | Access::Rolls(_) | Access::Says => {}
+            Access::AddsToVariable { variable, .. } if !trimmed.may_overflow[variable.index()] => {
                 self.increased.grow_and_insert(variable.index())
             }
-            Node::Load { variable, .. }
-            | Node::Store { variable, .. }
-            | Node::Increase { variable, .. } => self.variables.grow_and_insert(variable.index()),
-            Node::Has { instance, .. }
-            | Node::Read { instance, .. }
-            | Node::Write { instance, .. }
-            | Node::Release { instance }
-            | Node::Pick { instance, .. } => {
-                self.conditions.grow_and_insert(instance.condition.index());
-                self.minds_order |= matches!(node, Node::Pick { .. });
+            Access::ReadsVariable(variable)
+            | Access::SetsVariable { variable, .. }
+            | Access::AddsToVariable { variable, .. } => {
+                self.variables.grow_and_insert(variable.index())
             }
-            Node::Hold { condition, .. } => self.conditions.grow_and_insert(condition.index()),
-            Node::Bonus(_) => {
-                let giving = conditions.values().enumerate().filter(|(index, condition)| {
-                    *index == modifier::CONDITION.index() || !condition.gives.is_empty()
-                });
-                giving.for_each(|(index, _)| self.conditions.grow_and_insert(index));
+            Access::ReadsHeld { condition, .. }
+            | Access::SetsSlot { condition, .. }
+            | Access::Holds { condition, .. }
+            | Access::Releases(condition) => self.conditions.grow_and_insert(condition.index()),
+            Access::FindsFirstHeld(condition) => {
+                self.conditions.grow_and_insert(condition.index());
+                self.minds_order = true;
             }
-            Node::Each { .. } => self.is_for_all = true,
-            Node::Tick { .. } => {
-                (0..conditions.len()).for_each(|index| self.conditions.grow_and_insert(index));
+            Access::ReadsModifiers(_) => {
+                for (index, condition) in conditions.values().enumerate() {
+                    if index == modifier::CONDITION.index() || !condition.gives.is_empty() {
+                        self.conditions.grow_and_insert(index);
+                    }
+                }
+            }
+            Access::ActsAsOthers => self.is_for_all = true,
+            Access::RunsTimers => {
+                self.conditions.extend(0..conditions.len());
                 (self.is_for_all, self.minds_order) = (true, true);
             }
-            _ => {}
         }
     }
 

@@ -7,7 +7,7 @@ use crate::engine::graph::{Function, NodeId, Widths};
 
 /// For each node, the registers that may be read before they are written again.
 pub fn live_registers(
-    function: &mut Function,
+    function: &Function,
     widths: &Widths,
     budget: &mut Budget,
 ) -> Within<Vec<FixedBitSet>> {
@@ -19,7 +19,7 @@ pub fn live_registers(
     loop {
         budget.spend(count * (20 + registers / 16))?;
         let mut changed = false;
-        for (at, node) in function.nodes.iter_mut().enumerate().rev() {
+        for (at, node) in function.nodes.iter().enumerate().rev() {
             here.clear();
             node.successors(NodeId(at as u32))
                 .for_each(|next| here.union_with(&live[next.index()]));

@@ -7,16 +7,20 @@
 
 mod aspects;
 mod budget;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod calls;
 mod denominator;
 mod diff;
 mod explorer;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod footprint;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod liveness;
 mod mass;
 mod outcomes;
 #[cfg(test)]
 mod party_tests;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod pause;
 mod plan;
 mod pools;

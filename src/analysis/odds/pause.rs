@@ -128,54 +128,48 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         });
     }
 
+    /// Shares a paused state's weight among the outcomes of the node that it paused at.
     fn answer(&mut self, weight: W) -> Within<()> {
         self.load();
-        let frame = self.frame();
-        match &frame.function.nodes[self.at] {
-            Node::Roll(roll) => match self.machine().formula_of(frame, roll) {
-                Ok(formula) => {
-                    let cost = formula
-                        .terms
-                        .iter()
-                        .map(|(_, dice)| Machine::throw_steps(*dice) as i64)
-                        .sum();
-                    self.steps = self.steps.plus(Steps(cost, cost));
-                    let reads_total = self.explorer.plan.live[self.function.index()][self.at + 1]
-                        .contains(roll.total.index());
-                    weight.roll(
-                        self,
-                        Asked {
-                            formula,
-                            reads_total,
-                            readings: roll
-                                .readings
-                                .iter()
-                                .map(|(reading, _)| reading.clone())
-                                .collect(),
-                        },
-                    )
-                }
-                Err(fault) => self.fail(fault.message, weight),
-            },
-            Node::Call { function, arguments, .. } => {
-                let mut machine = self.machine();
-                let (before, arguments) = (
-                    machine.steps_left,
-                    arguments.iter().map(|&argument| machine.get(frame, argument)).collect(),
-                );
-                if let Err(fault) = machine.enter(*function, machine.program.function(*function)) {
-                    return self.fail(fault.message, weight);
-                }
-                let (depth, cost) = (machine.depth, before - machine.steps_left);
-                self.steps = self.steps.plus(Steps(cost, cost));
-                let key = self.explorer.call_key(*function, arguments, &self.point, depth)?;
-                weight.call(self, key)
-            }
-            node => self.go_on(
-                node.successors(NodeId(self.at as u32)).next().unwrap_or_default().index(),
-                weight,
-            ),
+        let Description { flow, access, .. } = self.frame().function.nodes[self.at].describe();
+        if let Access::Rolls(roll) = access {
+            return self.answer_roll(roll, weight);
         }
+        match flow {
+            Flow::Call { function, arguments, .. } => self.answer_call(function, arguments, weight),
+            Flow::Jump(to) => self.go_on(to.index(), weight),
+            Flow::Next | Flow::Switch | Flow::Loop { .. } | Flow::Return(_) | Flow::Fail => {
+                unreachable!("`pauses_at` is false for these")
+            }
+        }
+    }
+
+    fn answer_roll(&mut self, roll: &Roll, weight: W) -> Within<()> {
+        let frame = self.frame();
+        let formula = match self.machine().formula_of(frame, roll) {
+            Ok(formula) => formula,
+            Err(fault) => return self.fail(fault.message, weight),
+        };
+        let cost = formula.terms.iter().map(|(_, dice)| steps::of_throw(*dice) as i64).sum();
+        self.steps = self.steps.plus(Steps(cost, cost));
+        let live_after = &self.explorer.plan.live[self.function.index()][self.at + 1];
+        let reads_total = live_after.contains(roll.total.index());
+        let readings = roll.readings.iter().map(|(reading, _)| reading.clone()).collect();
+        weight.roll(self, Asked { formula, reads_total, readings })
+    }
+
+    fn answer_call(&mut self, callee: FunctionId, arguments: &[Operand], weight: W) -> Within<()> {
+        let frame = self.frame();
+        let mut machine = self.machine();
+        let before = machine.steps_left;
+        let arguments = arguments.iter().map(|&argument| machine.get(frame, argument)).collect();
+        if let Err(fault) = machine.enter(callee, machine.program.function(callee)) {
+            return self.fail(fault.message, weight);
+        }
+        let (depth, cost) = (machine.depth, before - machine.steps_left);
+        self.steps = self.steps.plus(Steps(cost, cost));
+        let key = self.explorer.call_key(callee, arguments, &self.point, depth)?;
+        weight.call(self, key)
     }
 
     fn fail(&mut self, message: String, weight: W) -> Within<()> {
@@ -226,21 +220,13 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         let (before, objects) = (machine.steps_left, machine.state.heap.bytes());
         let mut nodes = 0;
         let stop = loop {
-            match &frame.function.nodes[at] {
-                _ if machine.steps_left < 0 => break machine.spend(0).map(|()| None),
-                Node::Roll(_) => break Ok(Some(at)),
-                Node::Call { function, .. }
-                    if plan.program.function(*function).effects.any_of(Effects::ROLLS) =>
-                {
-                    break Ok(Some(at));
-                }
-                Node::Jump { to }
-                    if to.index() <= at && frame.function.effects.any_of(Effects::ROLLS) =>
-                {
-                    break Ok(Some(at));
-                }
-                _ => nodes += 1,
+            if machine.steps_left < 0 {
+                break machine.spend(0).map(|()| None);
             }
+            if pauses_at(&plan.program, frame.function, at) {
+                break Ok(Some(at));
+            }
+            nodes += 1;
             let next = match &mut transcript {
                 None => machine.step(frame, at, &mut Faces(&[]), &mut Silent),
                 Some(transcript) => machine.step(frame, at, &mut Faces(&[]), transcript),
@@ -350,5 +336,20 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
 
     pub(super) fn count_bytes(&mut self, bytes: usize) {
         self.population.bytes += bytes;
+    }
+}
+
+/// Whether states stop before this node: a roll, a call that may roll, or the end of a loop's turn.
+#[inline(always)]
+fn pauses_at(program: &Program, function: &Function, at: usize) -> bool {
+    let Description { flow, access, .. } = function.nodes[at].describe();
+    match flow {
+        Flow::Call { function: callee, .. } => {
+            program.function(callee).effects.any_of(Effects::ROLLS)
+        }
+        Flow::Jump(to) => to.index() <= at && function.effects.any_of(Effects::ROLLS),
+        Flow::Next | Flow::Switch | Flow::Loop { .. } | Flow::Return(_) | Flow::Fail => {
+            matches!(access, Access::Rolls(_))
+        }
     }
 }

@@ -48,9 +48,9 @@ impl Plan {
         } else {
             Footprints::new(&trimmed, root)
         };
-        let Trimmed { mut program, world: start, may_go_too_deep, .. } = trimmed;
+        let Trimmed { program, world: start, may_go_too_deep, .. } = trimmed;
         let widths = Widths::of(&program);
-        let live = program.functions.iter_mut().enumerate().map(|(index, function)| {
+        let live = program.functions.iter().enumerate().map(|(index, function)| {
             budget.spend(1000 + 500 * function.nodes.len())?;
             if function.effects.any_of(Effects::ROLLS) || index == root.index() {
                 live_registers(function, &widths, budget)

@@ -7,9 +7,6 @@ use super::trace::{Event, LeftOut, Observer};
 use crate::base::words::{joined, spoken};
 use crate::engine::graph::*;
 
-/// Comparisons of modifiers with one another that count as one step.
-const PAIRS_PER_STEP: usize = 256;
-
 /// A modifier that applies to one of the targets asked about.
 struct Applying {
     amount: i64,
@@ -33,7 +30,7 @@ impl Machine<'_> {
             return Ok(0);
         }
         let applying = self.applying(frame, bonus)?;
-        self.spend(applying.len().pow(2) / PAIRS_PER_STEP)?;
+        self.spend(applying.len().pow(2) / steps::PAIRS_PER_STEP)?;
         // The best bonus and the worst penalty of each type that does not add up.
         let mut extremes = SmallVec::<[(i64, bool, usize); 8]>::new();
         let group = |modifier: &Applying| (modifier.kind, modifier.amount < 0);

@@ -7,11 +7,8 @@ use super::world::Held;
 use crate::engine::graph::*;
 
 impl Machine<'_> {
-    /// Looking through this many held conditions counts as a step.
-    pub const HELD_PER_STEP: usize = 512;
-
     pub(super) fn spend_on_search(&mut self) -> Result<(), Fault> {
-        self.spend(self.state.world.held.len() / Self::HELD_PER_STEP)
+        self.spend(self.state.world.held.len() / steps::HELD_PER_STEP)
     }
 
     fn same_key(&self, kind: Kind, held: i64, wanted: i64) -> bool {

@@ -1,7 +1,7 @@
 //! The nodes that need only the running function's registers. Most nodes are of these, and a loop
 //! over them alone keeps all that it needs in the processor's own registers.
 
-use super::machine::{Fault, Machine};
+use super::machine::Fault;
 use crate::engine::dice::{Roller, Throw};
 use crate::engine::graph::*;
 
@@ -85,7 +85,7 @@ impl Local<'_> {
                 let (DiceSource::Fixed(dice), true) = (&roll.dice, roll.readings.is_empty()) else {
                     return Ok(Stop::Declined);
                 };
-                let steps = Machine::throw_steps(*dice) as i64;
+                let steps = steps::of_throw(*dice) as i64;
                 if steps > self.steps_left {
                     return Ok(Stop::Declined);
                 }

@@ -152,6 +152,7 @@ impl<'a> Machine<'a> {
 
     /// Does one node, and gives the next; `None` when the function has returned.
     #[inline(always)]
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`rare_step` lists every node")]
     pub fn step<R: Roller, O: Observer>(
         &mut self,
         frame: Frame,
@@ -242,18 +243,20 @@ impl<'a> Machine<'a> {
             steps_left: self.steps_left,
         };
         let node = &frame.function.nodes[at];
-        let seen = match node {
-            Node::Branch { test, left, right, .. } if O::WATCHES => {
-                Some(Event::Tested(test.holds(local.get(left), local.get(right))))
-            }
-            Node::Switch(switch) if O::WATCHES => {
-                switch.labels.get(local.case(switch)).copied().map(Event::Matched)
-            }
-            _ => None,
+        let seen = if !O::WATCHES {
+            None
+        } else if let Node::Branch { test, left, right, .. } = node {
+            Some(Event::Tested(test.holds(local.get(left), local.get(right))))
+        } else if let Node::Switch(switch) = node {
+            switch.labels.get(local.case(switch)).copied().map(Event::Matched)
+        } else {
+            None
         };
         match (local.step(node, at, self.actor, &mut Faces(&[]))?, node) {
             (Stop::At(next), _) => {
-                seen.into_iter().for_each(|event| self.tell(frame, at, observer, |_| event));
+                if let Some(event) = seen {
+                    self.tell(frame, at, observer, |_| event);
+                }
                 Ok(Some(next))
             }
             (_, Node::Require { value, demand }) => {
@@ -274,6 +277,7 @@ impl<'a> Machine<'a> {
         at: usize,
         observer: &mut O,
     ) -> Result<Option<usize>, Fault> {
+        let go_on = Ok(Some(at + 1));
         let go_if =
             |goes_on: bool, exit: &NodeId| Ok(Some(if goes_on { at + 1 } else { exit.index() }));
         let (to, value) = match &frame.function.nodes[at] {
@@ -306,28 +310,46 @@ impl<'a> Machine<'a> {
             Node::Tick { left, due, exit } => {
                 return go_if(self.tick(frame, at, *left, *due, observer)?, exit);
             }
-            node => {
-                match node {
-                    Node::Write { instance, slot, value, .. } => {
-                        self.write(frame, at, instance, *slot, self.get(frame, *value), observer)?
-                    }
-                    Node::Hold { condition, fields, duration } => {
-                        self.hold(frame, *condition, fields, self.get(frame, *duration))?
-                    }
-                    Node::Release { instance } => self.release(frame, instance)?,
-                    Node::Reentered { condition } => return Err(self.reentered(*condition)),
-                    Node::Expect { holds, parts } if self.get(frame, *holds) == 0 => {
-                        self.tell(frame, at, observer, |machine| {
-                            Event::Unexpected(machine.values(frame, parts))
-                        })
-                    }
-                    _ => {}
-                }
-                return Ok(Some(at + 1));
+            Node::Write { instance, slot, value, .. } => {
+                self.write(frame, at, instance, *slot, self.get(frame, *value), observer)?;
+                return go_on;
             }
+            Node::Hold { condition, fields, duration } => {
+                self.hold(frame, *condition, fields, self.get(frame, *duration))?;
+                return go_on;
+            }
+            Node::Release { instance } => {
+                self.release(frame, instance)?;
+                return go_on;
+            }
+            Node::Reentered { condition } => return Err(self.reentered(*condition)),
+            Node::Expect { holds, parts } => {
+                if self.get(frame, *holds) == 0 {
+                    self.tell(frame, at, observer, |machine| {
+                        Event::Unexpected(machine.values(frame, parts))
+                    });
+                }
+                return go_on;
+            }
+            Node::Repeat { .. }
+            | Node::Call { .. }
+            | Node::Roll(_)
+            | Node::Load { .. }
+            | Node::Store { .. }
+            | Node::Increase { .. }
+            | Node::Note(_)
+            | Node::Supply(_)
+            | Node::Copy { .. }
+            | Node::Compute { .. }
+            | Node::Require { .. }
+            | Node::Jump { .. }
+            | Node::Branch { .. }
+            | Node::Switch(_)
+            | Node::Fetch(_)
+            | Node::Return { .. } => unreachable!("`step` does the frequent nodes"),
         };
         self.set(frame, *to, value);
-        Ok(Some(at + 1))
+        go_on
     }
 
     /// Runs a function whose arguments are in place, within the limits on steps and depth.

@@ -9,6 +9,7 @@ mod faults;
 mod held;
 mod local;
 mod lookups;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod machine;
 mod operations;
 mod trace;

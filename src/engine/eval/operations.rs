@@ -12,12 +12,7 @@ use crate::base::words::text_key;
 use crate::engine::dice::{Dice, Formula, Roller, Throw};
 use crate::engine::graph::*;
 
-/// Work that counts as one step.
-const DICE_PER_STEP: usize = 8;
-
 impl Machine<'_> {
-    pub const BYTES_PER_STEP: usize = 64;
-
     #[inline(always)]
     pub(super) fn roll<O: Observer>(
         &mut self,
@@ -76,7 +71,7 @@ impl Machine<'_> {
         roller: &mut impl Roller,
         observer: &mut impl Observer,
     ) -> Result<i64, Fault> {
-        self.spend(Self::throw_steps(dice))?;
+        self.spend(steps::of_throw(dice))?;
         let total = roller.throw(
             &Throw { dice, reads_faces, character: self.actor, purpose: observer.purpose() },
             &mut self.state.faces,
@@ -87,12 +82,6 @@ impl Machine<'_> {
             total,
         });
         Ok(total)
-    }
-
-    /// What a throw costs of the step limit.
-    #[inline(always)]
-    pub fn throw_steps(dice: Dice) -> usize {
-        1 + dice.count as usize / DICE_PER_STEP
     }
 
     /// The dice of a roll, which must be more than a number if their faces are looked at.
@@ -147,12 +136,12 @@ impl Machine<'_> {
                 return Err(Diagnostic::error(limits::text_too_long()).into());
             }
         }
-        self.spend(1 + text.len() / Self::BYTES_PER_STEP)?;
+        self.spend(1 + text.len() / steps::BYTES_PER_STEP)?;
         Ok(self.state.heap.add_text(text))
     }
 
     pub(super) fn spend_on_text(&mut self, text: i64, at_least: usize) -> Result<(), Fault> {
-        self.spend(at_least + self.state.heap.text(text).len() / Self::BYTES_PER_STEP)
+        self.spend(at_least + self.state.heap.text(text).len() / steps::BYTES_PER_STEP)
     }
 
     pub(super) fn same_text(&mut self, left: i64, right: i64) -> Result<bool, Fault> {

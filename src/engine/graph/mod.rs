@@ -4,7 +4,11 @@
 //! place in a scale or choice, or an index into the [`Heap`]. A function is a flat vector of nodes,
 //! each with its source span; jumps go forward, except the one that closes a loop.
 
-mod access;
+mod behaviour;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+mod call_graph;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+mod description;
 mod effects;
 mod heap;
 mod held;
@@ -12,17 +16,21 @@ mod index;
 mod lookup;
 mod node;
 mod operator;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+mod ports;
 mod program;
+pub mod steps;
 mod types;
 mod value;
 
-pub use access::Widths;
+pub use behaviour::{Access, Cost, Description, Failure, Flow, Output, Turns};
 pub use effects::Effects;
 pub use heap::{Heap, Object};
 pub use held::{Change, Instance, Phase, Slot};
 pub use index::{ConditionId, FunctionId, NodeId, Operand, Register, VariableId};
 pub use lookup::{Decision, Lookup};
 pub use node::*;
+pub use ports::Widths;
 pub use program::*;
 pub use types::{Kind, Type, ValueSet, Vocabulary};
 pub use value::Value;

@@ -267,17 +267,4 @@ impl Program {
             .flat_map(|it| it.fields.iter().map(move |field| (it, field)));
         fields.filter(move |(_, field)| field.place_of(key, &self.vocabulary).is_some())
     }
-
-    /// The functions that a node may call.
-    pub fn callees<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = FunctionId> + 'a {
-        let direct = match node {
-            Node::Call { function, .. } => Some(*function),
-            _ => None,
-        };
-        let sources =
-            matches!(node, Node::Bonus(_)).then(|| self.conditions.values()).into_iter().flatten();
-        direct
-            .into_iter()
-            .chain(sources.flat_map(|condition| &condition.gives).map(|gives| gives.function))
-    }
 }

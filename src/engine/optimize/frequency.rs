@@ -2,7 +2,7 @@
 
 use super::ranges::Ranges;
 use crate::base::limits;
-use crate::engine::eval::{Machine, World};
+use crate::engine::eval::World;
 use crate::engine::graph::*;
 
 pub struct Frequency<'a> {
@@ -86,35 +86,39 @@ impl<'a> Frequency<'a> {
             for (node, at) in program.function(id).nodes.iter().zip(0..) {
                 while loops.pop_if(|(exit, _)| *exit <= at).is_some() {}
                 let mut times = loops[loops.len() - 1].1;
-                let turns = match node {
-                    Node::Repeat { left, exit, .. } => {
-                        Some((exit, self.ranges.get(id, *left).high.max(0.0)))
+                let Description { flow, access, .. } = node.describe();
+                match flow {
+                    Flow::Loop { turns, exit } => {
+                        let turns = match turns {
+                            Turns::Counted(left) => self.ranges.get(id, left).high.max(0.0),
+                            Turns::Characters => party + 1.0,
+                            Turns::HeldConditions => self.held,
+                            // Each call in the body is counted by `expiries` instead.
+                            Turns::Timers => 1.0,
+                        };
+                        times = product(times, turns);
+                        loops.push((exit.0, times));
                     }
-                    Node::Each { exit, .. } => Some((exit, party + 1.0)),
-                    Node::Pick { exit, .. } => Some((exit, self.held)),
-                    _ => None,
-                };
-                if let Some((exit, turns)) = turns {
-                    times = product(times, turns);
-                    loops.push((exit.0, times));
-                }
-                match node {
-                    Node::Call { function, .. } if id == program.wait => {
-                        let due = program
-                            .conditions
-                            .values()
-                            .position(|condition| condition.expire == *function);
+                    Flow::Call { function, .. } if id == program.wait => {
+                        let due = program.conditions.values().position(|it| it.expire == function);
                         times = due.map_or(times, |index| expiries[index]);
                     }
-                    Node::Call { function, arguments, .. } if *function == program.wait => {
+                    Flow::Call { function, arguments, .. } if function == program.wait => {
                         totals.waited +=
                             product(times, self.ranges.get(id, arguments[0]).high.max(0.0));
                     }
-                    Node::Hold { condition, .. } => totals.gains[condition.index()] += times,
-                    _ => {}
+                    Flow::Call { .. }
+                    | Flow::Next
+                    | Flow::Jump(_)
+                    | Flow::Switch
+                    | Flow::Return(_)
+                    | Flow::Fail => {}
                 }
-                let each =
-                    if matches!(node, Node::Bonus(_)) { product(times, self.held) } else { times };
+                if let Access::Holds { condition, .. } = access {
+                    totals.gains[condition.index()] += times;
+                }
+                let is_for_each_held = matches!(access, Access::ReadsModifiers(_));
+                let each = if is_for_each_held { product(times, self.held) } else { times };
                 for callee in program.callees(node) {
                     // A callee that has been counted already is on a cycle.
                     if callee == id || !self.runs[callee.index()].is_empty() {
@@ -155,36 +159,28 @@ impl<'a> Frequency<'a> {
     /// The most that running a node once can cost.
     fn steps_of(&self, id: FunctionId, node: &Node) -> f64 {
         let text =
-            |operand: Operand| self.ranges.get(id, operand).bytes / Machine::BYTES_PER_STEP as f64;
-        let search = (self.held / Machine::HELD_PER_STEP as f64).floor();
-        let calls = || {
-            self.program.callees(node).map(|callee| f64::from(self.program.function(callee).steps))
-        };
-        match node {
-            Node::Repeat { steps, .. } | Node::Each { steps, .. } => f64::from(*steps),
-            Node::Call { .. } => calls().sum(),
-            Node::Bonus(_) => search + product(self.held, calls().sum::<f64>() + self.held / 256.0),
-            Node::Roll(roll) => self.ranges.throw_steps(id, &roll.dice),
-            Node::MakeDice { terms, .. } => {
+            |operand: Operand| self.ranges.get(id, operand).bytes / steps::BYTES_PER_STEP as f64;
+        let search = (self.held / steps::HELD_PER_STEP as f64).floor();
+        let call = |callee: FunctionId| f64::from(self.program.function(callee).steps);
+        match node.describe().cost {
+            Cost::Free => 0.0,
+            Cost::Fixed(steps) => f64::from(steps),
+            Cost::Call(function) => call(function),
+            Cost::Throw(dice) => self.ranges.throw_steps(id, dice),
+            Cost::Terms(terms) => {
                 terms.iter().map(|(_, dice)| self.ranges.throw_steps(id, dice)).sum()
             }
-            Node::Join { to, .. } => 1.0 + text((*to).into()).floor(),
-            Node::SameText { left: only, .. } | Node::TextPlace { text: only, .. } => {
-                text(*only).floor()
-            }
-            Node::Note(note) if let Note::Say(said) = **note => 1.0 + text(said).floor(),
-            Node::Hold { condition, fields, .. } => {
-                let declared = self.program.condition(*condition).fields.iter().zip(fields);
+            Cost::Text { text: operand, least } => f64::from(least) + text(operand).floor(),
+            Cost::Search => search,
+            Cost::SearchAndStore { condition, fields } => {
+                let declared = self.program.condition(condition).fields.iter().zip(fields);
                 let texts = declared.filter(|(field, _)| field.ty.kind == Kind::Text);
                 search + texts.map(|(_, value)| text(*value).floor()).sum::<f64>()
             }
-            Node::Has { .. }
-            | Node::Read { .. }
-            | Node::Write { .. }
-            | Node::Release { .. }
-            | Node::Pick { .. }
-            | Node::Tick { .. } => search,
-            _ => 0.0,
+            Cost::Modifiers => {
+                let calls: f64 = self.program.callees(node).map(call).sum();
+                search + product(self.held, calls + self.held / steps::PAIRS_PER_STEP as f64)
+            }
         }
     }
 
@@ -192,14 +188,15 @@ impl<'a> Frequency<'a> {
     pub fn accumulation(&self) -> f64 {
         let mut total = 0.0;
         for (id, node, times) in self.nodes() {
-            let terms = match node {
-                Node::Increase { variable, amount } => {
-                    [self.ranges.variables[variable.index()], self.ranges.get(id, *amount)]
-                }
-                Node::Compute {
-                    operator: Operator::Add | Operator::Subtract, left, right, ..
-                } => [left, right].map(|term| self.ranges.get(id, *term)),
-                _ => continue,
+            let Description { access, output, .. } = node.describe();
+            let terms = if let Access::AddsToVariable { variable, amount } = access {
+                [self.ranges.variables[variable.index()], self.ranges.get(id, amount)]
+            } else if let Output::Computed { operator, left, right, .. } = output
+                && matches!(operator, Operator::Add | Operator::Subtract)
+            {
+                [left, right].map(|term| self.ranges.get(id, term))
+            } else {
+                continue;
             };
             let [first, second] = terms.map(|term| term.size());
             if terms.iter().any(|term| term.accumulates()) {
@@ -217,7 +214,9 @@ fn product(first: f64, second: f64) -> f64 {
 
 /// Whether its time can be up more than once for one gain.
 fn renews(program: &Program, condition: &Condition) -> bool {
-    let restarts = |node: &Node| matches!(node, Node::Write { slot: Slot::REMAINING, .. });
+    let restarts = |node: &Node| {
+        matches!(node.describe().access, Access::SetsSlot { slot: Slot::REMAINING, .. })
+    };
     program.function(condition.expire).nodes.iter().any(restarts)
 }
 
@@ -226,15 +225,13 @@ fn shortest_timers(program: &Program, reachable: &[FunctionId], ranges: &Ranges)
     let mut shortest = vec![f64::INFINITY; program.conditions.len()];
     for &id in reachable {
         for node in &program.function(id).nodes {
-            let (condition, time) = match node {
-                Node::Hold { condition, duration, .. } => (*condition, duration),
-                Node::Write { instance, slot: Slot::REMAINING, value, .. } => {
-                    (instance.condition, value)
-                }
-                _ => continue,
-            };
-            let known = &mut shortest[condition.index()];
-            *known = known.min(ranges.get(id, *time).low.max(1.0));
+            if let Access::Holds { condition, duration: time, .. }
+            | Access::SetsSlot { condition, slot: Slot::REMAINING, value: time } =
+                node.describe().access
+            {
+                let known = &mut shortest[condition.index()];
+                *known = known.min(ranges.get(id, time).low.max(1.0));
+            }
         }
     }
     shortest

@@ -26,31 +26,17 @@ pub fn inline(trimmed: &mut Trimmed, entry: FunctionId) {
         let (mut moved_to, mut own) = (Vec::with_capacity(nodes.len()), Vec::new());
         for (at, (node, &span)) in nodes.iter().zip(&spans).enumerate() {
             moved_to.push(caller.here());
-            match node {
-                Node::Call { function, to, arguments }
-                    if !deep[function.index()]
-                        && caller.has_room_for(program.function(*function)) =>
-                {
-                    caller.expand(
-                        program.function(*function).clone(),
-                        *to,
-                        arguments,
-                        &nodes[at + 1],
-                        span,
-                    );
-                }
-                _ => {
-                    own.push(caller.here());
-                    caller.push(node.clone(), span);
-                }
+            if let Flow::Call { function, to, arguments } = node.describe().flow
+                && !deep[function.index()]
+                && caller.has_room_for(program.function(function))
+            {
+                caller.expand(program.function(function), to, arguments, &nodes[at + 1], span);
+            } else {
+                own.push(caller.here());
+                caller.push(node.clone(), span);
             }
         }
-        for at in own {
-            caller.function.nodes[at.index()]
-                .targets_mut()
-                .iter_mut()
-                .for_each(|target| *target = moved_to[target.index()]);
-        }
+        caller.retarget(&own, &moved_to);
         program.functions[id.index()] = caller.function;
     }
 }
@@ -116,7 +102,9 @@ impl Caller<'_> {
 
     fn has_room_for(&self, callee: &Function) -> bool {
         // A return also restores who is acting, which these change.
-        let changes_actor = |node: &Node| matches!(node, Node::Each { .. } | Node::Tick { .. });
+        let changes_actor = |node: &Node| {
+            matches!(node.describe().access, Access::ActsAsOthers | Access::RunsTimers)
+        };
         let size = |node: &Node| {
             if let Node::Fetch(fetch) = node { 1 + fetch.values.len() / 64 } else { 1 }
         };
@@ -126,10 +114,19 @@ impl Caller<'_> {
             && !callee.nodes.iter().any(changes_actor)
     }
 
+    /// Points the jumps of the nodes at `places` to where their targets have moved.
+    fn retarget(&mut self, places: &[NodeId], moved_to: &[NodeId]) {
+        for at in places {
+            for target in self.function.nodes[at.index()].targets_mut() {
+                *target = moved_to[target.index()];
+            }
+        }
+    }
+
     /// Emits `callee` for a call whose results go to `to`, and which is followed by `after`.
     fn expand(
         &mut self,
-        mut callee: Function,
+        callee: &Function,
         to: Register,
         arguments: &[Operand],
         after: &Node,
@@ -138,13 +135,16 @@ impl Caller<'_> {
         let mut reached = vec![false; callee.nodes.len()];
         reached[0] = true;
         let mut written = vec![0_usize; callee.registers as usize];
-        for (at, node) in callee.nodes.iter_mut().enumerate() {
+        for (at, node) in callee.nodes.iter().enumerate() {
             if reached[at] {
-                node.successors(NodeId(at as u32)).for_each(|next| reached[next.index()] = true);
+                for next in node.successors(NodeId(at as u32)) {
+                    reached[next.index()] = true;
+                }
             }
-            node.counter_mut().into_iter().for_each(|counter| written[counter.index()] += 1);
-            node.for_each_output(self.widths, |first, count| {
-                written[first.index()..][..count].iter_mut().for_each(|times| *times += 1)
+            node.for_each_write(self.widths, |first, count| {
+                for times in &mut written[first.index()..][..count] {
+                    *times += 1;
+                }
             });
         }
         let base = Register(self.function.registers);
@@ -153,74 +153,61 @@ impl Caller<'_> {
             (0..written.len()).map(|index| base.offset(index).into()).collect();
         for (index, &argument) in arguments.iter().enumerate() {
             if written[index] > 0 {
-                self.push(Node::Copy { to: base.offset(index), from: argument }, call)
+                self.push(Node::Copy { to: base.offset(index), from: argument }, call);
             } else {
-                renamed[index] = argument
+                renamed[index] = argument;
             }
         }
         let last = reached.iter().rposition(|&reached| reached).unwrap_or(0);
         // Results that the last step works out can go straight to where the caller wants them.
-        if let (Some(before), Node::Return { values }) =
-            (last.checked_sub(1), callee.nodes[last].clone())
-        {
-            callee.nodes[before].for_each_output(self.widths, |first, count| {
-                let is_results =
-                    values.iter().copied().eq((0..count).map(|index| first.offset(index).into()));
-                if is_results
+        if last > 0 && reached[..last].iter().all(|&reached| reached) {
+            callee.nodes[last - 1].for_each_output(self.widths, |&first, count| {
+                if returns_run(&callee.nodes[last], first, count)
                     && first.index() >= arguments.len()
                     && written[first.index()..][..count].iter().all(|&times| times == 1)
-                    && reached[..last].iter().all(|&reached| reached)
                 {
-                    (0..count)
-                        .for_each(|index| renamed[first.index() + index] = to.offset(index).into());
+                    for index in 0..count {
+                        renamed[first.index() + index] = to.offset(index).into();
+                    }
                 }
             });
         }
-        let passes_on = matches!(after, Node::Return { values } if values.iter().copied().eq((0..callee.results.len()).map(|index| to.offset(index).into())));
+        // If the caller only returns the results, the callee's own returns can do that for it.
+        let is_tail_call = returns_run(after, to, callee.results.len());
         let (mut moved_to, mut own, mut exits) = (Vec::new(), Vec::new(), Vec::new());
-        for (at, (mut node, span)) in callee.nodes.into_iter().zip(callee.spans).enumerate() {
+        for (at, (node, &span)) in callee.nodes.iter().zip(&callee.spans).enumerate() {
             moved_to.push(self.here());
+            if !reached[at] {
+                continue;
+            }
             let span = if callee.role == Role::Plumbing { call } else { span };
-            let rename = |register: &mut Register| {
-                *register = renamed[register.index()].register().unwrap_or(*register)
-            };
-            node.for_each_operand(|operand| {
-                *operand = operand.register().map_or(*operand, |register| renamed[register.index()])
-            });
-            node.counter_mut().into_iter().for_each(rename);
-            node.for_each_output(self.widths, |first, count| {
-                if count > 0 {
-                    rename(first);
-                }
-            });
-            match node {
-                _ if !reached[at] => {}
-                Node::Return { values } if !passes_on => {
-                    for (index, from) in values
-                        .into_iter()
-                        .enumerate()
-                        .filter(|(index, from)| *from != to.offset(*index).into())
-                    {
+            let mut node = node.clone();
+            node.rename_registers(self.widths, &renamed);
+            if !is_tail_call && let Flow::Return(values) = node.describe().flow {
+                for (index, &from) in values.iter().enumerate() {
+                    if from != to.offset(index).into() {
                         self.push(Node::Copy { to: to.offset(index), from }, span);
                     }
-                    if at < last {
-                        exits.push(self.here());
-                        self.push(Node::Jump { to: NodeId(0) }, span);
-                    }
                 }
-                node => {
-                    own.push(self.here());
-                    self.push(node, span);
+                if at < last {
+                    exits.push(self.here());
+                    self.push(Node::Jump { to: NodeId(0) }, span);
                 }
+            } else {
+                own.push(self.here());
+                self.push(node, span);
             }
         }
-        own.into_iter().for_each(|at| {
-            self.function.nodes[at.index()]
-                .targets_mut()
-                .iter_mut()
-                .for_each(|target| *target = moved_to[target.index()])
-        });
+        self.retarget(&own, &moved_to);
         let end = self.here();
-        exits.into_iter().for_each(|at| self.function.nodes[at.index()] = Node::Jump { to: end });
+        for at in exits {
+            self.function.nodes[at.index()] = Node::Jump { to: end };
+        }
     }
+}
+
+/// Whether a node returns just the `count` registers from `first` on.
+fn returns_run(node: &Node, first: Register, count: usize) -> bool {
+    let Flow::Return(values) = node.describe().flow else { return false };
+    values.iter().copied().eq((0..count).map(|index| first.offset(index).into()))
 }

@@ -95,7 +95,7 @@ pub fn trim(
         [_] => ranges.result(entry, 0).bounds(|| frequency.accumulation()),
         _ => Bounds { ends: [None; 2], reach: f64::INFINITY },
     };
-    let needs = Needs::of(&mut program, &reachable, &ranges, &may_go_too_deep, keeps);
+    let needs = Needs::of(&program, &reachable, &ranges, &may_go_too_deep, keeps);
     let mut functions: Vec<Function> = program
         .functions
         .iter()

@@ -24,7 +24,7 @@ pub struct Needs {
     grew: bool,
 }
 
-/// What is known of the program while its functions are taken out one at a time.
+/// What is known of the program before its needs are.
 struct Facts<'a> {
     program: &'a Program,
     ranges: &'a Ranges,
@@ -42,7 +42,7 @@ fn mark(flag: &mut bool, grew: &mut bool) {
 
 impl Needs {
     pub fn of(
-        program: &mut Program,
+        program: &Program,
         reachable: &[FunctionId],
         ranges: &Ranges,
         deep: &[bool],
@@ -82,16 +82,13 @@ impl Needs {
                 || [lose, expire].into_iter().any(|end| program.reachable_from(*end).contains(gain))
         };
         let reenters: Vec<bool> = program.conditions.values().map(regains).collect();
+        let facts = Facts { program, ranges, widths: &widths, deep, reenters: &reenters, keeps };
         while std::mem::take(&mut needs.grew) {
             // Down the calls for results, and back up for arguments and effects.
             for &id in reachable.iter().chain(reachable.iter().rev()) {
-                let mut nodes = std::mem::take(&mut program.functions[id.index()].nodes);
-                let facts =
-                    Facts { program, ranges, widths: &widths, deep, reenters: &reenters, keeps };
-                for (at, node) in nodes.iter_mut().enumerate().rev() {
+                for (at, node) in program.function(id).nodes.iter().enumerate().rev() {
                     needs.visit(&facts, id, at as u32, node);
                 }
-                program.functions[id.index()].nodes = nodes;
             }
         }
         needs
@@ -119,10 +116,11 @@ impl Needs {
         }
     }
 
-    fn visit(&mut self, facts: &Facts, id: FunctionId, at: u32, node: &mut Node) {
-        let matters = self.changes_needed(facts, node)
-            || facts.may_fail(id, node)
-            || facts.is_kept(node)
+    fn visit(&mut self, facts: &Facts, id: FunctionId, at: u32, node: &Node) {
+        let description = node.describe();
+        let matters = self.changes_needed(facts, description.access)
+            || facts.may_fail(id, description.failure)
+            || facts.keeps.steps && !matches!(description.cost, Cost::Free)
             || facts.program.callees(node).any(|callee| self.matters[callee.index()]);
         let mut is_read = false;
         node.for_each_output(facts.widths, |first, count| {
@@ -132,98 +130,114 @@ impl Needs {
         let mut onward = node
             .successors(NodeId(at))
             .map(|successor| if successor.0 <= at { at } else { next[successor.index()] });
-        let (first, decides) = match (&*node, onward.next()) {
-            (Node::Return { .. }, _) => (EXIT, self.results[id.index()].contains(&true)),
+        // Where it leads if it is dropped, and whether it chooses between different needed nodes.
+        let (first, decides) = match description.flow {
+            Flow::Return(_) => (EXIT, self.results[id.index()].contains(&true)),
             // A loop's body ends with the jump back, which leads to itself.
-            (_, Some(body)) if node.starts_loop() => {
-                let exit = node.successors(NodeId(at)).last().unwrap_or_default();
-                (next[exit.index()], body != exit.0 - 1)
+            Flow::Loop { exit, .. } => (next[exit.index()], onward.next() != Some(exit.0 - 1)),
+            Flow::Next | Flow::Jump(_) | Flow::Switch | Flow::Call { .. } | Flow::Fail => {
+                let first = onward.next().unwrap_or(EXIT);
+                (first, onward.any(|other| other != first))
             }
-            (_, first) => (first.unwrap_or(EXIT), onward.any(|other| Some(other) != first)),
         };
         drop(onward);
         if !(matters || is_read || decides) {
-            return self.next[id.index()][at as usize] = first;
+            self.next[id.index()][at as usize] = first;
+            return;
         }
         self.next[id.index()][at as usize] = at;
         if matters {
             mark(&mut self.matters[id.index()], &mut self.grew);
         }
-        self.need_inputs(facts, id, node, is_read);
+        self.need_world(facts, id, description.access, is_read);
+        self.need_operands(id, node, &description);
     }
 
-    fn changes_needed(&self, facts: &Facts, node: &Node) -> bool {
-        match node {
-            Node::Store { variable, .. } | Node::Increase { variable, .. } => {
+    /// Whether it changes something that is needed. The dice to come are such a thing, if kept.
+    fn changes_needed(&self, facts: &Facts, access: Access) -> bool {
+        match access {
+            Access::Rolls(_) => facts.keeps.rolls,
+            Access::SetsVariable { variable, .. } | Access::AddsToVariable { variable, .. } => {
                 self.variables[variable.index()]
             }
-            Node::Write { instance, slot, .. } => self.slot(instance.condition, *slot),
-            Node::Hold { condition, .. } => self.is_held(*condition),
-            Node::Release { instance } => self.is_held(instance.condition),
-            Node::Tick { .. } => (0..facts.program.conditions.len() as u32)
-                .any(|condition| self.slot(ConditionId(condition), Slot::REMAINING)),
-            _ => false,
+            Access::SetsSlot { condition, slot, .. } => self.slot(condition, slot),
+            Access::Holds { condition, .. } | Access::Releases(condition) => {
+                self.is_held(condition)
+            }
+            Access::RunsTimers => self.slots.iter().any(|slots| slots[Slot::REMAINING.index()]),
+            Access::Nothing
+            | Access::Says
+            | Access::ActsAsOthers
+            | Access::ReadsVariable(_)
+            | Access::ReadsModifiers(_)
+            | Access::ReadsHeld { .. }
+            | Access::FindsFirstHeld(_) => false,
         }
     }
 
-    fn need_inputs(&mut self, facts: &Facts, id: FunctionId, node: &mut Node, is_read: bool) {
+    /// Marks what a needed node reads of the world. `is_read` says whether its output is needed.
+    fn need_world(&mut self, facts: &Facts, id: FunctionId, access: Access, is_read: bool) {
         let program = facts.program;
-        if let Some(instance) = node.instance_mut() {
-            self.need_slot(program, instance.condition, Slot::PHASE);
-        }
-        match node {
-            Node::Call { function, to, arguments } => {
-                for index in 0..self.results[function.index()].len() {
-                    if self.registers[id.index()][to.index() + index] {
-                        mark(&mut self.results[function.index()][index], &mut self.grew);
-                    }
-                }
-                for (index, &argument) in arguments.iter().enumerate() {
-                    if self.registers[function.index()][index] {
-                        self.need(id, argument);
-                    }
-                }
-                return;
+        match access {
+            Access::ReadsVariable(variable) | Access::AddsToVariable { variable, .. } => {
+                mark(&mut self.variables[variable.index()], &mut self.grew);
             }
-            Node::Return { values } => {
-                for (index, &value) in values.iter().enumerate() {
-                    if self.results[id.index()][index] {
-                        self.need(id, value);
-                    }
-                }
-                return;
+            Access::ReadsHeld { condition, slot: Some(slot) } if is_read => {
+                self.need_slot(program, condition, slot)
             }
-            Node::Hold { condition, fields, duration } => {
-                self.need_slot(program, *condition, Slot::PHASE);
-                for (slot, value) in fields
-                    .iter()
-                    .enumerate()
-                    .map(|(index, &field)| (Slot::field(index), field))
-                    .chain([(Slot::REMAINING, *duration)])
-                {
-                    if self.slot(*condition, slot) {
-                        self.need(id, value);
-                    }
-                }
-                return;
-            }
-            Node::Load { variable, .. } | Node::Increase { variable, .. } => {
-                mark(&mut self.variables[variable.index()], &mut self.grew)
-            }
-            Node::Read { instance, slot, .. } if is_read => {
-                self.need_slot(program, instance.condition, *slot)
-            }
-            Node::Tick { .. } => {
+            Access::ReadsHeld { condition, .. }
+            | Access::FindsFirstHeld(condition)
+            | Access::SetsSlot { condition, .. }
+            | Access::Holds { condition, .. }
+            | Access::Releases(condition) => self.need_slot(program, condition, Slot::PHASE),
+            Access::RunsTimers => {
                 for (condition, index) in program.conditions.values().zip(0..) {
                     if self.matters[condition.expire.index()] {
                         self.need_slot(program, ConditionId(index), Slot::REMAINING);
                     }
                 }
             }
-            Node::Bonus(bonus) => self.need_modifiers(facts, id, bonus),
-            _ => {}
+            Access::ReadsModifiers(bonus) => self.need_modifiers(facts, id, bonus),
+            Access::Nothing
+            | Access::Rolls(_)
+            | Access::Says
+            | Access::ActsAsOthers
+            | Access::SetsVariable { .. } => {}
         }
-        node.for_each_read(|register| self.need(id, register.into()));
+    }
+
+    /// Marks the operands of a needed node: all of them, but for those that it only passes on to
+    /// somewhere that is not needed.
+    fn need_operands(&mut self, id: FunctionId, node: &Node, description: &Description) {
+        if let Flow::Call { function, to, arguments } = description.flow {
+            for index in 0..self.results[function.index()].len() {
+                if self.registers[id.index()][to.index() + index] {
+                    mark(&mut self.results[function.index()][index], &mut self.grew);
+                }
+            }
+            for (index, &argument) in arguments.iter().enumerate() {
+                if self.registers[function.index()][index] {
+                    self.need(id, argument);
+                }
+            }
+        } else if let Flow::Return(values) = description.flow {
+            for (index, &value) in values.iter().enumerate() {
+                if self.results[id.index()][index] {
+                    self.need(id, value);
+                }
+            }
+        } else if let Access::Holds { condition, fields, duration } = description.access {
+            for (index, &field) in fields.iter().enumerate() {
+                if self.slot(condition, Slot::field(index)) {
+                    self.need(id, field);
+                }
+            }
+            if self.slot(condition, Slot::REMAINING) {
+                self.need(id, duration);
+            }
+        } else {
+            node.for_each_read(|register| self.need(id, register.into()));
+        }
     }
 
     fn need_modifiers(&mut self, facts: &Facts, id: FunctionId, bonus: &Bonus) {
@@ -254,49 +268,34 @@ impl Needs {
 }
 
 impl Facts<'_> {
-    fn is_kept(&self, node: &Node) -> bool {
-        match node {
-            Node::Roll(_) => self.keeps.rolls || self.keeps.steps,
-            Node::Note(note) => self.keeps.steps && matches!(**note, Note::Say(_)),
-            Node::Call { .. }
-            | Node::Bonus(_)
-            | Node::Join { .. }
-            | Node::SameText { .. }
-            | Node::TextPlace { .. } => self.keeps.steps,
-            _ => self.keeps.steps && node.starts_loop(),
-        }
-    }
-
-    fn may_fail(&self, id: FunctionId, node: &Node) -> bool {
-        let range = |operand: &Operand| self.ranges.get(id, *operand);
-        let is_vague = |instance: &Instance| {
-            instance.keys.len() < self.program.condition(instance.condition).keys().count()
-        };
-        match node {
-            Node::Compute { operator: Operator::Divide, right, .. } => {
+    /// Whether the ranges of the values leave room for a failure.
+    fn may_fail(&self, id: FunctionId, failure: Failure) -> bool {
+        let range = |operand: Operand| self.ranges.get(id, operand);
+        match failure {
+            Failure::Never => false,
+            Failure::Possible => true,
+            Failure::Arithmetic { operator: Operator::Divide, right, .. } => {
                 range(right).low <= 0.0 && 0.0 <= range(right).high
             }
-            Node::Compute { operator: Operator::Min | Operator::Max, .. } => false,
-            Node::Compute { operator, left, right, .. } => {
-                !Range::apply(*operator, range(left), range(right)).is_safe()
+            Failure::Arithmetic { operator: Operator::Min | Operator::Max, .. } => false,
+            Failure::Arithmetic { operator, left, right } => {
+                !Range::apply(operator, range(left), range(right)).is_safe()
             }
-            Node::Increase { variable, .. } => !self.ranges.variables[variable.index()].is_safe(),
-            Node::Bonus(bonus) => !self.ranges.get(id, bonus.to).is_safe(),
-            Node::Require { value, demand } => !range(value).fits(&demand.ty),
-            Node::Roll(roll) if let DiceSource::Sized { count, sides, .. } = &roll.dice => {
+            Failure::VariableOverflows(variable) => {
+                !self.ranges.variables[variable.index()].is_safe()
+            }
+            Failure::OutputOverflows(register) => !range(register.into()).is_safe(),
+            Failure::OutsideType { value, ty } => !range(value).fits(ty),
+            Failure::DiceSize { count, sides } => {
                 !range(count).within(0.0, limits::DICE as f64)
                     || !range(sides).within(1.0, limits::SIDES as f64)
             }
-            Node::Roll(roll) => {
-                matches!(roll.dice, DiceSource::Value(_)) && !roll.readings.is_empty()
+            Failure::TextTooLong(text) => range(text.into()).bytes > limits::TEXT_BYTES as f64,
+            Failure::Ambiguous(instance) => {
+                instance.keys.len() < self.program.condition(instance.condition).keys().count()
             }
-            Node::MakeDice { .. } => true,
-            Node::Join { to, .. } => self.ranges.get(id, *to).bytes > limits::TEXT_BYTES as f64,
-            Node::Read { instance, lenient, .. } => !lenient || is_vague(instance),
-            Node::Write { is_held, .. } => !is_held,
-            Node::Reentered { condition } => self.reenters[condition.index()],
-            Node::Call { function, .. } => self.deep[function.index()],
-            _ => false,
+            Failure::Reentry(condition) => self.reenters[condition.index()],
+            Failure::TooDeep(function) => self.deep[function.index()],
         }
     }
 }

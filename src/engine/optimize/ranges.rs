@@ -2,7 +2,7 @@
 
 use crate::base::limits;
 use crate::engine::dice::Dice;
-use crate::engine::eval::{Machine, World};
+use crate::engine::eval::World;
 use crate::engine::graph::*;
 
 /// Within this no sum or product has overflowed, with room for the rounding of the bounds.
@@ -25,6 +25,9 @@ pub struct Range {
 impl Range {
     const EMPTY: Range = Range::between(f64::INFINITY, f64::NEG_INFINITY);
     const ANY: Range = Range::between(-4.0 * SAFE, 4.0 * SAFE);
+
+    /// A place in a list or on the heap, or -1.
+    const INDEX: Range = Range::between(-1.0, CREPT);
 
     const fn between(low: f64, high: f64) -> Self {
         Self { low, high, none: false, bytes: 0.0 }
@@ -95,7 +98,12 @@ impl Range {
             Operator::Divide => (if a.low >= 0.0 && b.low >= 0.0 { 0.0 } else { -size }, size),
             Operator::Min => (a.low.min(b.low), a.high.min(b.high)),
             Operator::Max => (a.low.max(b.low), a.high.max(b.high)),
-            _ => (0.0, 1.0),
+            Operator::Equal
+            | Operator::NotEqual
+            | Operator::Less
+            | Operator::AtMost
+            | Operator::Greater
+            | Operator::AtLeast => (0.0, 1.0),
         };
         Self::between(
             low.clamp(Self::ANY.low, Self::ANY.high),
@@ -144,7 +152,7 @@ impl Ranges {
         let size = |slot: usize| match heap.get(slot as i64) {
             Some(Object::Text(text)) => text.len() as f64,
             Some(Object::Dice(formula)) => {
-                formula.terms.iter().map(|(_, dice)| Machine::throw_steps(*dice) as f64).sum()
+                formula.terms.iter().map(|(_, dice)| steps::of_throw(*dice) as f64).sum()
             }
             _ => 0.0,
         };
@@ -206,9 +214,8 @@ impl Ranges {
 
     /// The most steps that throwing these dice takes.
     pub fn throw_steps(&self, id: FunctionId, source: &DiceSource) -> f64 {
-        let steps = |count: f64| {
-            Machine::throw_steps(Dice { count: count as u32, ..Dice::default() }) as f64
-        };
+        let steps =
+            |count: f64| steps::of_throw(Dice { count: count as u32, ..Dice::default() }) as f64;
         match *source {
             DiceSource::Fixed(dice) => steps(dice.count.into()),
             DiceSource::Sized { count, .. } => {
@@ -269,97 +276,127 @@ impl Ranges {
         self.moved = true;
     }
 
+    /// Widens the range of each place that a node puts a value in.
     fn follow(&mut self, program: &Program, heap: &Heap, id: FunctionId, node: &Node) {
-        let at = |register: &Register| Place::Register(id, *register);
-        let (place, range) = match node {
-            Node::Copy { to, from } => (at(to), self.get(id, *from)),
-            Node::Compute { to, operator, left, right } => {
-                (at(to), Range::apply(*operator, self.get(id, *left), self.get(id, *right)))
-            }
-            Node::SameText { to, .. } | Node::Has { to, .. } => (at(to), Range::between(0.0, 1.0)),
-            Node::TextPlace { to, .. } | Node::Actor { to } => {
-                (at(to), Range::between(-1.0, CREPT))
-            }
-            Node::Join { to, pieces } => {
-                let bytes = pieces.iter().map(|piece| self.piece_bytes(id, piece)).sum();
-                (at(to), Range { bytes, ..Range::between(-1.0, CREPT) })
-            }
-            Node::MakeDice { to, terms, .. } => {
-                let bytes = terms.iter().map(|(_, dice)| self.throw_steps(id, dice)).sum();
-                (at(to), Range { bytes, ..Range::between(-1.0, CREPT) })
-            }
-            Node::Extreme { to, .. } => (at(to), Range::ANY),
-            Node::Load { to, variable } => (at(to), self.variables[variable.index()]),
-            Node::Store { variable, value } => (Place::Variable(*variable), self.get(id, *value)),
-            Node::Increase { variable, amount } => (
-                Place::Variable(*variable),
-                Range::apply(
-                    Operator::Add,
-                    self.variables[variable.index()],
-                    self.get(id, *amount),
-                ),
-            ),
-            Node::Read { to, instance, slot, lenient } => {
-                let held = self.slots[instance.condition.index()][slot.index()];
-                // A timer counts down.
-                let held = if *slot == Slot::REMAINING && !held.is_empty() {
-                    Range { low: 0.0, ..held }
-                } else {
-                    held
-                };
-                (at(to), Range { none: held.none || *lenient, ..held })
-            }
-            Node::Write { instance, slot, value, .. } => {
-                (Place::Slot(instance.condition, *slot), self.get(id, *value))
-            }
-            Node::Bonus(bonus) => (at(&bonus.to), self.bonus(program)),
-            Node::Roll(roll) => {
-                let total = self.total(heap, id, &roll.dice);
-                roll.readings.iter().for_each(|(_, register)| {
-                    self.widen(at(register), Range::between(0.0, SMALL / 16.0))
-                });
-                (at(&roll.total), total)
-            }
-            _ => return self.follow_several(program, id, node),
-        };
-        self.widen(place, range);
+        let Description { flow, access, output, .. } = node.describe();
+        self.follow_flow(id, flow);
+        self.follow_access(id, access);
+        self.follow_output(program, heap, id, output);
     }
 
-    fn follow_several(&mut self, program: &Program, id: FunctionId, node: &Node) {
-        let mut keys_to = |condition: usize, function: FunctionId, first: Register| {
-            for (index, (slot, _)) in program.conditions[condition].keys().enumerate() {
-                self.widen(
-                    Place::Register(function, first.offset(index)),
-                    self.slots[condition][slot.index()],
-                );
+    fn follow_flow(&mut self, id: FunctionId, flow: Flow) {
+        match flow {
+            Flow::Call { function, arguments, .. } => {
+                for (&argument, index) in arguments.iter().zip(0..) {
+                    self.widen(Place::Register(function, Register(index)), self.get(id, argument));
+                }
+            }
+            Flow::Return(values) => {
+                for (index, &value) in values.iter().enumerate() {
+                    self.widen(Place::Result(id, index), self.get(id, value));
+                }
+            }
+            Flow::Next | Flow::Jump(_) | Flow::Switch | Flow::Loop { .. } | Flow::Fail => {}
+        }
+    }
+
+    fn follow_access(&mut self, id: FunctionId, access: Access) {
+        match access {
+            Access::SetsVariable { variable, value } => {
+                self.widen(Place::Variable(variable), self.get(id, value))
+            }
+            Access::AddsToVariable { variable, amount } => {
+                let before = self.variables[variable.index()];
+                let sum = Range::apply(Operator::Add, before, self.get(id, amount));
+                self.widen(Place::Variable(variable), sum);
+            }
+            Access::SetsSlot { condition, slot, value } => {
+                self.widen(Place::Slot(condition, slot), self.get(id, value))
+            }
+            Access::Holds { condition, fields, duration } => {
+                self.widen(Place::Slot(condition, Slot::REMAINING), self.get(id, duration));
+                self.widen(Place::Slot(condition, Slot::PHASE), self.get(id, Phase::Idle));
+                for (index, &field) in fields.iter().enumerate() {
+                    self.widen(Place::Slot(condition, Slot::field(index)), self.get(id, field));
+                }
+            }
+            // Timers only count down, which is allowed for where one is read.
+            Access::RunsTimers => {}
+            Access::Nothing
+            | Access::Rolls(_)
+            | Access::Says
+            | Access::ActsAsOthers
+            | Access::ReadsVariable(_)
+            | Access::ReadsModifiers(_)
+            | Access::ReadsHeld { .. }
+            | Access::FindsFirstHeld(_)
+            | Access::Releases(_) => {}
+        }
+    }
+
+    fn follow_output(&mut self, program: &Program, heap: &Heap, id: FunctionId, output: Output) {
+        let (to, range) = match output {
+            Output::Nothing => return,
+            Output::Flag(to) => (to, Range::between(0.0, 1.0)),
+            Output::Index(to) => (to, Range::INDEX),
+            Output::Copy { to, from } => (to, self.get(id, from)),
+            Output::Computed { to, operator, left, right } => {
+                (to, Range::apply(operator, self.get(id, left), self.get(id, right)))
+            }
+            Output::Text { to, pieces } => {
+                let bytes = pieces.iter().map(|piece| self.piece_bytes(id, piece)).sum();
+                (to, Range { bytes, ..Range::INDEX })
+            }
+            Output::Dice { to, terms } => {
+                let bytes = terms.iter().map(|(_, dice)| self.throw_steps(id, dice)).sum();
+                (to, Range { bytes, ..Range::INDEX })
+            }
+            Output::Variable { to, variable } => (to, self.variables[variable.index()]),
+            Output::Modifiers(to) => (to, self.bonus(program)),
+            Output::Slot { to, condition, slot, or_none } => {
+                let mut held = self.slots[condition.index()][slot.index()];
+                // A timer counts down.
+                if slot == Slot::REMAINING && !held.is_empty() {
+                    held.low = 0.0;
+                }
+                (to, Range { none: held.none || or_none, ..held })
+            }
+            Output::Roll(roll) => {
+                for &(_, register) in &roll.readings {
+                    self.widen(Place::Register(id, register), Range::between(0.0, SMALL / 16.0));
+                }
+                (roll.total, self.total(heap, id, &roll.dice))
+            }
+            Output::ConditionAndKeys(to) => {
+                for condition in 0..program.conditions.len() {
+                    self.copy_keys(program, condition, id, to.offset(1));
+                }
+                (to, Range::between(0.0, SMALL))
+            }
+            Output::Keys { to, condition } => {
+                return self.copy_keys(program, condition.index(), id, to);
+            }
+            Output::Numbers { to, count } => {
+                for index in 0..count {
+                    self.widen(Place::Register(id, to.offset(index)), Range::ANY);
+                }
+                return;
+            }
+            Output::Results { to, function } => {
+                for index in 0..self.results[function.index()].len() {
+                    self.widen(Place::Register(id, to.offset(index)), self.result(function, index));
+                }
+                return;
             }
         };
-        match node {
-            Node::Pick { keys, instance, .. } => keys_to(instance.condition.index(), id, *keys),
-            Node::Tick { due, .. } => {
-                (0..program.conditions.len())
-                    .for_each(|condition| keys_to(condition, id, due.offset(1)));
-                self.widen(Place::Register(id, *due), Range::between(0.0, SMALL));
-            }
-            Node::Call { function, to, arguments } => {
-                arguments.iter().zip(0..).for_each(|(&argument, index)| {
-                    self.widen(Place::Register(*function, Register(index)), self.get(id, argument))
-                });
-                (0..self.results[function.index()].len()).for_each(|index| {
-                    self.widen(Place::Register(id, to.offset(index)), self.result(*function, index))
-                });
-            }
-            Node::Return { values } => values.iter().enumerate().for_each(|(index, &value)| {
-                self.widen(Place::Result(id, index), self.get(id, value))
-            }),
-            Node::Hold { condition, fields, duration } => {
-                let slots =
-                    [*duration, 0.into(), 0.into()].into_iter().chain(fields.iter().copied());
-                slots.zip(0..).for_each(|(value, slot)| {
-                    self.widen(Place::Slot(*condition, Slot(slot)), self.get(id, value))
-                });
-            }
-            _ => {}
+        self.widen(Place::Register(id, to), range);
+    }
+
+    /// Widens the registers from `first` on by the `per` fields of a condition.
+    fn copy_keys(&mut self, program: &Program, condition: usize, id: FunctionId, first: Register) {
+        for (index, (slot, _)) in program.conditions[condition].keys().enumerate() {
+            let key = self.slots[condition][slot.index()];
+            self.widen(Place::Register(id, first.offset(index)), key);
         }
     }
 
@@ -383,12 +420,7 @@ impl Ranges {
                 Range::apply(Operator::Add, total, Range::apply(Operator::Multiply, amount, copies))
             });
             for gives in &condition.gives {
-                for (key, (slot, _)) in condition.keys().enumerate() {
-                    self.widen(
-                        Place::Register(gives.function, Register(key as u32)),
-                        self.slots[index][slot.index()],
-                    );
-                }
+                self.copy_keys(program, index, gives.function, Register(0));
             }
         }
         total

@@ -10,9 +10,10 @@ pub fn rewrite(mut function: Function, id: FunctionId, needs: &Needs) -> Functio
     let mut is_kept: Vec<bool> = old
         .iter()
         .zip(0..)
-        .map(|(node, at)| match node {
-            Node::Jump { to } if to.0 <= at => next[to.index()] == to.0,
-            _ => next[at as usize] == at,
+        .map(|(node, at)| {
+            // The jump that closes a loop is kept if the loop is.
+            let owner = if let Flow::Jump(to) = node.describe().flow { to.0.min(at) } else { at };
+            next[owner as usize] == owner
         })
         .collect();
     is_kept.push(true);
@@ -30,7 +31,7 @@ pub fn rewrite(mut function: Function, id: FunctionId, needs: &Needs) -> Functio
             function.nodes.push(Node::Jump { to: NodeId(elsewhere as u32) });
             function.spans.push(span);
         }
-        falls_to = node.goes_on().then(|| leads_to(at + 1));
+        falls_to = node.falls_through().then(|| leads_to(at + 1));
         node.targets_mut()
             .iter_mut()
             .for_each(|target| *target = NodeId(leads_to(target.index()) as u32));
@@ -48,6 +49,7 @@ pub fn rewrite(mut function: Function, id: FunctionId, needs: &Needs) -> Functio
 }
 
 /// Puts constants where a value is not needed, so that states do not differ by it.
+#[expect(clippy::wildcard_enum_match_arm, reason = "the other nodes need all their operands")]
 fn blank_unneeded(node: &mut Node, id: FunctionId, needs: &Needs) {
     let blank = |operands: &mut [Operand], is_needed: &dyn Fn(usize) -> bool| {
         operands

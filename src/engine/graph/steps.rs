@@ -1,0 +1,17 @@
+//! How much work counts as one step, for the machine and for the optimiser's bound alike.
+
+use crate::engine::dice::Dice;
+
+/// Bytes of text that are made, compared or stored.
+pub const BYTES_PER_STEP: usize = 64;
+/// Held conditions that are searched.
+pub const HELD_PER_STEP: usize = 512;
+/// Comparisons of one modifier with another.
+pub const PAIRS_PER_STEP: usize = 256;
+const DICE_PER_STEP: usize = 8;
+
+/// What one throw of these dice costs.
+#[inline(always)]
+pub fn of_throw(dice: Dice) -> usize {
+    1 + dice.count as usize / DICE_PER_STEP
+}
