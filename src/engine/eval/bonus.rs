@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::machine::{Fault, Frame, Machine};
+use super::machine::{Frame, Machine};
+use super::spending::Fault;
 use super::trace::{Event, LeftOut, Observer};
 use crate::base::words::{joined, spoken};
 use crate::engine::graph::*;

@@ -1,6 +1,7 @@
 //! The errors that arise while rules run.
 
-use super::machine::{Fault, Frame, Machine};
+use super::machine::{Frame, Machine};
+use super::spending::Fault;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::words::{clipped, grouped, joined, listed, nearest};
@@ -13,16 +14,6 @@ pub(super) fn placed(fault: Fault, function: &Function, at: usize) -> Fault {
         return fault;
     }
     Box::new(fault.at(function.spans[at]))
-}
-
-#[cold]
-pub fn too_many_steps() -> Fault {
-    let message =
-        format!("This takes more than {} steps, which is the limit", grouped(limits::STEPS));
-    Box::new(
-        Diagnostic::error(message)
-            .help("Look for a very long `repeat`, or a short timer that keeps renewing."),
-    )
 }
 
 impl Machine<'_> {

@@ -1,7 +1,8 @@
 //! The nodes that work on held conditions and their timers.
 
 use super::lookups::Lookup;
-use super::machine::{Fault, Frame, Machine};
+use super::machine::{Frame, Machine};
+use super::spending::Fault;
 use super::trace::{Event, Observer};
 use super::world::Held;
 use crate::engine::graph::*;

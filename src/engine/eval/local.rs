@@ -1,7 +1,7 @@
 //! The nodes that need only the running function's registers. Most nodes are of these, and a loop
 //! over them alone keeps all that it needs in the processor's own registers.
 
-use super::machine::Fault;
+use super::spending::{self, Fault};
 use crate::engine::dice::{Roller, Throw};
 use crate::engine::graph::*;
 
@@ -82,18 +82,10 @@ impl Local<'_> {
                 }
             }
             Node::Roll(roll) => {
-                let (DiceSource::Fixed(dice), true) = (&roll.dice, roll.readings.is_empty()) else {
-                    return Ok(Stop::Declined);
-                };
-                let steps = steps::of_throw(*dice) as i64;
-                if steps > self.steps_left {
-                    return Ok(Stop::Declined);
-                }
-                self.steps_left -= steps;
-                self.registers[roll.total.index()] = roller.total(
-                    &Throw { dice: *dice, reads_faces: false, character, purpose: "" },
-                    self.faces,
-                )?;
+                let Some(dice) = roll.plain_dice() else { return Ok(Stop::Declined) };
+                let throw = Throw { dice, reads_faces: false, character, purpose: "" };
+                self.registers[roll.total.index()] =
+                    spending::throw(&throw, false, self.faces, &mut self.steps_left, roller)?;
             }
             Node::Return { values } => {
                 let mut index = 0;

@@ -1,15 +1,12 @@
 //! The loop that steps through a function's nodes.
 
 use super::local::{Local, Stop};
+use super::spending::{self, Fault};
 use super::trace::{Event, Observer};
 use super::{Silent, World};
-use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::engine::dice::{Faces, Roller};
 use crate::engine::graph::*;
-
-/// Boxed, so that the result of a step that succeeds stays small.
-pub type Fault = Box<Diagnostic>;
 
 /// What a machine keeps between runs.
 #[derive(Clone, Debug, Default)]
@@ -112,8 +109,7 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn spend(&mut self, steps: usize) -> Result<(), Fault> {
-        self.steps_left -= steps as i64;
-        if self.steps_left < 0 { Err(super::faults::too_many_steps()) } else { Ok(()) }
+        spending::spend(&mut self.steps_left, steps)
     }
 
     /// Runs from the node `at` until the function returns.

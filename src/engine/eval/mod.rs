@@ -12,12 +12,13 @@ mod lookups;
 #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod machine;
 mod operations;
+mod spending;
 mod trace;
 mod watching;
 mod world;
 
-pub use faults::too_many_steps;
 pub use lookups::Lookup;
-pub use machine::{Fault, Frame, Machine, State};
+pub use machine::{Frame, Machine, State};
+pub use spending::{Fault, too_many_steps};
 pub use trace::{Event, HeldSnapshot, LeftOut, Observer, Silent, Step, Trace};
 pub use world::{Held, World};

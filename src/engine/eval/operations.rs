@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::machine::{Fault, Frame, Machine};
+use super::machine::{Frame, Machine};
+use super::spending::{self, Fault};
 use super::trace::{Event, Observer};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
@@ -22,11 +23,9 @@ impl Machine<'_> {
         roller: &mut impl Roller,
         observer: &mut O,
     ) -> Result<(), Fault> {
-        let total = match &roll.dice {
-            DiceSource::Fixed(dice) if roll.readings.is_empty() => {
-                self.throw(frame, at, *dice, false, roller, observer)?
-            }
-            _ => self.roll_formula(frame, at, roll, roller, observer)?,
+        let total = match roll.plain_dice() {
+            Some(dice) => self.throw(frame, at, dice, false, roller, observer)?,
+            None => self.roll_formula(frame, at, roll, roller, observer)?,
         };
         self.set(frame, roll.total, total);
         Ok(())
@@ -71,11 +70,9 @@ impl Machine<'_> {
         roller: &mut impl Roller,
         observer: &mut impl Observer,
     ) -> Result<i64, Fault> {
-        self.spend(steps::of_throw(dice))?;
-        let total = roller.throw(
-            &Throw { dice, reads_faces, character: self.actor, purpose: observer.purpose() },
-            &mut self.state.faces,
-        )?;
+        let throw = Throw { dice, reads_faces, character: self.actor, purpose: observer.purpose() };
+        let total =
+            spending::throw(&throw, true, &mut self.state.faces, &mut self.steps_left, roller)?;
         self.tell(frame, at, observer, |machine| Event::Rolled {
             dice,
             faces: machine.state.faces.clone(),

@@ -248,6 +248,21 @@ pub struct Roll {
     pub readings: Vec<(Reading, Register)>,
 }
 
+impl Roll {
+    /// Its dice, if they are written out in full and only their total is read.
+    #[inline(always)]
+    pub fn plain_dice(&self) -> Option<Dice> {
+        if let DiceSource::Fixed(dice) = self.dice
+            && self.readings.is_empty()
+        {
+            Some(dice)
+        } else {
+            None
+        }
+    }
+}
+
+/// Something that the rules read of the faces that count.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
     Highest,

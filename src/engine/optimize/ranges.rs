@@ -1,5 +1,6 @@
 //! Bounds on every value, from the starting world on, to tell which checks can never fail.
 
+use crate::base::band::{Band, GREATEST, LEAST};
 use crate::base::limits;
 use crate::engine::dice::Dice;
 use crate::engine::eval::World;
@@ -79,36 +80,44 @@ impl Range {
         }
     }
 
-    pub fn apply(operator: Operator, a: Range, b: Range) -> Self {
-        let sum = |a: f64, b: f64| {
-            if a.min(b) <= SMALL && a.max(b) <= CREPT { (a + b).min(CREPT) } else { a + b }
-        };
-        let size = a.low.abs().max(a.high.abs());
-        let (low, high) = match operator {
-            _ if a.is_empty() || b.is_empty() => return Self::EMPTY,
-            Operator::Add => (-sum(-a.low, -b.low), sum(a.high, b.high)),
-            Operator::Subtract => (-sum(-a.low, b.high), sum(a.high, -b.low)),
-            Operator::Multiply => {
-                let corners = [a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high];
-                (
-                    corners.into_iter().fold(f64::INFINITY, f64::min),
-                    corners.into_iter().fold(f64::NEG_INFINITY, f64::max),
-                )
+    /// The whole numbers from end to end. An end past the greatest number is open.
+    fn band(self) -> Band {
+        Band::between((self.low as i64).max(LEAST), (self.high as i64).max(LEAST))
+    }
+
+    /// [`Operator::range`], adjusted so that a running total stays safe and stays recognisable.
+    pub fn apply(operator: Operator, left: Range, right: Range) -> Self {
+        if left.is_empty() || right.is_empty() {
+            return Self::EMPTY;
+        }
+        let (mut first, mut second) = (left.band(), right.band());
+        if operator == Operator::Multiply {
+            // The extremes are products of the ends, and whole bands would be multiplied out.
+            let ends = |band: &Band| Band::only(band.low()).union(&Band::only(band.high()));
+            (first, second) = (ends(&first), ends(&second));
+        } else if operator == Operator::Divide {
+            // The divisor's size is ignored, so that a part of a running total is still one.
+            let least = if left.low >= 0.0 && right.low >= 0.0 { 1 } else { LEAST };
+            second = Band::between(least, GREATEST);
+        }
+        let results = operator.range(&first, &second);
+        let (mut low, mut high) = (results.low() as f64, results.high() as f64);
+        if matches!(operator, Operator::Add | Operator::Subtract) {
+            let (down, up) = if operator == Operator::Add {
+                (-right.low, right.high)
+            } else {
+                (right.high, -right.low)
+            };
+            let creeps =
+                |total: f64, term: f64| total.min(term) <= SMALL && total.max(term) <= CREPT;
+            if creeps(-left.low, down) {
+                low = low.max(-CREPT);
             }
-            Operator::Divide => (if a.low >= 0.0 && b.low >= 0.0 { 0.0 } else { -size }, size),
-            Operator::Min => (a.low.min(b.low), a.high.min(b.high)),
-            Operator::Max => (a.low.max(b.low), a.high.max(b.high)),
-            Operator::Equal
-            | Operator::NotEqual
-            | Operator::Less
-            | Operator::AtMost
-            | Operator::Greater
-            | Operator::AtLeast => (0.0, 1.0),
-        };
-        Self::between(
-            low.clamp(Self::ANY.low, Self::ANY.high),
-            high.clamp(Self::ANY.low, Self::ANY.high),
-        )
+            if creeps(left.high, up) {
+                high = high.min(CREPT);
+            }
+        }
+        Self::between(low, high)
     }
 
     /// Whether it is certain to be of a type. Bounds this large have been rounded, so they prove nothing.
@@ -116,10 +125,7 @@ impl Range {
         let exact = |bound: f64, open: i64| {
             if bound.abs() < SMALL * SMALL / 1024.0 { bound as i64 } else { open }
         };
-        let band = crate::base::band::Band::between(
-            exact(self.low, -i64::MAX),
-            exact(self.high, i64::MAX),
-        );
+        let band = Band::between(exact(self.low, -i64::MAX), exact(self.high, i64::MAX));
         (ty.optional || !self.none) && (self.is_empty() || ty.band.covers(&band))
     }
 }
