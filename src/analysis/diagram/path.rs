@@ -3,10 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Picture, Section};
+use crate::base::diagnostic::Problems;
 use crate::base::source::Span;
+use crate::engine::dice::Roller;
 use crate::engine::eval::{Observer, Step};
 use crate::engine::graph::{Function, Role};
-use crate::{Call, Game, Problems, Roller};
+use crate::game::{Call, Game};
 
 impl Picture {
     /// The picture of what `call` names, with the steps and edges that it takes with these dice. The game is not changed.

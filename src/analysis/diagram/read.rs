@@ -5,13 +5,14 @@ use rustc_hash::FxHashMap;
 
 use super::flow::{self, Reading, Ways};
 use super::{Edge, Picture, Section, Step, StepKind};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};
 use crate::base::words::{clipped, joined, name_key, typed_key};
 use crate::engine::graph::{
     Access, CallableKind, ConditionId, DiceSource, Flow, Function, FunctionId, Node, NodeId, Note,
     Program, Role, Slot,
 };
-use crate::{Diagnostic, Rules};
+use crate::game::Rules;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Subject {

@@ -9,7 +9,7 @@ use layout::topo::layout::VisualGraph;
 
 use super::abridge::wrapped;
 use super::{Picture, Section, StepKind};
-use crate::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::escape::xml_text;
 use crate::base::words::grouped;
 

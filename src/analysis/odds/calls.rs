@@ -3,27 +3,14 @@
 use std::rc::Rc;
 
 use super::budget::Within;
-use super::explorer::{End, Explorer, Place, Point, Slots, Steps, Weight};
+use super::explorer::Explorer;
 use super::mass::{Mass, Tally};
-use super::pause::Pause;
+use super::pause::{Pause, Weight};
 use super::reader::Detail;
 use super::spread::{Asked, Spread};
+use super::state::{CallKey, End, Exits, Place, Point, Slots, Steps};
 use crate::engine::eval::too_many_steps;
 use crate::engine::graph::{Function, FunctionId, Node, Role};
-
-/// All that a call's outcomes depend on.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CallKey {
-    pub function: FunctionId,
-    pub arguments: Slots,
-    pub actor: u32,
-    pub depth: u32,
-    /// What it can see of the world.
-    pub world: u32,
-}
-
-/// Each way in which a call ends.
-pub type Exits = Vec<(End, Mass, Steps)>;
 
 impl Explorer<'_> {
     pub(super) fn call_key(

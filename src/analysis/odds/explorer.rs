@@ -1,78 +1,18 @@
-//! The states that a question can be in, and what is kept while it is explored: worlds, errors and a budget.
+//! What is kept while a question is explored: worlds, errors, known outcomes and a budget.
 
 use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
 
-use super::budget::{Budget, OverBudget, Within};
-use super::calls::{CallKey, Exits};
+use super::budget::{Budget, Within};
 use super::denominator::Scratch;
 use super::mass::Tally;
-use super::pause::Pause;
 use super::plan::Plan;
 use super::spread::{Asked, Spread};
+use super::state::{CallKey, End, Exits};
 use super::transcript::Transcripts;
-use crate::base::limits;
 use crate::engine::eval::{State, World};
-
-pub type Slots = SmallVec<[i64; 3]>;
-
-/// A state inside a function.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Point {
-    pub world: u32,
-    pub actor: u32,
-    /// The live ones, in order.
-    pub(super) registers: Slots,
-}
-
-/// How a function ended.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum End {
-    Returned {
-        results: Slots,
-        world: u32,
-    },
-    /// The number of an error's message.
-    Failed(u32),
-}
-
-/// The fewest and the most steps that the merged paths have taken.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Steps(pub(super) i64, pub(super) i64);
-
-impl Steps {
-    pub fn plus(self, other: Steps) -> Steps {
-        Steps(self.0 + other.0, self.1 + other.1)
-    }
-
-    /// There is no exact answer if some of the paths pass the step limit and some do not.
-    pub fn pass_limit(self) -> Within<bool> {
-        if self.1 > limits::STEPS && self.0 <= limits::STEPS {
-            Err(OverBudget)
-        } else {
-            Ok(self.0 > limits::STEPS)
-        }
-    }
-}
-
-/// How much of the whole is in a state: an exact fraction, or a number of trials.
-pub trait Weight: Sized {
-    fn add(&mut self, other: Self);
-
-    /// After more has been added to the counters.
-    fn shift(&mut self, by: Tally);
-
-    fn bytes(&self) -> usize;
-
-    /// Shares it out among the outcomes of the roll at `pause`.
-    fn roll(self, pause: &mut Pause<Self>, asked: Asked) -> Within<()>;
-
-    /// Shares it out among the outcomes of the call at `pause`.
-    fn call(self, pause: &mut Pause<Self>, key: CallKey) -> Within<()>;
-}
 
 pub struct Explorer<'p> {
     pub plan: &'p Plan,
@@ -86,13 +26,6 @@ pub struct Explorer<'p> {
     pub(super) transcripts: Transcripts,
     /// The world that the machine holds, if it is known to be one of `worlds`.
     loaded: Option<u32>,
-}
-
-/// Where a state goes after running for a while.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Place {
-    Paused(usize, Point),
-    Ended(End),
 }
 
 impl<'p> Explorer<'p> {
@@ -110,24 +43,6 @@ impl<'p> Explorer<'p> {
             transcripts,
             loaded: None,
         }
-    }
-
-    /// Runs the whole plan, up to where its questions are asked.
-    pub fn explore<W: Weight>(&mut self, weight: W) -> Within<Vec<(End, W, Steps)>> {
-        self.state.world.clone_from(&self.plan.start);
-        let (world, tally) = self.keep_world()?;
-        let mut weight = weight;
-        weight.shift(tally);
-        self.flow(
-            &CallKey {
-                function: self.plan.root,
-                arguments: Slots::new(),
-                actor: self.plan.actor as u32,
-                depth: 0,
-                world,
-            },
-            weight,
-        )
     }
 
     /// Takes the counters out of the machine's world, and gives the number of what is left.

@@ -5,10 +5,12 @@
 //! by what the call reads, and a stat that is only added to rides along in the weights. All of it
 //! is counted against a budget, so that a question that is too large is refused in seconds.
 
+mod answer;
 mod aspects;
 mod budget;
 #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod calls;
+mod chances;
 mod denominator;
 mod diff;
 mod explorer;
@@ -17,7 +19,7 @@ mod footprint;
 #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod liveness;
 mod mass;
-mod outcomes;
+mod outcome;
 #[cfg(test)]
 mod party_tests;
 #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
@@ -28,24 +30,27 @@ mod reader;
 mod relevant;
 mod script;
 mod spread;
+mod state;
 mod sums;
 mod sweep;
 mod transcript;
 mod witness;
 
+pub use chances::{Chance, Odds};
 pub use diff::{Difference, Shift};
-pub use outcomes::{Chance, Odds, OddsError, Outcome};
+pub use outcome::{OddsError, Outcome};
 pub use script::Question;
 pub use sweep::{Axis, Sweep};
 pub use witness::Witness;
 
 pub(crate) use budget::{Budget, OverBudget};
-pub(crate) use calls::CallKey;
 pub(crate) use denominator::ratio;
-pub(crate) use explorer::{Explorer, Slots, Weight};
+pub(crate) use explorer::Explorer;
 pub(crate) use mass::Tally;
-pub(crate) use pause::Pause;
+pub(crate) use outcome::Ranked;
+pub(crate) use pause::{Pause, Weight};
 pub(crate) use plan::Plan;
-pub(crate) use reader::{Detail, Ranked};
+pub(crate) use reader::Detail;
 pub(crate) use script::Script;
 pub(crate) use spread::Asked;
+pub(crate) use state::{CallKey, Slots};

@@ -10,11 +10,11 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::budget::{OverBudget, Within};
-use super::calls::CallKey;
-use super::explorer::{End, Explorer, Place, Point, Slots, Steps, Weight};
+use super::explorer::Explorer;
 use super::mass::Tally;
 use super::reader::Detail;
 use super::spread::Asked;
+use super::state::{CallKey, End, Place, Point, Slots, Steps};
 use crate::base::limits;
 use crate::engine::dice::{Faces, Roller};
 use crate::engine::eval::{Frame, Machine, Silent};
@@ -27,6 +27,22 @@ const STATE_BYTES: usize = 240;
 
 /// The order in which pauses are taken up: by node, and within a wait by the time that it has left.
 type Turn = (usize, Reverse<i64>);
+
+/// How much of the whole is in a state: an exact fraction, or a number of trials.
+pub trait Weight: Sized {
+    fn add(&mut self, other: Self);
+
+    /// After more has been added to the counters.
+    fn shift(&mut self, by: Tally);
+
+    fn bytes(&self) -> usize;
+
+    /// Shares it out among the outcomes of the roll at `pause`.
+    fn roll(self, pause: &mut Pause<Self>, asked: Asked) -> Within<()>;
+
+    /// Shares it out among the outcomes of the call at `pause`.
+    fn call(self, pause: &mut Pause<Self>, key: CallKey) -> Within<()>;
+}
 
 /// Every state of one run of a function.
 struct Population<W> {
@@ -52,6 +68,24 @@ pub struct Pause<'a, 'p, W> {
 }
 
 impl Explorer<'_> {
+    /// Runs the whole plan, up to where its questions are asked.
+    pub fn explore<W: Weight>(&mut self, weight: W) -> Within<Vec<(End, W, Steps)>> {
+        self.state.world.clone_from(&self.plan.start);
+        let (world, tally) = self.keep_world()?;
+        let mut weight = weight;
+        weight.shift(tally);
+        self.flow(
+            &CallKey {
+                function: self.plan.root,
+                arguments: Slots::new(),
+                actor: self.plan.actor as u32,
+                depth: 0,
+                world,
+            },
+            weight,
+        )
+    }
+
     /// Every way in which a call ends, with its share of `weight`.
     pub fn flow<W: Weight>(&mut self, key: &CallKey, weight: W) -> Within<Vec<(End, W, Steps)>> {
         let mut population = Population {

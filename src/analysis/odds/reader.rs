@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Outcome;
-use super::explorer::Slots;
+use super::outcome::{Outcome, Ranked};
 use super::transcript::{Told, Transcript};
 use crate::base::words::{joined, name_key};
 use crate::engine::eval::{Machine, State};
@@ -25,9 +24,6 @@ pub enum Detail {
 pub const SAYS: &str = "says";
 /// The aspect that holds every step of a roll in order, and so repeats the others.
 pub const STEP_BY_STEP: &str = "step by step";
-
-/// An outcome, after the numbers that put outcomes in their natural order.
-pub type Ranked = (Slots, Outcome);
 
 #[derive(Clone)]
 pub struct Reader {

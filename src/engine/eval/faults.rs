@@ -4,7 +4,7 @@ use super::machine::{Frame, Machine};
 use super::spending::Fault;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
-use crate::base::words::{clipped, grouped, joined, listed, nearest};
+use crate::base::words::{clipped, joined, listed, nearest};
 use crate::engine::graph::*;
 
 /// Points a fault at the node where it arose or, if the compiler wrote that, at the one that called it.

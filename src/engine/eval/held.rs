@@ -1,8 +1,8 @@
 //! The nodes that work on held conditions and their timers.
 
-use super::lookups::Lookup;
 use super::machine::{Frame, Machine};
 use super::spending::Fault;
+use super::state::Lookup;
 use super::trace::{Event, Observer};
 use super::world::Held;
 use crate::engine::graph::*;

@@ -1,25 +1,8 @@
 //! A record of which held conditions a run asks about, so that a campaign need load no others.
 
-use smallvec::SmallVec;
-
 use super::machine::{Frame, Machine};
-use crate::engine::graph::{ConditionId, Instance, Slot};
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Lookup {
-    Held {
-        holder: usize,
-        condition: ConditionId,
-        /// The `per` fields that were given.
-        keys: SmallVec<[(Slot, i64); 2]>,
-        /// Whether it was in order to gain or lose it.
-        to_change: bool,
-    },
-    /// All that may give this character a modifier.
-    Modifiers(usize),
-    /// Every timer that falls due within so many seconds.
-    Timers(i64),
-}
+use super::state::Lookup;
+use crate::engine::graph::Instance;
 
 impl Machine<'_> {
     /// Takes note of a lookup, if the state keeps a record.

@@ -2,39 +2,11 @@
 
 use super::local::{Local, Stop};
 use super::spending::{self, Fault};
-use super::trace::{Event, Observer};
-use super::{Silent, World};
+use super::state::State;
+use super::trace::{Event, Observer, Silent};
 use crate::base::limits;
 use crate::engine::dice::{Faces, Roller};
 use crate::engine::graph::*;
-
-/// What a machine keeps between runs.
-#[derive(Clone, Debug, Default)]
-pub struct State {
-    pub world: World,
-    pub heap: Heap,
-    /// The registers of each running function, one after another.
-    pub registers: Vec<i64>,
-    /// If it is there, the machine adds each held condition that it asks about.
-    pub lookups: Option<rustc_hash::FxHashSet<super::Lookup>>,
-    /// The last roll's faces.
-    pub(super) faces: Vec<i64>,
-}
-
-impl State {
-    pub fn new(world: World, heap: Heap) -> Self {
-        Self { world, heap, ..Self::default() }
-    }
-
-    /// A copy whose heap is `rules_heap` plus only what the world still refers to.
-    pub fn compacted(&self, program: &Program, rules_heap: &Heap) -> Self {
-        let mut copy = Self::new(self.world.clone(), rules_heap.clone());
-        copy.world.for_each_on_heap(program, |slot| {
-            *slot = self.heap.get(*slot).map_or(NONE, |object| copy.heap.add(object.clone()))
-        });
-        copy
-    }
-}
 
 pub struct Machine<'a> {
     pub program: &'a Program,

@@ -13,12 +13,13 @@ mod lookups;
 mod machine;
 mod operations;
 mod spending;
+mod state;
 mod trace;
 mod watching;
 mod world;
 
-pub use lookups::Lookup;
-pub use machine::{Frame, Machine, State};
+pub use machine::{Frame, Machine};
 pub use spending::{Fault, too_many_steps};
+pub use state::{Lookup, State};
 pub use trace::{Event, HeldSnapshot, LeftOut, Observer, Silent, Step, Trace};
 pub use world::{Held, World};

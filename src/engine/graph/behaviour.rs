@@ -3,9 +3,9 @@
 
 use super::held::{Instance, Slot};
 use super::index::{ConditionId, FunctionId, NodeId, Operand, Register, VariableId};
-use super::node::{Bonus, DiceSource, Piece, Roll};
+use super::node::{Bonus, DiceSource, Roll};
 use super::operator::Operator;
-use super::types::Type;
+use super::types::{Piece, Type};
 
 /// All that can be known of a node without running it, besides its operands.
 #[derive(Clone, Copy)]

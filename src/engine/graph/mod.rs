@@ -32,7 +32,7 @@ pub use lookup::{Decision, Lookup};
 pub use node::*;
 pub use ports::Widths;
 pub use program::*;
-pub use types::{Kind, Type, ValueSet, Vocabulary};
+pub use types::{Kind, Named, Piece, Type, ValueSet, Vocabulary};
 pub use value::Value;
 
 pub use operator::Operator;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Change, ConditionId, FunctionId, Instance, Kind, Lookup, NodeId, Operand, Operator, Register,
+    Change, ConditionId, FunctionId, Instance, Lookup, NodeId, Operand, Operator, Piece, Register,
     Slot, Type, VariableId,
 };
 use crate::base::band::Band;
@@ -168,13 +168,6 @@ pub enum Node {
         holds: Operand,
         parts: Box<[(Span, Piece)]>,
     },
-}
-
-/// An operand and how to put it in words.
-#[derive(Clone, Copy, Debug)]
-pub struct Piece {
-    pub value: Operand,
-    pub kind: Kind,
 }
 
 #[derive(Clone, Debug)]

@@ -1,10 +1,8 @@
 //! Compiled rules: the functions, and what is known of each declaration.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{
-    ConditionId, Effects, FunctionId, Kind, Node, Operand, Register, Slot, Type, Value, Vocabulary,
+    ConditionId, Effects, FunctionId, Kind, Named, Node, Operand, Register, Slot, Type, Value,
+    Vocabulary,
 };
 use crate::base::source::Span;
 
@@ -36,9 +34,6 @@ impl CallableKind {
         ["check", "rule", "table"][self as usize]
     }
 }
-
-/// Declarations by the key of their name, in the order loaded.
-pub type Named<T> = IndexMap<String, T, FxBuildHasher>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {

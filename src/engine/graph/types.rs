@@ -1,8 +1,9 @@
 //! Types, and the names and units that turn slots back into words.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{FOREVER, Heap, NONE, Named, Value};
+use super::{FOREVER, Heap, NONE, Operand, Value};
 use crate::base::band::Band;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::words::{counted, joined, listed, name_key, spoken};
@@ -66,6 +67,16 @@ impl Type {
         self.band.contains(slot) || self.optional && slot == NONE
     }
 }
+
+/// An operand and how to put it in words.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub value: Operand,
+    pub kind: Kind,
+}
+
+/// Declarations by the key of their name, in the order loaded.
+pub type Named<T> = IndexMap<String, T, FxBuildHasher>;
 
 /// A scale or a choice.
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,6 @@
 //! Puts small functions in place of their calls, for code that the machine runs many times.
 
-use super::Trimmed;
+use super::trim::Trimmed;
 use crate::base::source::Span;
 use crate::engine::graph::*;
 
@@ -12,7 +12,7 @@ const FETCHED_VALUES: usize = 4096;
 
 pub fn inline(trimmed: &mut Trimmed, entry: FunctionId) {
     // A call that is inlined takes no step.
-    if trimmed.keeps.steps {
+    if trimmed.keeps_steps() {
         return;
     }
     let (program, deep) = (&mut trimmed.program, &trimmed.may_go_too_deep);

@@ -1,13 +1,28 @@
 //! Which nodes, registers, variables and fields can affect the entry's results, or an error.
 
-use super::Keeps;
-use super::ranges::{Range, Ranges};
-
+use super::range::Range;
+use super::ranges::Ranges;
 use crate::base::limits;
 use crate::engine::graph::*;
 
 /// Stands for every `Return` that has nothing needed to give.
 pub const EXIT: u32 = u32::MAX;
+
+/// What counts besides the entry's results.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Keeps {
+    /// All that is left in the world at the end.
+    pub world: bool,
+    /// Every roll, so that the same faces go to the same dice.
+    pub rolls: bool,
+    /// All that takes steps, so that the limit is passed at the same point. `trim` decides this.
+    pub(super) steps: bool,
+}
+
+impl Keeps {
+    pub const WORLD: Keeps = Keeps { world: true, rolls: false, steps: false };
+    pub const ROLLS: Keeps = Keeps { world: false, rolls: true, steps: false };
+}
 
 pub struct Needs {
     /// For each node: itself if it is needed, and else the one needed node that it leads to.

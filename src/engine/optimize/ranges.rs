@@ -1,134 +1,13 @@
 //! Bounds on every value, from the starting world on, to tell which checks can never fail.
 
-use crate::base::band::{Band, GREATEST, LEAST};
+use super::range::{CREPT, Range, SMALL};
 use crate::base::limits;
 use crate::engine::dice::Dice;
 use crate::engine::eval::World;
 use crate::engine::graph::*;
 
-/// Within this no sum or product has overflowed, with room for the rounding of the bounds.
-const SAFE: f64 = (1_u64 << 61) as f64;
-/// The step limit lets a run add something this small too seldom to get past [`CREPT`].
-const SMALL: f64 = (1_u64 << 30) as f64;
-const CREPT: f64 = (1_u64 << 56) as f64;
 /// After this many passes a bound that still moves is moved in leaps.
 const PATIENT_PASSES: usize = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Range {
-    pub low: f64,
-    pub high: f64,
-    pub none: bool,
-    /// If it is text, its greatest length; if it is dice, the most steps that throwing them takes.
-    pub bytes: f64,
-}
-
-impl Range {
-    const EMPTY: Range = Range::between(f64::INFINITY, f64::NEG_INFINITY);
-    const ANY: Range = Range::between(-4.0 * SAFE, 4.0 * SAFE);
-
-    /// A place in a list or on the heap, or -1.
-    const INDEX: Range = Range::between(-1.0, CREPT);
-
-    const fn between(low: f64, high: f64) -> Self {
-        Self { low, high, none: false, bytes: 0.0 }
-    }
-
-    fn only(value: i64) -> Self {
-        if value == NONE {
-            Self { none: true, ..Self::EMPTY }
-        } else {
-            Self::between(value as f64, value as f64)
-        }
-    }
-
-    fn is_empty(self) -> bool {
-        self.low > self.high
-    }
-
-    /// The greatest distance from 0.
-    pub fn size(self) -> f64 {
-        if self.is_empty() { 0.0 } else { self.low.abs().max(self.high.abs()) }
-    }
-
-    /// Whether it is a running total, or has no bound at all.
-    pub fn accumulates(self) -> bool {
-        self.size() >= CREPT
-    }
-
-    /// `accumulation` says how far running totals can move.
-    pub fn bounds(self, accumulation: impl FnOnce() -> f64) -> super::Bounds {
-        let ends = [self.low, self.high].map(|end| (end.abs() < CREPT).then_some(end));
-        let reach = if self.size() == CREPT { 2.0 * accumulation() } else { f64::INFINITY };
-        super::Bounds { ends, reach }
-    }
-
-    pub fn is_safe(self) -> bool {
-        self.within(-SAFE, SAFE)
-    }
-
-    pub fn within(self, low: f64, high: f64) -> bool {
-        low <= self.low && self.high <= high
-    }
-
-    fn hull(self, other: Range) -> Self {
-        Self {
-            low: self.low.min(other.low),
-            high: self.high.max(other.high),
-            none: self.none || other.none,
-            bytes: self.bytes.max(other.bytes),
-        }
-    }
-
-    /// The whole numbers from end to end. An end past the greatest number is open.
-    fn band(self) -> Band {
-        Band::between((self.low as i64).max(LEAST), (self.high as i64).max(LEAST))
-    }
-
-    /// [`Operator::range`], adjusted so that a running total stays safe and stays recognisable.
-    pub fn apply(operator: Operator, left: Range, right: Range) -> Self {
-        if left.is_empty() || right.is_empty() {
-            return Self::EMPTY;
-        }
-        let (mut first, mut second) = (left.band(), right.band());
-        if operator == Operator::Multiply {
-            // The extremes are products of the ends, and whole bands would be multiplied out.
-            let ends = |band: &Band| Band::only(band.low()).union(&Band::only(band.high()));
-            (first, second) = (ends(&first), ends(&second));
-        } else if operator == Operator::Divide {
-            // The divisor's size is ignored, so that a part of a running total is still one.
-            let least = if left.low >= 0.0 && right.low >= 0.0 { 1 } else { LEAST };
-            second = Band::between(least, GREATEST);
-        }
-        let results = operator.range(&first, &second);
-        let (mut low, mut high) = (results.low() as f64, results.high() as f64);
-        if matches!(operator, Operator::Add | Operator::Subtract) {
-            let (down, up) = if operator == Operator::Add {
-                (-right.low, right.high)
-            } else {
-                (right.high, -right.low)
-            };
-            let creeps =
-                |total: f64, term: f64| total.min(term) <= SMALL && total.max(term) <= CREPT;
-            if creeps(-left.low, down) {
-                low = low.max(-CREPT);
-            }
-            if creeps(left.high, up) {
-                high = high.min(CREPT);
-            }
-        }
-        Self::between(low, high)
-    }
-
-    /// Whether it is certain to be of a type. Bounds this large have been rounded, so they prove nothing.
-    pub fn fits(self, ty: &Type) -> bool {
-        let exact = |bound: f64, open: i64| {
-            if bound.abs() < SMALL * SMALL / 1024.0 { bound as i64 } else { open }
-        };
-        let band = Band::between(exact(self.low, -i64::MAX), exact(self.high, i64::MAX));
-        (ty.optional || !self.none) && (self.is_empty() || ty.band.covers(&band))
-    }
-}
 
 pub struct Ranges {
     /// For each object on the heap: the bytes of a text, or the steps that throwing dice takes.
