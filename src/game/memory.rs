@@ -1,5 +1,5 @@
 //! What a decision has already worked out. It starts afresh each time, so its results depend only on
-//! its inputs and its dice: a tree with a fork for each throw finds them again without running the rules.
+//! its inputs and its dice: a tree with a branch for each throw finds them again without running the rules.
 
 use std::hash::{BuildHasher, Hasher};
 
@@ -17,7 +17,7 @@ const THROWS: usize = 4;
 const TOTALS: i64 = 256;
 
 #[derive(Clone, Copy, Debug)]
-enum Fork {
+enum TreeNode {
     Unknown,
     /// The node after a total is at `children + total`.
     Throw {
@@ -32,7 +32,7 @@ enum Fork {
 pub struct Memory {
     /// Where some inputs are in `slots`, and their node.
     roots: HashTable<(u32, u32)>,
-    forks: Vec<Fork>,
+    nodes: Vec<TreeNode>,
     /// Where each different list of results is in `slots`. Sharing them keeps the tree in the processor's cache.
     answers: HashTable<u32>,
     /// Each with its least and greatest total.
@@ -61,7 +61,7 @@ impl Memory {
         let is_same = |&(start, _): &(u32, u32)| {
             inputs.iter().zip(&self.slots[start as usize..]).all(|(a, b)| a == b)
         };
-        self.roots.find(hash(inputs), is_same).map(|&(_, fork)| fork as usize)
+        self.roots.find(hash(inputs), is_same).map(|&(_, node)| node as usize)
     }
 
     /// Throws dice for as far as the way is known, and gives where the results are if it is known to the end.
@@ -72,11 +72,11 @@ impl Memory {
         roller: &mut impl Roller,
     ) -> Result<Option<usize>, Fault> {
         let (mut taken, mut count) = ([(0, 0); THROWS], 0);
-        let mut fork = self.root(inputs).map_or(Fork::Unknown, |root| self.forks[root]);
+        let mut node = self.root(inputs).map_or(TreeNode::Unknown, |root| self.nodes[root]);
         loop {
-            match fork {
-                Fork::Done(results) => return Ok(Some(results as usize)),
-                Fork::Throw { dice, children } => {
+            match node {
+                TreeNode::Done(results) => return Ok(Some(results as usize)),
+                TreeNode::Throw { dice, children } => {
                     let (thrown, (least, greatest)) = self.dice[dice as usize];
                     let throw =
                         Throw { dice: thrown, reads_faces: false, character: 0, purpose: "" };
@@ -85,9 +85,9 @@ impl Memory {
                     if total < least || total > greatest {
                         return Err(impossible(thrown, total));
                     }
-                    fork = self.forks[(i64::from(children) + total) as usize];
+                    node = self.nodes[(i64::from(children) + total) as usize];
                 }
-                Fork::Unknown => {
+                TreeNode::Unknown => {
                     self.path = taken[..count]
                         .iter()
                         .map(|&(dice, total)| (self.dice[dice as usize].0, total))
@@ -110,31 +110,35 @@ impl Memory {
 
     /// Keeps the run that was resumed, if there is room.
     pub fn keep(&mut self, inputs: &[i64], results: &[i64]) {
-        if self.forks.len() + self.slots.len() > SIZE {
+        if self.nodes.len() + self.slots.len() > SIZE {
             return;
         }
         let mut at = self.root(inputs).unwrap_or_else(|| {
             let (root, slots) =
-                ((self.slots.len() as u32, self.forks.len() as u32), &mut self.slots);
+                ((self.slots.len() as u32, self.nodes.len() as u32), &mut self.slots);
             slots.extend(inputs);
             self.roots.insert_unique(hash(inputs), root, |&(start, _)| {
                 hash(&slots[start as usize..][..inputs.len()])
             });
-            self.forks.push(Fork::Unknown);
+            self.nodes.push(TreeNode::Unknown);
             root.1 as usize
         });
         for &(dice, total) in &self.path {
-            let children = match self.forks[at] {
-                Fork::Throw { children, .. } => children,
+            let children = match self.nodes[at] {
+                TreeNode::Throw { children, .. } => children,
                 _ => {
                     let (least, greatest) = dice.ends();
-                    let children = (self.forks.len() as i64 - least) as i32;
-                    self.forks
-                        .resize(self.forks.len() + (greatest - least + 1) as usize, Fork::Unknown);
+                    let children = (self.nodes.len() as i64 - least) as i32;
+                    self.nodes.resize(
+                        self.nodes.len() + (greatest - least + 1) as usize,
+                        TreeNode::Unknown,
+                    );
                     let known = self.dice.iter().take(16).position(|known| known.0 == dice);
                     self.dice.extend(known.is_none().then_some((dice, (least, greatest))));
-                    self.forks[at] =
-                        Fork::Throw { dice: known.unwrap_or(self.dice.len() - 1) as u32, children };
+                    self.nodes[at] = TreeNode::Throw {
+                        dice: known.unwrap_or(self.dice.len() - 1) as u32,
+                        children,
+                    };
                     children
                 }
             };
@@ -149,7 +153,7 @@ impl Memory {
             .or_insert(end)
             .get();
         self.slots.extend(if start == end { results } else { &[] });
-        self.forks[at] = Fork::Done(start);
+        self.nodes[at] = TreeNode::Done(start);
     }
 }
 

@@ -8,21 +8,21 @@ use super::{Edge, Step, StepKind};
 pub(super) type Ways = Vec<(String, usize)>;
 
 /// What one node of the graph comes to.
-pub(super) enum Reading {
+pub(super) enum Shown {
     Step(Step, Ways),
     /// It is not shown, and leads to this node.
-    Pass(usize),
+    Hidden(usize),
 }
 
 /// The steps that can be reached from `start`, and their edges.
-pub(super) fn connect(start: Step, mut readings: Vec<Reading>) -> (Vec<Step>, Vec<Edge>) {
+pub(super) fn connect(start: Step, mut nodes_shown: Vec<Shown>) -> (Vec<Step>, Vec<Edge>) {
     // From the end, so that every jump finds its landing known; one that closes a loop lands on its head.
-    let mut landing: Vec<usize> = (0..=readings.len()).collect();
-    for at in (0..readings.len()).rev() {
-        let (earlier, later) = readings.split_at_mut(at + 1);
+    let mut landing: Vec<usize> = (0..=nodes_shown.len()).collect();
+    for at in (0..nodes_shown.len()).rev() {
+        let (earlier, later) = nodes_shown.split_at_mut(at + 1);
         match &mut earlier[at] {
-            Reading::Pass(to) => landing[at] = landing[*to],
-            Reading::Step(step, ways) => {
+            Shown::Hidden(to) => landing[at] = landing[*to],
+            Shown::Step(step, ways) => {
                 ways.iter_mut().for_each(|way| way.1 = landing[way.1]);
                 let (StepKind::Test, &[(_, yes), (_, no)]) = (step.kind, &ways[..]) else {
                     continue;
@@ -30,7 +30,7 @@ pub(super) fn connect(start: Step, mut readings: Vec<Reading>) -> (Vec<Step>, Ve
                 // A row with several keys is one question, though each key has a test.
                 let asked_again = matches!(
                     yes.checked_sub(at + 1).and_then(|ahead| later.get(ahead)),
-                    Some(Reading::Step(other, ways))
+                    Some(Shown::Step(other, ways))
                         if other.kind == StepKind::Test && other.place == step.place && ways[1].1 == no
                 );
                 // A test that only picks a value is in the text of the step that uses the value.
@@ -46,8 +46,8 @@ pub(super) fn connect(start: Step, mut readings: Vec<Reading>) -> (Vec<Step>, Ve
     reached[landing[0]] = true;
     let mut steps = vec![start];
     let mut edges = vec![Edge::new(0, landing[0], String::new())];
-    for (at, reading) in readings.into_iter().enumerate() {
-        let (true, Reading::Step(step, ways)) = (reached[at], reading) else { continue };
+    for (at, shown) in nodes_shown.into_iter().enumerate() {
+        let (true, Shown::Step(step, ways)) = (reached[at], shown) else { continue };
         let mut labels: IndexMap<usize, Vec<String>> = IndexMap::new();
         for (label, to) in ways {
             reached[to] = true;

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::flow::{self, Reading, Ways};
+use super::flow::{self, Shown, Ways};
 use super::{Edge, Picture, Section, Step, StepKind};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};
@@ -176,15 +176,16 @@ impl Reader<'_> {
             Role::Handler | Role::Script | Role::Plumbing => function.name.clone(),
         };
         let keys = if names.is_empty() { "the roll".into() } else { joined(names, ", ") };
-        let readings = (0..function.nodes.len()).map(|at| self.node(function, at, &keys)).collect();
+        let nodes_shown =
+            (0..function.nodes.len()).map(|at| self.node(function, at, &keys)).collect();
         let (nodes, edges) =
-            flow::connect(self.step(StepKind::Start, title, function.span), readings);
+            flow::connect(self.step(StepKind::Start, title, function.span), nodes_shown);
         Section { name: function.name.clone(), nodes, edges }
     }
 
     /// `keys` is what a table's rows are chosen by.
     #[expect(clippy::wildcard_enum_match_arm, reason = "`action` words the others by their access")]
-    fn node(&mut self, function: &Function, at: usize, keys: &str) -> Reading {
+    fn node(&mut self, function: &Function, at: usize, keys: &str) -> Shown {
         let (node, span) = (&function.nodes[at], function.spans[at]);
         let is_table = function.role == Role::Callable(CallableKind::Table);
         let next: Vec<usize> = node.successors(NodeId(at as u32)).map(NodeId::index).collect();
@@ -216,7 +217,7 @@ impl Reader<'_> {
             ),
             // `sum(party.level)` is a loop too, but reads as one value.
             Node::Each { exit, .. } if self.sources.text(span).ends_with(')') => {
-                return Reading::Pass(exit.index());
+                return Shown::Hidden(exit.index());
             }
             Node::Repeat { .. } | Node::Each { .. } => (
                 self.step(StepKind::Loop, self.words(span), span),
@@ -234,7 +235,7 @@ impl Reader<'_> {
             }
             _ => match (self.action(node, span, is_table), next.first()) {
                 (Some(step), Some(&next)) => (step, vec![(String::new(), next)]),
-                (_, next) => return Reading::Pass(next.copied().unwrap_or(function.nodes.len())),
+                (_, next) => return Shown::Hidden(next.copied().unwrap_or(function.nodes.len())),
             },
         };
         // `let die = d20` is one step, not a roll and then a name for it.
@@ -243,12 +244,9 @@ impl Reader<'_> {
             && matches!(**note, Note::Let { formula, .. } if formula == span)
             && let Some(named) = self.action(following, span, is_table)
         {
-            return Reading::Step(
-                Step { label: named.label, ..step },
-                vec![(String::new(), at + 2)],
-            );
+            return Shown::Step(Step { label: named.label, ..step }, vec![(String::new(), at + 2)]);
         }
-        Reading::Step(step, ways)
+        Shown::Step(step, ways)
     }
 
     /// The step for a node that has one way on, if a GM would care for it.

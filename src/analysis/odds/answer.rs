@@ -2,8 +2,8 @@
 
 use super::budget::OverBudget;
 use super::explorer::Explorer;
-use super::mass::Tally;
 use super::outcome::{Outcome, Ranked};
+use super::probability::Tally;
 use super::reader::Detail;
 use super::state::{End, Slots};
 use crate::engine::dice::Faces;

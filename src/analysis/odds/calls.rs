@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::budget::Within;
+use super::distribution::{Distribution, RollQuery};
 use super::explorer::Explorer;
-use super::mass::{Mass, Tally};
-use super::pause::{Pause, Weight};
+use super::lockstep::{PausedRun, Weight};
+use super::probability::{Probability, Tally};
 use super::reader::Detail;
-use super::spread::{Asked, Spread};
-use super::state::{CallKey, End, Exits, Place, Point, Slots, Steps};
+use super::state::{CallKey, Destination, End, Exits, FrameState, Slots, StepRange};
 use crate::engine::eval::too_many_steps;
 use crate::engine::graph::{Function, FunctionId, Node, Role};
 
@@ -17,11 +17,11 @@ impl Explorer<'_> {
         &mut self,
         function: FunctionId,
         arguments: Slots,
-        from: &Point,
+        from: &FrameState,
         depth: u32,
     ) -> Within<CallKey> {
         let (plan, actor) = (self.plan, from.actor);
-        plan.footprints.project(
+        plan.dependencies.project(
             function,
             actor as usize,
             &plan.program,
@@ -40,24 +40,25 @@ impl Explorer<'_> {
         if let Some(known) = self.calls.get(key) {
             return Ok(known.clone());
         }
-        let mut exits = self.flow(key, Mass::certain())?;
-        exits.iter_mut().for_each(|(_, mass, _)| mass.reduce());
-        self.budget.spend(exits.iter().map(|(_, mass, _)| mass.bytes()).sum())?;
-        self.budget
-            .hold(200 + exits.iter().map(|(_, mass, _)| 100 + mass.bytes()).sum::<usize>())?;
+        let mut exits = self.flow(key, Probability::certain())?;
+        exits.iter_mut().for_each(|(_, probability, _)| probability.reduce());
+        self.budget.spend(exits.iter().map(|(_, probability, _)| probability.bytes()).sum())?;
+        self.budget.hold(
+            200 + exits.iter().map(|(_, probability, _)| 100 + probability.bytes()).sum::<usize>(),
+        )?;
         Ok(self.calls.entry(key.clone()).or_insert(Rc::new(exits)).clone())
     }
 
-    pub fn spread(&mut self, asked: &Asked) -> Within<Rc<Spread>> {
-        if let Some(known) = self.spreads.get(asked) {
+    pub fn distribution(&mut self, query: &RollQuery) -> Within<Rc<Distribution>> {
+        if let Some(known) = self.distributions.get(query) {
             return Ok(known.clone());
         }
-        let spread = Rc::new(Spread::of(asked, &mut self.budget)?);
-        Ok(self.spreads.entry(asked.clone()).or_insert(spread).clone())
+        let distribution = Rc::new(Distribution::of(query, &mut self.budget)?);
+        Ok(self.distributions.entry(query.clone()).or_insert(distribution).clone())
     }
 }
 
-impl<W: Weight> Pause<'_, '_, W> {
+impl<W: Weight> PausedRun<'_, '_, W> {
     /// Whether the same call can come up again: a script, and a scenario that a script calls, run once.
     pub fn is_repeated(&self, key: &CallKey) -> bool {
         let (caller, callee) =
@@ -76,7 +77,13 @@ impl<W: Weight> Pause<'_, '_, W> {
     }
 
     /// Sends `weight` on after the call has ended so.
-    pub fn send(&mut self, key: &CallKey, end: &End, steps: Steps, mut weight: W) -> Within<()> {
+    pub fn send(
+        &mut self,
+        key: &CallKey,
+        end: &End,
+        steps: StepRange,
+        mut weight: W,
+    ) -> Within<()> {
         let (place, tally, steps) = self.returned(key, end, steps)?;
         weight.shift(tally);
         self.arrive(place, steps, weight)
@@ -87,8 +94,8 @@ impl<W: Weight> Pause<'_, '_, W> {
         &mut self,
         key: &CallKey,
         end: &End,
-        steps: Steps,
-    ) -> Within<(Place, Tally, Steps)> {
+        steps: StepRange,
+    ) -> Within<(Destination, Tally, StepRange)> {
         let (steps, frame) = (self.steps.plus(steps), self.frame());
         let (End::Returned { results, world }, Node::Call { to, .. }) =
             (end, &frame.function.nodes[self.at])
@@ -99,14 +106,14 @@ impl<W: Weight> Pause<'_, '_, W> {
             } else {
                 end.clone()
             };
-            return Ok((Place::Ended(end), Tally::default(), steps));
+            return Ok((Destination::Ended(end), Tally::default(), steps));
         };
         let Explorer { plan, state, worlds, transcripts, budget, .. } = self.explorer;
         if *world == key.world {
             self.explorer.load_world(self.point.world);
         } else {
             let both = [self.point.world, *world].map(|number| &worlds[number as usize]);
-            plan.footprints.merge(
+            plan.dependencies.merge(
                 key.function,
                 key.actor as usize,
                 &plan.program,
@@ -127,9 +134,9 @@ impl<W: Weight> Pause<'_, '_, W> {
     }
 }
 
-impl Weight for Mass {
+impl Weight for Probability {
     fn add(&mut self, other: Self) {
-        Mass::add(self, other);
+        Probability::add(self, other);
     }
 
     fn shift(&mut self, by: Tally) {
@@ -139,44 +146,46 @@ impl Weight for Mass {
     }
 
     fn bytes(&self) -> usize {
-        Mass::bytes(self)
+        Probability::bytes(self)
     }
 
-    fn roll(self, pause: &mut Pause<Self>, asked: Asked) -> Within<()> {
-        let spread = pause.explorer.spread(&asked)?;
+    fn roll(self, pause: &mut PausedRun<Self>, query: RollQuery) -> Within<()> {
+        let distribution = pause.explorer.distribution(&query)?;
         let (denominator, is_certain) =
-            (self.denominator.times(&spread.denominator), self.is_certain());
+            (self.denominator.times(&distribution.denominator), self.is_certain());
         pause.explorer.budget.spend(
-            self.cost(&Mass::fraction(Default::default(), spread.denominator.clone()))
-                .saturating_mul(spread.outcomes.len()),
+            self.cost(&Probability::fraction(Default::default(), distribution.denominator.clone()))
+                .saturating_mul(distribution.outcomes.len()),
         )?;
-        for (read, ways) in &spread.outcomes {
+        for (read, ways) in &distribution.outcomes {
             let terms = self.terms.iter().map(|(tally, numerator)| {
                 (*tally, if is_certain { ways.clone() } else { numerator * ways })
             });
-            pause
-                .rolled(read, Mass { denominator: denominator.clone(), terms: terms.collect() })?;
+            pause.rolled(
+                read,
+                Probability { denominator: denominator.clone(), terms: terms.collect() },
+            )?;
         }
         Ok(())
     }
 
-    fn call(self, pause: &mut Pause<Self>, key: CallKey) -> Within<()> {
+    fn call(self, pause: &mut PausedRun<Self>, key: CallKey) -> Within<()> {
         if !pause.is_repeated(&key) && self.is_certain() {
             return pause.descend(&key, self);
         }
         let exits = pause.explorer.exits(&key)?;
         let mut scratch = std::mem::take(&mut pause.explorer.scratch);
-        for (end, mass, steps) in exits.iter() {
-            pause.explorer.budget.spend(self.cost(mass))?;
+        for (end, probability, steps) in exits.iter() {
+            pause.explorer.budget.spend(self.cost(probability))?;
             let (place, tally, steps) = pause.returned(&key, end, *steps)?;
             let shifted = (tally != Tally::default()).then(|| {
-                let mut shifted = mass.clone();
+                let mut shifted = probability.clone();
                 shifted.shift(tally);
                 shifted
             });
-            let sum = pause.weight_at(place, steps, Mass::default)?;
+            let sum = pause.weight_at(place, steps, Probability::default)?;
             let before = sum.bytes();
-            sum.add_product(&self, shifted.as_ref().unwrap_or(mass), &mut scratch);
+            sum.add_product(&self, shifted.as_ref().unwrap_or(probability), &mut scratch);
             let grown = sum.bytes() - before;
             pause.count_bytes(grown);
         }

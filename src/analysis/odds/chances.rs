@@ -10,9 +10,9 @@ use super::answer::Answer;
 use super::budget::Budget;
 use super::denominator::{Denominator, ratio};
 use super::explorer::Explorer;
-use super::mass::Mass;
 use super::outcome::{OddsError, Outcome, Ranked};
 use super::plan::Plan;
+use super::probability::Probability;
 use super::reader::Detail;
 use super::script::{Question, Script};
 use crate::game::Game;
@@ -49,17 +49,21 @@ impl Odds {
     ) -> Result<Self, OddsError> {
         let plan = Plan::new(Script::new(game, question, detail)?, budget)?;
         let mut explorer = Explorer::new(&plan, *budget);
-        let ends = explorer.explore(Mass::certain())?;
-        let denominator = ends.iter().fold(Denominator::default(), |all, (_, mass, _)| {
-            if all == mass.denominator { all } else { all.common_multiple(&mass.denominator) }
+        let ends = explorer.explore(Probability::certain())?;
+        let denominator = ends.iter().fold(Denominator::default(), |all, (_, probability, _)| {
+            if all == probability.denominator {
+                all
+            } else {
+                all.common_multiple(&probability.denominator)
+            }
         });
         let mut answers = IndexMap::<Answer, BigUint, FxBuildHasher>::with_capacity_and_hasher(
             ends.len(),
             FxBuildHasher,
         );
-        for (end, mut mass, _) in ends {
-            mass.extend_to(&denominator);
-            for (tally, ways) in mass.terms {
+        for (end, mut probability, _) in ends {
+            probability.extend_to(&denominator);
+            for (tally, ways) in probability.terms {
                 let sum = answers.entry(explorer.answer(&end, tally)?).or_default();
                 if *sum == BigUint::ZERO { *sum = ways } else { *sum += ways }
             }

@@ -7,9 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::budget::{Budget, Within};
 use super::denominator::Scratch;
-use super::mass::Tally;
+use super::distribution::{Distribution, RollQuery};
 use super::plan::Plan;
-use super::spread::{Asked, Spread};
+use super::probability::Tally;
 use super::state::{CallKey, End, Exits};
 use super::transcript::Transcripts;
 use crate::engine::eval::{State, World};
@@ -20,7 +20,7 @@ pub struct Explorer<'p> {
     pub budget: Budget,
     pub worlds: IndexSet<World, FxBuildHasher>,
     pub errors: IndexSet<String, FxBuildHasher>,
-    pub(super) spreads: FxHashMap<Asked, Rc<Spread>>,
+    pub(super) distributions: FxHashMap<RollQuery, Rc<Distribution>>,
     pub(super) calls: FxHashMap<CallKey, Rc<Exits>>,
     pub(super) scratch: Scratch,
     pub(super) transcripts: Transcripts,
@@ -30,14 +30,14 @@ pub struct Explorer<'p> {
 
 impl<'p> Explorer<'p> {
     pub fn new(plan: &'p Plan, budget: Budget) -> Self {
-        let (worlds, errors, spreads, calls, scratch, transcripts) = Default::default();
+        let (worlds, errors, distributions, calls, scratch, transcripts) = Default::default();
         Self {
             plan,
             state: State::new(plan.start.clone(), plan.heap.clone()),
             budget,
             worlds,
             errors,
-            spreads,
+            distributions,
             calls,
             scratch,
             transcripts,
@@ -56,7 +56,7 @@ impl<'p> Explorer<'p> {
         if let Some(same) = self.loaded.filter(|&loaded| self.worlds[loaded as usize] == *world) {
             return Ok((same, tally));
         }
-        self.plan.footprints.normalise(world);
+        self.plan.dependencies.normalise(world);
         let bytes = 8 * world.values.len() + 80 * world.held.len();
         self.budget.spend(40 + bytes / 4)?;
         let number = match self.worlds.get_index_of(world) {

@@ -12,24 +12,24 @@ mod budget;
 mod calls;
 mod chances;
 mod denominator;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+mod dependencies;
 mod diff;
+mod distribution;
 mod explorer;
 #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-mod footprint;
-#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod liveness;
-mod mass;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+mod lockstep;
 mod outcome;
 #[cfg(test)]
 mod party_tests;
-#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-mod pause;
 mod plan;
 mod pools;
+mod probability;
 mod reader;
 mod relevant;
 mod script;
-mod spread;
 mod state;
 mod sums;
 mod sweep;
@@ -45,12 +45,12 @@ pub use witness::Witness;
 
 pub(crate) use budget::{Budget, OverBudget};
 pub(crate) use denominator::ratio;
+pub(crate) use distribution::RollQuery;
 pub(crate) use explorer::Explorer;
-pub(crate) use mass::Tally;
+pub(crate) use lockstep::{PausedRun, Weight};
 pub(crate) use outcome::Ranked;
-pub(crate) use pause::{Pause, Weight};
 pub(crate) use plan::Plan;
+pub(crate) use probability::Tally;
 pub(crate) use reader::Detail;
 pub(crate) use script::Script;
-pub(crate) use spread::Asked;
 pub(crate) use state::{CallKey, Slots};

@@ -3,10 +3,10 @@
 use fixedbitset::FixedBitSet;
 
 use super::budget::Budget;
-use super::footprint::Footprints;
+use super::dependencies::Dependencies;
 use super::liveness::live_registers;
-use super::mass::Tally;
 use super::outcome::OddsError;
+use super::probability::Tally;
 use super::reader::{Detail, Reader};
 use super::script::Script;
 use crate::engine::eval::World;
@@ -23,7 +23,7 @@ pub struct Plan {
     pub(super) asking: FunctionId,
     pub(super) reader: Reader,
     pub(super) may_go_too_deep: Vec<bool>,
-    pub(super) footprints: Footprints,
+    pub(super) dependencies: Dependencies,
     /// For each function that pauses, its live registers.
     pub(super) live: Vec<Vec<FixedBitSet>>,
     /// The places in the world of the stats that go in a [`Tally`].
@@ -33,10 +33,10 @@ pub struct Plan {
 impl Plan {
     pub fn new(script: Script, budget: &mut Budget) -> Result<Self, OddsError> {
         let Script { trimmed, heap, actor, root, asking, reader, .. } = script;
-        let footprints = if reader.detail == Detail::Told {
-            Footprints::everything(&trimmed.program)
+        let dependencies = if reader.detail == Detail::Told {
+            Dependencies::everything(&trimmed.program)
         } else {
-            Footprints::new(&trimmed, root)
+            Dependencies::new(&trimmed, root)
         };
         let Trimmed { program, world: start, may_go_too_deep, .. } = trimmed;
         let widths = Widths::of(&program);
@@ -49,7 +49,7 @@ impl Plan {
             }
         });
         let live = live.collect::<Result<_, _>>()?;
-        let touched = &footprints.of[root.index()];
+        let touched = &dependencies.of[root.index()];
         let only_added = touched
             .increased
             .difference(&touched.variables)
@@ -64,7 +64,7 @@ impl Plan {
             asking,
             reader,
             may_go_too_deep,
-            footprints,
+            dependencies,
             live,
             counters,
         })

@@ -13,8 +13,8 @@ use crate::engine::dice::{Dice, Keep};
 use crate::engine::graph::Reading;
 
 /// The total, and then each reading.
-pub type Read = SmallVec<[i64; 2]>;
-pub type Ways = IndexMap<Read, BigUint, FxBuildHasher>;
+pub type RollValues = SmallVec<[i64; 2]>;
+pub type Ways = IndexMap<RollValues, BigUint, FxBuildHasher>;
 
 /// `before`, after some more dice whose total counts `factor` times.
 ///

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::budget::{OverBudget, Within};
-use super::mass::Mass;
+use super::probability::Probability;
 use crate::base::limits;
 use crate::engine::graph::FunctionId;
 
@@ -11,7 +11,7 @@ pub type Slots = SmallVec<[i64; 3]>;
 
 /// A state inside a function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Point {
+pub struct FrameState {
     pub world: u32,
     pub actor: u32,
     /// The live ones, in order.
@@ -31,11 +31,11 @@ pub enum End {
 
 /// The fewest and the most steps that the merged paths have taken.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Steps(pub(super) i64, pub(super) i64);
+pub struct StepRange(pub(super) i64, pub(super) i64);
 
-impl Steps {
-    pub fn plus(self, other: Steps) -> Steps {
-        Steps(self.0 + other.0, self.1 + other.1)
+impl StepRange {
+    pub fn plus(self, other: StepRange) -> StepRange {
+        StepRange(self.0 + other.0, self.1 + other.1)
     }
 
     /// There is no exact answer if some of the paths pass the step limit and some do not.
@@ -50,8 +50,8 @@ impl Steps {
 
 /// Where a state goes after running for a while.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Place {
-    Paused(usize, Point),
+pub enum Destination {
+    Paused(usize, FrameState),
     Ended(End),
 }
 
@@ -67,4 +67,4 @@ pub struct CallKey {
 }
 
 /// Each way in which a call ends.
-pub type Exits = Vec<(End, Mass, Steps)>;
+pub type Exits = Vec<(End, Probability, StepRange)>;

@@ -2,9 +2,9 @@
 //!
 //! Trials are split into batches, each with dice of its own, so the counts depend on the seed and
 //! not on the number of threads. Where trials keep meeting in the same states, a batch moves through
-//! the rules as a crowd; where they do not, each trial runs by itself on the machine.
+//! the rules as one group; where they do not, each trial runs by itself on the machine.
 
-mod crowd;
+mod batched;
 mod single;
 
 use std::collections::BTreeMap;
@@ -25,9 +25,9 @@ use single::{Counter, Singles};
 
 type Counts = BTreeMap<Ranked, u64>;
 
-/// A crowd costs much the same whatever its size, so there are few: enough to share among cores.
-const CROWDS: u64 = 16;
-const SMALLEST_CROWD: u64 = 1 << 20;
+/// A group costs much the same whatever its size, so there are few: enough to share among cores.
+const BATCHES: u64 = 16;
+const SMALLEST_BATCH: u64 = 1 << 20;
 const SINGLES_AT_ONCE: u64 = 1 << 10;
 
 /// How to simulate.
@@ -87,46 +87,47 @@ impl Simulation {
         let pool = crate::base::threads::pool(trials.threads)?;
         let generator = |path: [u64; 2]| Generator::new(Generator::derive(trials.seed, path));
         let sizes: Vec<_> = pool.install(|| {
-            split(trials.count, trials.count.div_ceil(CROWDS).max(SMALLEST_CROWD)).collect()
+            split(trials.count, trials.count.div_ceil(BATCHES).max(SMALLEST_BATCH)).collect()
         });
-        // A crowd is given up once it has cost as much as the same trials would, one by one.
+        // A group is given up once it has cost as much as the same trials would, one by one.
         let work = singles.work(generator([0, 0])).saturating_mul(sizes[0].1 as i64);
-        // A few trials may well miss the one that runs to the step limit, which a crowd pays for only once.
+        // A few trials may well miss the one that runs to the step limit, which a group pays for only once.
         let work = if may_run_long { work.max(Budget::USUAL.work / 8) } else { work };
         let budget = Budget { work: work.min(Budget::USUAL.work / 2), bytes: 96 << 20 };
         let plan = Plan::new(Script::new(game, question, Detail::Counted)?, &mut { budget }).ok();
         let counts = pool.install(|| {
             // If the first is given up, all are, however far they had got; so timing plays no part.
             let is_hopeless = AtomicBool::new(false);
-            let crowds: Vec<Option<Counts>> = sizes
+            let grouped_counts: Vec<Option<Counts>> = sizes
                 .par_iter()
                 .with_max_len(1)
                 .map(|&(batch, size)| {
                     let plan = plan.as_ref().filter(|_| !is_hopeless.load(Relaxed))?;
-                    let counts = crowd::run(plan, size, generator([0, batch + 1]), budget).ok();
+                    let counts = batched::run(plan, size, generator([0, batch + 1]), budget).ok();
                     is_hopeless.fetch_or(batch == 0 && counts.is_none(), Relaxed);
                     counts
                 })
                 .collect();
-            let batches = crowds.into_par_iter().zip(&sizes).map(|(crowd, &(batch, size))| {
-                match crowd.filter(|_| !is_hopeless.load(Relaxed)) {
-                    Some(counts) => {
-                        progress(size);
-                        Ok(counts)
+            let batches =
+                grouped_counts.into_par_iter().zip(&sizes).map(|(counts, &(batch, size))| {
+                    match counts.filter(|_| !is_hopeless.load(Relaxed)) {
+                        Some(counts) => {
+                            progress(size);
+                            Ok(counts)
+                        }
+                        None => split(size, SINGLES_AT_ONCE)
+                            .try_fold(
+                                || singles.counter(),
+                                |counter, (part, size)| {
+                                    counter
+                                        .run(size, generator([batch + 1, part]))
+                                        .inspect(|_| progress(size))
+                                },
+                            )
+                            .map(|counter| counter.map(Counter::finish))
+                            .try_reduce(Counts::new, add),
                     }
-                    None => split(size, SINGLES_AT_ONCE)
-                        .try_fold(
-                            || singles.counter(),
-                            |counter, (part, size)| {
-                                counter
-                                    .run(size, generator([batch + 1, part]))
-                                    .inspect(|_| progress(size))
-                            },
-                        )
-                        .map(|counter| counter.map(Counter::finish))
-                        .try_reduce(Counts::new, add),
-                }
-            });
+                });
             batches.try_reduce(Counts::new, add)
         })?;
         Ok(Self {

@@ -14,9 +14,9 @@ pub struct Bounds {
 
 /// Within this no sum or product has overflowed, with room for the rounding of the bounds.
 const SAFE: f64 = (1_u64 << 61) as f64;
-/// The step limit lets a run add something this small too seldom to get past [`CREPT`].
+/// The step limit lets a run add something this small too seldom to get past [`RUNNING_TOTAL`].
 pub const SMALL: f64 = (1_u64 << 30) as f64;
-pub const CREPT: f64 = (1_u64 << 56) as f64;
+pub const RUNNING_TOTAL: f64 = (1_u64 << 56) as f64;
 
 /// The least and the greatest that a value can be. It is empty until some value is seen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ impl Range {
     pub const ANY: Range = Range::between(-4.0 * SAFE, 4.0 * SAFE);
 
     /// A place in a list or on the heap, or -1.
-    pub const INDEX: Range = Range::between(-1.0, CREPT);
+    pub const INDEX: Range = Range::between(-1.0, RUNNING_TOTAL);
 
     pub const fn between(low: f64, high: f64) -> Self {
         Self { low, high, none: false, bytes: 0.0 }
@@ -59,13 +59,13 @@ impl Range {
 
     /// Whether it is a running total, or has no bound at all.
     pub fn accumulates(self) -> bool {
-        self.size() >= CREPT
+        self.size() >= RUNNING_TOTAL
     }
 
     /// `accumulation` says how far running totals can move.
     pub fn bounds(self, accumulation: impl FnOnce() -> f64) -> Bounds {
-        let ends = [self.low, self.high].map(|end| (end.abs() < CREPT).then_some(end));
-        let reach = if self.size() == CREPT { 2.0 * accumulation() } else { f64::INFINITY };
+        let ends = [self.low, self.high].map(|end| (end.abs() < RUNNING_TOTAL).then_some(end));
+        let reach = if self.size() == RUNNING_TOTAL { 2.0 * accumulation() } else { f64::INFINITY };
         Bounds { ends, reach }
     }
 
@@ -114,13 +114,14 @@ impl Range {
             } else {
                 (right.high, -right.low)
             };
-            let creeps =
-                |total: f64, term: f64| total.min(term) <= SMALL && total.max(term) <= CREPT;
-            if creeps(-left.low, down) {
-                low = low.max(-CREPT);
+            let is_running_total = |total: f64, term: f64| {
+                total.min(term) <= SMALL && total.max(term) <= RUNNING_TOTAL
+            };
+            if is_running_total(-left.low, down) {
+                low = low.max(-RUNNING_TOTAL);
             }
-            if creeps(left.high, up) {
-                high = high.min(CREPT);
+            if is_running_total(left.high, up) {
+                high = high.min(RUNNING_TOTAL);
             }
         }
         Self::between(low, high)

@@ -1,6 +1,6 @@
 //! Bounds on every value, from the starting world on, to tell which checks can never fail.
 
-use super::range::{CREPT, Range, SMALL};
+use super::range::{RUNNING_TOTAL, Range, SMALL};
 use crate::base::limits;
 use crate::engine::dice::Dice;
 use crate::engine::eval::World;
@@ -143,7 +143,7 @@ impl Ranges {
         }
         if self.pass > PATIENT_PASSES && !known.is_empty() {
             let leap = |bound: f64| {
-                [0.0, 1024.0, 1_048_576.0, SMALL / 16.0, CREPT]
+                [0.0, 1024.0, 1_048_576.0, SMALL / 16.0, RUNNING_TOTAL]
                     .into_iter()
                     .find(|&stop| bound <= stop)
                     .unwrap_or(if self.pass > 40 { Range::ANY.high } else { bound })

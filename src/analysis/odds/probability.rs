@@ -20,12 +20,12 @@ impl Tally {
 
 /// For each tally, in rising order, a numerator over the one denominator.
 #[derive(Clone, Debug, Default)]
-pub struct Mass {
+pub struct Probability {
     pub denominator: Denominator,
     pub terms: SmallVec<[(Tally, BigUint); 1]>,
 }
 
-impl Mass {
+impl Probability {
     pub fn certain() -> Self {
         Self::fraction(BigUint::one(), Denominator::default())
     }
@@ -43,8 +43,8 @@ impl Mass {
     }
 
     /// The work of multiplying it by `other`.
-    pub fn cost(&self, other: &Mass) -> usize {
-        let words = |mass: &Mass| 1 + mass.denominator.bits() / 64;
+    pub fn cost(&self, other: &Probability) -> usize {
+        let words = |probability: &Probability| 1 + probability.denominator.bits() / 64;
         // Making room for a sum and putting it over a common denominator are several passes over its digits.
         60 + 10 * words(self)
             + (self.terms.len() * other.terms.len()).saturating_mul(20 + words(self) * words(other))
@@ -59,7 +59,7 @@ impl Mass {
         }
     }
 
-    pub fn add(&mut self, mut other: Mass) {
+    pub fn add(&mut self, mut other: Probability) {
         if self.denominator != other.denominator {
             let common = self.denominator.common_multiple(&other.denominator);
             self.extend_to(&common);
@@ -72,8 +72,8 @@ impl Mass {
         }
     }
 
-    /// Adds the product of two masses.
-    pub fn add_product(&mut self, large: &Mass, small: &Mass, scratch: &mut Scratch) {
+    /// Adds the product of two probabilities.
+    pub fn add_product(&mut self, large: &Probability, small: &Probability, scratch: &mut Scratch) {
         let product = large.denominator.times(&small.denominator);
         let common = self.denominator.common_multiple(&product);
         self.extend_to(&common);

@@ -10,11 +10,11 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::budget::{OverBudget, Within};
+use super::distribution::RollQuery;
 use super::explorer::Explorer;
-use super::mass::Tally;
+use super::probability::Tally;
 use super::reader::Detail;
-use super::spread::Asked;
-use super::state::{CallKey, End, Place, Point, Slots, Steps};
+use super::state::{CallKey, Destination, End, FrameState, Slots, StepRange};
 use crate::base::limits;
 use crate::engine::dice::{Faces, Roller};
 use crate::engine::eval::{Frame, Machine, Silent};
@@ -38,16 +38,16 @@ pub trait Weight: Sized {
     fn bytes(&self) -> usize;
 
     /// Shares it out among the outcomes of the roll at `pause`.
-    fn roll(self, pause: &mut Pause<Self>, asked: Asked) -> Within<()>;
+    fn roll(self, pause: &mut PausedRun<Self>, asked: RollQuery) -> Within<()>;
 
     /// Shares it out among the outcomes of the call at `pause`.
-    fn call(self, pause: &mut Pause<Self>, key: CallKey) -> Within<()>;
+    fn call(self, pause: &mut PausedRun<Self>, key: CallKey) -> Within<()>;
 }
 
 /// Every state of one run of a function.
-struct Population<W> {
-    paused: BTreeMap<Turn, Map<Point, (W, Steps)>>,
-    ended: Map<End, (W, Steps)>,
+struct States<W> {
+    paused: BTreeMap<Turn, Map<FrameState, (W, StepRange)>>,
+    ended: Map<End, (W, StepRange)>,
     /// How many there are of both.
     count: usize,
     /// The memory of the largest, without its weight.
@@ -57,19 +57,19 @@ struct Population<W> {
 }
 
 /// One state at a roll or a call, and the means of sending its outcomes on.
-pub struct Pause<'a, 'p, W> {
+pub struct PausedRun<'a, 'p, W> {
     pub explorer: &'a mut Explorer<'p>,
-    population: &'a mut Population<W>,
+    all: &'a mut States<W>,
     pub function: FunctionId,
     pub depth: u32,
     pub at: usize,
-    pub point: Point,
-    pub steps: Steps,
+    pub point: FrameState,
+    pub steps: StepRange,
 }
 
 impl Explorer<'_> {
     /// Runs the whole plan, up to where its questions are asked.
-    pub fn explore<W: Weight>(&mut self, weight: W) -> Within<Vec<(End, W, Steps)>> {
+    pub fn explore<W: Weight>(&mut self, weight: W) -> Within<Vec<(End, W, StepRange)>> {
         self.state.world.clone_from(&self.plan.start);
         let (world, tally) = self.keep_world()?;
         let mut weight = weight;
@@ -87,8 +87,12 @@ impl Explorer<'_> {
     }
 
     /// Every way in which a call ends, with its share of `weight`.
-    pub fn flow<W: Weight>(&mut self, key: &CallKey, weight: W) -> Within<Vec<(End, W, Steps)>> {
-        let mut population = Population {
+    pub fn flow<W: Weight>(
+        &mut self,
+        key: &CallKey,
+        weight: W,
+    ) -> Within<Vec<(End, W, StepRange)>> {
+        let mut all = States {
             paused: BTreeMap::new(),
             ended: Map::default(),
             count: 0,
@@ -96,42 +100,38 @@ impl Explorer<'_> {
             bytes: 0,
         };
         let live = self.plan.live[key.function.index()][0].ones();
-        let point = Point {
+        let point = FrameState {
             world: key.world,
             actor: key.actor,
             registers: live
                 .map(|register| key.arguments.get(register).copied().unwrap_or(0))
                 .collect(),
         };
-        let mut pause = Pause {
+        let mut pause = PausedRun {
             explorer: self,
-            population: &mut population,
+            all: &mut all,
             function: key.function,
             depth: key.depth,
             at: 0,
             point,
-            steps: Steps::default(),
+            steps: StepRange::default(),
         };
         pause.load();
         pause.go_on(0, weight)?;
-        while let Some(((at, _), states)) = pause.population.paused.pop_first() {
+        while let Some(((at, _), states)) = pause.all.paused.pop_first() {
             pause.at = at;
-            pause.population.count -= states.len();
-            pause.population.bytes = pause.population.count * pause.population.state_bytes;
+            pause.all.count -= states.len();
+            pause.all.bytes = pause.all.count * pause.all.state_bytes;
             for (point, (weight, steps)) in states {
                 (pause.point, pause.steps) = (point, steps);
                 pause.answer(weight)?;
             }
         }
-        Ok(population
-            .ended
-            .into_iter()
-            .map(|(end, (weight, steps))| (end, weight, steps))
-            .collect())
+        Ok(all.ended.into_iter().map(|(end, (weight, steps))| (end, weight, steps)).collect())
     }
 }
 
-impl<'p, W: Weight> Pause<'_, 'p, W> {
+impl<'p, W: Weight> PausedRun<'_, 'p, W> {
     /// Results go first, and then the registers.
     pub(super) fn frame(&self) -> Frame<'p> {
         let function = self.explorer.plan.program.function(self.function);
@@ -185,11 +185,11 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             Err(fault) => return self.fail(fault.message, weight),
         };
         let cost = formula.terms.iter().map(|(_, dice)| steps::of_throw(*dice) as i64).sum();
-        self.steps = self.steps.plus(Steps(cost, cost));
+        self.steps = self.steps.plus(StepRange(cost, cost));
         let live_after = &self.explorer.plan.live[self.function.index()][self.at + 1];
         let reads_total = live_after.contains(roll.total.index());
         let readings = roll.readings.iter().map(|(reading, _)| reading.clone()).collect();
-        weight.roll(self, Asked { formula, reads_total, readings })
+        weight.roll(self, RollQuery { formula, reads_total, readings })
     }
 
     fn answer_call(&mut self, callee: FunctionId, arguments: &[Operand], weight: W) -> Within<()> {
@@ -201,14 +201,14 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             return self.fail(fault.message, weight);
         }
         let (depth, cost) = (machine.depth, before - machine.steps_left);
-        self.steps = self.steps.plus(Steps(cost, cost));
+        self.steps = self.steps.plus(StepRange(cost, cost));
         let key = self.explorer.call_key(callee, arguments, &self.point, depth)?;
         weight.call(self, key)
     }
 
     fn fail(&mut self, message: String, weight: W) -> Within<()> {
         let end = self.explorer.failed(message)?;
-        self.arrive(Place::Ended(end), self.steps, weight)
+        self.arrive(Destination::Ended(end), self.steps, weight)
     }
 
     /// Sends `weight` on with a roll's total and readings.
@@ -247,7 +247,11 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
     }
 
     /// Runs the machine from `at` to its next pause. Also gives what that added to the counters.
-    pub(super) fn run(&mut self, mut at: usize, steps: Steps) -> Within<(Place, Tally, Steps)> {
+    pub(super) fn run(
+        &mut self,
+        mut at: usize,
+        steps: StepRange,
+    ) -> Within<(Destination, Tally, StepRange)> {
         let (frame, plan) = (self.frame(), self.explorer.plan);
         let mut transcript = (plan.reader.detail == Detail::Told).then(|| plan.reader.transcript());
         let mut machine = Machine { steps_left: limits::STEPS - steps.0, ..self.machine() };
@@ -275,7 +279,7 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             machine.actor as u32,
             machine.state.heap.bytes() - objects,
         );
-        let steps = steps.plus(Steps(taken, taken));
+        let steps = steps.plus(StepRange(taken, taken));
         self.explorer.budget.spend(80 + 5 * nodes + 60 * taken as usize)?;
         self.explorer.budget.hold(new_bytes)?;
         steps.pass_limit()?;
@@ -284,7 +288,7 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             Err(fault) => {
                 self.explorer.forget_world();
                 return Ok((
-                    Place::Ended(self.explorer.failed(fault.message)?),
+                    Destination::Ended(self.explorer.failed(fault.message)?),
                     Tally::default(),
                     steps,
                 ));
@@ -299,9 +303,9 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         let (world, tally) = self.explorer.keep_world()?;
         let registers = &self.explorer.state.registers;
         let place = match stop {
-            Some(at) => Place::Paused(
+            Some(at) => Destination::Paused(
                 at,
-                Point {
+                FrameState {
                     world,
                     actor,
                     registers: plan.live[self.function.index()][at]
@@ -310,13 +314,15 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
                         .collect(),
                 },
             ),
-            None => Place::Ended(End::Returned { results: registers[..frame.base].into(), world }),
+            None => {
+                Destination::Ended(End::Returned { results: registers[..frame.base].into(), world })
+            }
         };
         Ok((place, tally, steps))
     }
 
-    pub fn arrive(&mut self, place: Place, steps: Steps, weight: W) -> Within<()> {
-        self.population.bytes += weight.bytes();
+    pub fn arrive(&mut self, place: Destination, steps: StepRange, weight: W) -> Within<()> {
+        self.all.bytes += weight.bytes();
         let mut weight = Some(weight);
         let known = self.weight_at(place, steps, || weight.take().expect("it is taken once"))?;
         weight.into_iter().for_each(|weight| known.add(weight));
@@ -325,7 +331,7 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
 
     /// At the end of a turn of a wait, the time still to pass. Taking the earliest moment first lets
     /// states merge that have come to it by different numbers of timers.
-    fn time_left(&self, at: usize, point: &Point) -> Option<i64> {
+    fn time_left(&self, at: usize, point: &FrameState) -> Option<i64> {
         let nodes = &self.frame().function.nodes;
         let Node::Jump { to } = nodes[at] else { return None };
         let Node::Tick { left, .. } = nodes[to.index()] else { return None };
@@ -338,14 +344,17 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
     /// The weight at a place, which starts as `first` if nothing is there yet.
     pub(super) fn weight_at(
         &mut self,
-        place: Place,
-        steps: Steps,
+        place: Destination,
+        steps: StepRange,
         first: impl FnOnce() -> W,
     ) -> Within<&mut W> {
-        let time_left =
-            if let Place::Paused(at, point) = &place { self.time_left(*at, point) } else { None };
-        let Population { paused, ended, count, state_bytes, bytes } = self.population;
-        if let Place::Paused(_, Point { registers, .. }) = &place
+        let time_left = if let Destination::Paused(at, point) = &place {
+            self.time_left(*at, point)
+        } else {
+            None
+        };
+        let States { paused, ended, count, state_bytes, bytes } = self.all;
+        if let Destination::Paused(_, FrameState { registers, .. }) = &place
             && registers.spilled()
         {
             // The states being taken up are still there, and as many again.
@@ -357,19 +366,19 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             (first(), steps)
         };
         let (weight, known) = match place {
-            Place::Paused(at, point) => paused
+            Destination::Paused(at, point) => paused
                 .entry((at, Reverse(time_left.unwrap_or(0))))
                 .or_default()
                 .entry(point)
                 .or_insert_with(new),
-            Place::Ended(end) => ended.entry(end).or_insert_with(new),
+            Destination::Ended(end) => ended.entry(end).or_insert_with(new),
         };
-        *known = Steps(known.0.min(steps.0), known.1.max(steps.1));
+        *known = StepRange(known.0.min(steps.0), known.1.max(steps.1));
         Ok(weight)
     }
 
     pub(super) fn count_bytes(&mut self, bytes: usize) {
-        self.population.bytes += bytes;
+        self.all.bytes += bytes;
     }
 }
 

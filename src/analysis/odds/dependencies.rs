@@ -7,7 +7,7 @@ use crate::engine::graph::*;
 use crate::engine::optimize::Trimmed;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Footprint {
+pub struct WorldUse {
     /// Those read or set. One that is only added to is not among them.
     pub variables: FixedBitSet,
     pub increased: FixedBitSet,
@@ -26,16 +26,16 @@ enum Order {
     All,
 }
 
-pub struct Footprints {
-    pub of: Vec<Footprint>,
+pub struct Dependencies {
+    pub of: Vec<WorldUse>,
     order: Order,
 }
 
-impl Footprints {
+impl Dependencies {
     pub fn new(trimmed: &Trimmed, entry: FunctionId) -> Self {
         let program = &trimmed.program;
         let reachable = program.reachable_from(entry);
-        let mut of = vec![Footprint::default(); program.functions.len()];
+        let mut of = vec![WorldUse::default(); program.functions.len()];
         for &id in &reachable {
             program.function(id).nodes.iter().for_each(|node| of[id.index()].add(node, trimmed));
         }
@@ -72,14 +72,14 @@ impl Footprints {
     /// For when labels are worked out beside the run, and so any function may look at anything.
     pub fn everything(program: &Program) -> Self {
         let all = |count: usize| FixedBitSet::from_iter(0..count);
-        let footprint = Footprint {
+        let used = WorldUse {
             variables: all(program.variables.len()),
             increased: FixedBitSet::new(),
             conditions: all(program.conditions.len()),
             is_for_all: true,
             minds_order: true,
         };
-        Self { of: vec![footprint; program.functions.len()], order: Order::All }
+        Self { of: vec![used; program.functions.len()], order: Order::All }
     }
 
     /// Puts the held conditions in a standard order, as far as their order means nothing.
@@ -94,12 +94,12 @@ impl Footprints {
     }
 
     fn sees(&self, function: FunctionId, actor: usize, held: &Held) -> bool {
-        let footprint = &self.of[function.index()];
-        let is_near = footprint.is_for_all || held.holder as usize == actor;
+        let used = &self.of[function.index()];
+        let is_near = used.is_for_all || held.holder as usize == actor;
         match self.order {
-            Order::None => is_near && footprint.conditions.contains(held.condition.index()),
-            Order::WithinCharacter => is_near && !footprint.conditions.is_clear(),
-            Order::All => !footprint.conditions.is_clear(),
+            Order::None => is_near && used.conditions.contains(held.condition.index()),
+            Order::WithinCharacter => is_near && !used.conditions.is_clear(),
+            Order::All => !used.conditions.is_clear(),
         }
     }
 
@@ -111,12 +111,12 @@ impl Footprints {
         program: &'a Program,
         world: &'a World,
     ) -> impl Iterator<Item = usize> + 'a {
-        let footprint = &self.of[function.index()];
-        footprint.variables.ones().flat_map(move |variable| {
+        let used = &self.of[function.index()];
+        used.variables.ones().flat_map(move |variable| {
             let variable = &program.variables[variable];
             world
                 .places(variable)
-                .filter(move |&place| footprint.is_for_all || place == world.place(variable, actor))
+                .filter(move |&place| used.is_for_all || place == world.place(variable, actor))
         })
     }
 
@@ -167,7 +167,7 @@ impl Footprints {
     }
 }
 
-impl Footprint {
+impl WorldUse {
     fn add(&mut self, node: &Node, trimmed: &Trimmed) {
         let conditions = &trimmed.program.conditions;
         match node.describe().access {
@@ -204,7 +204,7 @@ impl Footprint {
     }
 
     /// Takes in a callee's, and gives whether that added anything.
-    fn include(&mut self, callee: &Footprint) -> bool {
+    fn include(&mut self, callee: &WorldUse) -> bool {
         let mut grew =
             callee.is_for_all && !self.is_for_all || callee.minds_order && !self.minds_order;
         (self.is_for_all, self.minds_order) =

@@ -6,28 +6,28 @@ use smallvec::smallvec;
 
 use super::budget::{Budget, Within};
 use super::denominator::Denominator;
-use super::pools::{Read, Ways, add_pool};
+use super::pools::{RollValues, Ways, add_pool};
 use super::sums::totals;
 use crate::engine::dice::{Dice, Formula, Keep};
 use crate::engine::graph::Reading;
 
 /// A roll, and what is read of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Asked {
+pub struct RollQuery {
     pub formula: Formula,
     pub reads_total: bool,
     pub readings: Vec<Reading>,
 }
 
 #[derive(Debug)]
-pub struct Spread {
+pub struct Distribution {
     pub denominator: Denominator,
-    pub outcomes: Vec<(Read, BigUint)>,
+    pub outcomes: Vec<(RollValues, BigUint)>,
 }
 
-impl Spread {
-    pub fn of(asked: &Asked, budget: &mut Budget) -> Within<Self> {
-        let Asked { formula, reads_total, readings } = asked;
+impl Distribution {
+    pub fn of(query: &RollQuery, budget: &mut Budget) -> Within<Self> {
+        let RollQuery { formula, reads_total, readings } = query;
         let only_end = |dice: Dice| match (&readings[..], dice.keep) {
             ([Reading::Highest], Keep::All | Keep::Highest(1..)) => {
                 Some(Dice { keep: Keep::Highest(1), ..dice })
@@ -37,7 +37,7 @@ impl Spread {
             }
             _ => None,
         };
-        let spread = match formula.terms[..] {
+        let distribution = match formula.terms[..] {
             _ if !reads_total && readings.is_empty() => Self {
                 denominator: Denominator::default(),
                 outcomes: vec![(smallvec![0], BigUint::one())],
@@ -48,13 +48,17 @@ impl Spread {
             [(_, dice)] if !reads_total && let Some(end) = only_end(dice) => {
                 Self::of_totals(end, budget, |face| smallvec![0, face])?
             }
-            _ => Self::of_terms(asked, budget)?,
+            _ => Self::of_terms(query, budget)?,
         };
-        budget.hold(spread.outcomes.len() * (72 + spread.denominator.bits() / 8))?;
-        Ok(spread)
+        budget.hold(distribution.outcomes.len() * (72 + distribution.denominator.bits() / 8))?;
+        Ok(distribution)
     }
 
-    fn of_totals(dice: Dice, budget: &mut Budget, read: impl Fn(i64) -> Read) -> Within<Self> {
+    fn of_totals(
+        dice: Dice,
+        budget: &mut Budget,
+        read: impl Fn(i64) -> RollValues,
+    ) -> Within<Self> {
         let (totals, denominator) = totals(dice, budget)?;
         let possible = (totals.least..).zip(totals.ways).filter(|(_, ways)| !ways.is_zero());
         Ok(Self {
@@ -64,10 +68,10 @@ impl Spread {
     }
 
     fn of_terms(
-        Asked { formula, reads_total, readings }: &Asked,
+        RollQuery { formula, reads_total, readings }: &RollQuery,
         budget: &mut Budget,
     ) -> Within<Self> {
-        let mut start: Read = smallvec![0; 1 + readings.len()];
+        let mut start: RollValues = smallvec![0; 1 + readings.len()];
         start[0] = formula.constant;
         let (mut ways, mut denominator) =
             (Ways::from_iter([(start, BigUint::one())]), Denominator::default());

@@ -5,13 +5,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use rand::RngExt;
-use rand_distr::{Binomial, Distribution};
+use rand_distr::{Binomial, Distribution as _};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::Counts;
 use crate::analysis::odds::{
-    Asked, Budget, CallKey, Explorer, OverBudget, Pause, Plan, Slots, Tally, Weight, ratio,
+    Budget, CallKey, Explorer, OverBudget, PausedRun, Plan, RollQuery, Slots, Tally, Weight, ratio,
 };
 use crate::engine::dice::Generator;
 
@@ -33,10 +33,10 @@ pub fn run(
     });
     let mut explorer = Explorer::new(plan, budget);
     let mut counts = Counts::new();
-    for (end, crowd, _) in explorer
-        .explore(Crowd { shared: &shared, groups: smallvec![(Tally::default(), trials)] })?
+    for (end, group, _) in explorer
+        .explore(TrialGroup { shared: &shared, groups: smallvec![(Tally::default(), trials)] })?
     {
-        for (tally, count) in crowd.groups {
+        for (tally, count) in group.groups {
             let answer = explorer.answer(&end, tally)?;
             *counts.entry(explorer.outcome(&answer)).or_default() += count;
         }
@@ -45,12 +45,12 @@ pub fn run(
 }
 
 /// Outcomes to draw from, each with the chance of it or of any after it.
-type Table<T> = Rc<[(T, f64)]>;
+type Chances<T> = Rc<[(T, f64)]>;
 
-enum Known<T> {
-    Exactly(Table<T>),
+enum CachedChances<T> {
+    Exact(Chances<T>),
     /// How many trials have come this way, and how many it takes to try again for the exact outcomes.
-    Not {
+    Pending {
         seen: u64,
         next_try: u64,
     },
@@ -58,32 +58,32 @@ enum Known<T> {
 
 struct Shared {
     generator: Generator,
-    rolls: FxHashMap<Asked, Known<usize>>,
+    rolls: FxHashMap<RollQuery, CachedChances<usize>>,
     /// An outcome is an exit's number, and what it adds to the counters.
-    calls: FxHashMap<CallKey, Known<(usize, Tally)>>,
+    calls: FxHashMap<CallKey, CachedChances<(usize, Tally)>>,
 }
 
 /// How many trials have each tally.
-struct Crowd<'s> {
+struct TrialGroup<'s> {
     shared: &'s RefCell<Shared>,
     groups: SmallVec<[(Tally, u64); 1]>,
 }
 
-impl<T> Default for Known<T> {
+impl<T> Default for CachedChances<T> {
     fn default() -> Self {
-        Known::Not { seen: 0, next_try: ENOUGH_TRIALS }
+        CachedChances::Pending { seen: 0, next_try: ENOUGH_TRIALS }
     }
 }
 
-impl<T> Known<T> {
+impl<T> CachedChances<T> {
     /// The exact outcomes, once enough trials have come to pay for them.
     fn table(
         &mut self,
         trials: u64,
         explorer: &mut Explorer,
         exactly: impl FnOnce(&mut Explorer) -> Result<Vec<(T, f64)>, OverBudget>,
-    ) -> Option<Table<T>> {
-        if let Known::Not { seen, next_try } = self {
+    ) -> Option<Chances<T>> {
+        if let CachedChances::Pending { seen, next_try } = self {
             *seen += trials;
             if seen < next_try {
                 return None;
@@ -98,13 +98,13 @@ impl<T> Known<T> {
             explorer.budget.work = whole - allowed + explorer.budget.work.max(0);
             let mut outcomes = outcomes.ok()?;
             (1..outcomes.len()).rev().for_each(|later| outcomes[later - 1].1 += outcomes[later].1);
-            *self = Known::Exactly(outcomes.into());
+            *self = CachedChances::Exact(outcomes.into());
         }
-        if let Known::Exactly(table) = self { Some(table.clone()) } else { None }
+        if let CachedChances::Exact(table) = self { Some(table.clone()) } else { None }
     }
 }
 
-impl<'s> Crowd<'s> {
+impl<'s> TrialGroup<'s> {
     fn size(&self) -> u64 {
         self.groups.iter().map(|(_, count)| count).sum()
     }
@@ -116,7 +116,7 @@ impl<'s> Crowd<'s> {
     /// Each outcome that some trials draw, by its place in the table, with their tally and number.
     fn draw<T>(
         &self,
-        table: &Table<T>,
+        table: &Chances<T>,
         budget: &mut Budget,
     ) -> Result<Vec<(usize, Tally, u64)>, OverBudget> {
         let mut shared = self.shared.borrow_mut();
@@ -156,7 +156,7 @@ impl<'s> Crowd<'s> {
     }
 }
 
-impl Weight for Crowd<'_> {
+impl Weight for TrialGroup<'_> {
     fn add(&mut self, other: Self) {
         // Tidied only when it has doubled, so that adding stays cheap.
         if self.groups.len() + other.groups.len() > self.groups.capacity() {
@@ -174,16 +174,16 @@ impl Weight for Crowd<'_> {
         4 * self.groups.len()
     }
 
-    fn roll(mut self, pause: &mut Pause<Self>, asked: Asked) -> Result<(), OverBudget> {
+    fn roll(mut self, pause: &mut PausedRun<Self>, query: RollQuery) -> Result<(), OverBudget> {
         self.tidy();
-        let table = self.shared.borrow_mut().rolls.entry(asked.clone()).or_default().table(
+        let table = self.shared.borrow_mut().rolls.entry(query.clone()).or_default().table(
             self.size(),
             pause.explorer,
             |explorer| {
-                let spread = explorer.spread(&asked)?;
-                let total = spread.denominator.value();
-                explorer.budget.spend(100 * spread.outcomes.len())?;
-                Ok(spread
+                let distribution = explorer.distribution(&query)?;
+                let total = distribution.denominator.value();
+                explorer.budget.spend(100 * distribution.outcomes.len())?;
+                Ok(distribution
                     .outcomes
                     .iter()
                     .map(|(_, ways)| ratio(ways, &total))
@@ -206,18 +206,18 @@ impl Weight for Crowd<'_> {
                 pause.rolled(&same[0].0, self.of(smallvec![(same[0].1, same.len() as u64)]))
             });
         };
-        let (spread, mut drawn) =
-            (pause.explorer.spread(&asked)?, self.draw(&table, &mut pause.explorer.budget)?);
+        let (distribution, mut drawn) =
+            (pause.explorer.distribution(&query)?, self.draw(&table, &mut pause.explorer.budget)?);
         drawn.sort_by_key(|(place, ..)| *place);
         drawn.chunk_by(|a, b| a.0 == b.0).try_for_each(|same| {
             pause.rolled(
-                &spread.outcomes[same[0].0].0,
+                &distribution.outcomes[same[0].0].0,
                 self.of(same.iter().map(|&(_, tally, count)| (tally, count)).collect()),
             )
         })
     }
 
-    fn call(mut self, pause: &mut Pause<Self>, key: CallKey) -> Result<(), OverBudget> {
+    fn call(mut self, pause: &mut PausedRun<Self>, key: CallKey) -> Result<(), OverBudget> {
         self.tidy();
         // Only what is called again and again is worth knowing exactly: the whole question is for `odds`.
         let table = pause.is_repeated(&key).then(|| {
@@ -226,12 +226,14 @@ impl Weight for Crowd<'_> {
                 pause.explorer,
                 |explorer| {
                     let exits = explorer.exits(&key)?;
-                    let outcomes = exits.iter().enumerate().flat_map(|(exit, (_, mass, _))| {
-                        let total = mass.denominator.value();
-                        mass.terms
-                            .iter()
-                            .map(move |(tally, ways)| ((exit, *tally), ratio(ways, &total)))
-                    });
+                    let outcomes =
+                        exits.iter().enumerate().flat_map(|(exit, (_, probability, _))| {
+                            let total = probability.denominator.value();
+                            probability
+                                .terms
+                                .iter()
+                                .map(move |(tally, ways)| ((exit, *tally), ratio(ways, &total)))
+                        });
                     Ok(outcomes.collect())
                 },
             )
@@ -242,11 +244,11 @@ impl Weight for Crowd<'_> {
         drawn.sort_by_key(|&(place, ..)| table[place].0.0);
         for same in drawn.chunk_by(|a, b| table[a.0].0.0 == table[b.0].0.0) {
             let (end, _, steps) = &exits[table[same[0].0].0.0];
-            let crowd = self.of(same
+            let group = self.of(same
                 .iter()
                 .map(|&(place, tally, count)| (tally.plus(table[place].0.1), count))
                 .collect());
-            pause.send(&key, end, *steps, crowd)?;
+            pause.send(&key, end, *steps, group)?;
         }
         Ok(())
     }
