@@ -34,7 +34,8 @@ pub struct Decision {
     start: State,
     state: State,
     memory: Memory,
-    /// How many results it gives, and where `memory` has the last run's, if that is where they came from.
+    /// How many results it gives, and where `memory` has the last run's, if that is where they came
+    /// from.
     width: usize,
     recalled: Option<usize>,
 }

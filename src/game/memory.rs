@@ -1,5 +1,6 @@
-//! What a decision has already worked out. It starts afresh each time, so its results depend only on
-//! its inputs and its dice: a tree with a branch for each throw finds them again without running the rules.
+//! What a decision has already worked out. Each run starts from the same world, so its results
+//! depend only on its inputs and its dice: a tree with a branch for each throw finds them again
+//! without running the rules.
 
 use std::hash::{BuildHasher, Hasher};
 
@@ -33,7 +34,8 @@ pub struct Memory {
     /// Where some inputs are in `slots`, and their node.
     roots: HashTable<(u32, u32)>,
     nodes: Vec<TreeNode>,
-    /// Where each different list of results is in `slots`. Sharing them keeps the tree in the processor's cache.
+    /// Where each different list of results is in `slots`. Sharing them keeps the tree in the
+    /// processor's cache.
     answers: HashTable<u32>,
     /// Each with its least and greatest total.
     dice: Vec<(Dice, (i64, i64))>,
@@ -46,7 +48,9 @@ pub struct Memory {
 #[inline(always)]
 fn hash(inputs: &[i64]) -> u64 {
     let mut hasher = FxBuildHasher.build_hasher();
-    inputs.iter().for_each(|&input| hasher.write_i64(input));
+    for &input in inputs {
+        hasher.write_i64(input);
+    }
     hasher.finish()
 }
 
@@ -64,7 +68,8 @@ impl Memory {
         self.roots.find(hash(inputs), is_same).map(|&(_, node)| node as usize)
     }
 
-    /// Throws dice for as far as the way is known, and gives where the results are if it is known to the end.
+    /// Throws dice for as far as the way is known, and gives where the results are if it is known
+    /// to the end.
     #[inline(always)]
     pub fn recall(
         &mut self,
@@ -134,7 +139,9 @@ impl Memory {
                         TreeNode::Unknown,
                     );
                     let known = self.dice.iter().take(16).position(|known| known.0 == dice);
-                    self.dice.extend(known.is_none().then_some((dice, (least, greatest))));
+                    if known.is_none() {
+                        self.dice.push((dice, (least, greatest)));
+                    }
                     self.nodes[at] = TreeNode::Throw {
                         dice: known.unwrap_or(self.dice.len() - 1) as u32,
                         children,
@@ -152,7 +159,9 @@ impl Memory {
             .entry(hash(results), |it| kept(it) == results, |it| hash(kept(it)))
             .or_insert(end)
             .get();
-        self.slots.extend(if start == end { results } else { &[] });
+        if start == end {
+            self.slots.extend(results);
+        }
         self.nodes[at] = TreeNode::Done(start);
     }
 }

@@ -31,9 +31,9 @@ fn exact_odds_equal_enumeration_and_simulation_agrees() {
         let game = Game::new(&rules);
         if check_exact(&game, &question, 64, &about) {
             // Few trials go one by one, and many as a crowd.
-            [150, 20_000]
-                .into_iter()
-                .for_each(|count| check_simulated(&game, &question, count, &about));
+            for count in [150, 20_000] {
+                check_simulated(&game, &question, count, &about);
+            }
             checked += 1;
         }
     }

@@ -5,7 +5,8 @@ use crate::sandbox::Sandbox;
 #[test]
 fn the_roll_that_diff_prints_shows_the_difference() {
     let sandbox = Sandbox::new();
-    let variant = "use ravenloft\noverride table horror_duration(rank: minor+) -> time {\n  | Minor+ | 1 hour |\n}\n";
+    let variant = "use ravenloft\noverride table horror_duration(rank: minor+) -> time {\n  \
+                   | Minor+ | 1 hour |\n}\n";
     sandbox.write("my rules.rule", variant);
     for (variant, asked) in [
         ("'my rules.rule'", "horror dc=15..17 will=4 source=\"a ghoul's grin\""),

@@ -51,7 +51,8 @@ fn outcome(game: &Game, question: &Question, dice: &mut impl Roller) -> Outcome 
     values.map_or_else(|problems| Outcome::Error(problems.0[0].message.clone()), Outcome::Value)
 }
 
-/// Compares exact odds with enumeration, unless that takes more than `most` rolls. Gives whether it did.
+/// Compares exact odds with enumeration, unless that takes more than `most` rolls. Gives whether it
+/// did.
 pub fn check_exact(game: &Game, question: &Question, most: usize, about: &str) -> bool {
     let (mut dice, mut paths) = (Odometer::default(), Vec::new());
     loop {
@@ -68,9 +69,9 @@ pub fn check_exact(game: &Game, question: &Question, most: usize, about: &str) -
     let odds = Odds::of(game, question).unwrap_or_else(|error| panic!("{error}\n{about}"));
     let total = BigUint::from(60_u32).pow(40) * odds.total();
     let mut expected = BTreeMap::<Outcome, BigUint>::new();
-    paths
-        .into_iter()
-        .for_each(|(outcome, one_in)| *expected.entry(outcome).or_default() += &total / one_in);
+    for (outcome, one_in) in paths {
+        *expected.entry(outcome).or_default() += &total / one_in;
+    }
     let expected: Vec<_> =
         expected.into_iter().map(|(outcome, ways)| (outcome, lowest_terms(ways, &total))).collect();
     let mut found: Vec<_> =

@@ -2,7 +2,8 @@
 
 use super::{Call, Generator, Question, Roller};
 
-/// Each `<name>` in a form is filled with one of that name's forms. The first `plain` of them nest no further.
+/// Each `<name>` in a form is filled with one of that name's forms. The first `plain` of them nest
+/// no further.
 fn forms(name: &str) -> (usize, &'static [&'static str]) {
     match name {
         "small" => (5, &["0", "1", "2", "3", "(-1)"]),
@@ -98,7 +99,8 @@ fn forms(name: &str) -> (usize, &'static [&'static str]) {
                 "if <flag> { <block> }",
                 "if <flag> { <block> } else { <block> }",
                 "if <flag> { <leave> }",
-                "when <number> { 0 or less -> { <block> }; 1 -> { <block> }; otherwise -> { <block> } }",
+                "when <number> { 0 or less -> { <block> }; 1 -> { <block> }; \
+                 otherwise -> { <block> } }",
                 "repeat 2 { <block> }",
                 "repeat min(<number>, 3) { <block> }",
                 "each party { <block> }",

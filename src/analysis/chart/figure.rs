@@ -220,7 +220,8 @@ impl Chart {
         Figure { title, drawing, notes: groups.note().into_iter().collect() }
     }
 
-    /// A grid of the mean, or one for each outcome; and those again for each value of the `outer` axes.
+    /// A grid of the mean, or one for each outcome; and those again for each value of the `outer`
+    /// axes.
     fn grids(
         &self,
         title: &str,

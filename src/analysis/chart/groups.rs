@@ -69,7 +69,9 @@ impl<'a> Groups<'a> {
     /// A cell's outcomes in each group.
     pub fn split<'c>(&self, cell: &'c Cell) -> Vec<Vec<&'c Share>> {
         let mut groups = vec![Vec::new(); self.labels.len()];
-        cell.outcomes.iter().for_each(|share| groups[self.places[&share.outcome]].push(share));
+        for share in &cell.outcomes {
+            groups[self.places[&share.outcome]].push(share);
+        }
         groups
     }
 

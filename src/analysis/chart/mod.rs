@@ -1,7 +1,7 @@
 //! Exact or simulated odds as plain data, and the figures that show them.
 //!
-//! A [`Chart`] has every outcome, and is what JSON and CSV hold. Its [`Figure`]s are cut down to what
-//! can be read, and are what a terminal, an SVG or a page draws.
+//! A [`Chart`] has every outcome, and is what JSON and CSV hold. Its [`Figure`]s are cut down to
+//! what can be read, and are what a terminal, an SVG or a page draws.
 
 mod figure;
 mod groups;
@@ -178,7 +178,8 @@ impl Chart {
             .filter(|called| called.results.is_empty());
         let hint = resultless.filter(|_| question.of.is_empty()).map(|called| {
             format!(
-                "`{}` has no result. Say what to count with `--of`: a stat, or `--of 'has CONDITION'`.",
+                "`{}` has no result. Say what to count with `--of`: a stat, or \
+                 `--of 'has CONDITION'`.",
                 called.name
             )
         });

@@ -55,7 +55,8 @@ impl Summary {
             Some(count.probability * (number(&count.outcome)? as f64 - summary.mean).powi(2))
         });
         let spread = 1.96 * (squares.sum::<f64>() / (simulation.trials - 1) as f64).sqrt();
-        // Outcomes that never came up have at most this chance, and may lie anywhere that the rules allow.
+        // Outcomes that never came up have at most this chance, and may lie anywhere that the rules
+        // allow.
         let unseen = (3.7 / simulation.trials as f64).min(1.0);
         let Bounds { ends: [least, greatest], reach } = simulation.bounds;
         let (least, greatest) =

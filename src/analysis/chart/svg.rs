@@ -32,15 +32,19 @@ pub fn to_svg(figures: &[Figure]) -> String {
             Drawing::Bars { headings, bars } => page.bars(headings, bars),
             Drawing::Grid { corner, columns, rows } => page.grid(corner, columns, rows),
         }
-        figure.notes.iter().for_each(|note| page.line(note, FAINT, 0.9));
+        for note in &figure.notes {
+            page.line(note, FAINT, 0.9);
+        }
         page.top += MARGIN;
     }
     let (width, height, body) = ((page.right + MARGIN).ceil(), page.top, page.body);
     let title = xml_text(figures.first().map_or("", |figure| &figure.title));
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n\
-         <title>{title}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
+         viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"13\" \
+         fill=\"#222\">\n\
+         <title>{title}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
+         {body}</svg>\n"
     )
 }
 
@@ -83,10 +87,9 @@ impl Page {
             self.top += LINE;
             self.text(start - GAP, &bar.label, RIGHT);
             self.block(start, (bar.length * LONGEST_BAR).max(0.5), LINE - 8.0, 1.0);
-            edges
-                .iter()
-                .zip(&bar.figures)
-                .for_each(|(&edge, figure)| self.text(edge, figure, RIGHT));
+            for (&edge, figure) in edges.iter().zip(&bar.figures) {
+                self.text(edge, figure, RIGHT);
+            }
         }
         (self.top, self.right) = (self.top + LINE, self.right.max(edge));
     }

@@ -13,7 +13,8 @@ const LABEL_WIDTH: usize = 36;
 const LABEL_LINES: usize = 5;
 
 impl Picture {
-    /// The sections that are still called once long ones are cut short, with their labels in short lines.
+    /// The sections that are still called once long ones are cut short, with their labels in short
+    /// lines.
     pub(super) fn abridged(&self) -> Vec<Section> {
         let mut wanted = IndexSet::from([0]);
         let mut sections = Vec::new();
@@ -21,9 +22,13 @@ impl Picture {
             let mut section = shortened(&self.sections[index]);
             for step in &mut section.nodes {
                 step.label = wrapped(&step.label);
-                step.calls.iter_mut().for_each(|call| *call = wanted.insert_full(*call).0);
+                for call in &mut step.calls {
+                    *call = wanted.insert_full(*call).0;
+                }
             }
-            section.edges.iter_mut().for_each(|edge| edge.label = wrapped(&edge.label));
+            for edge in &mut section.edges {
+                edge.label = wrapped(&edge.label);
+            }
             sections.push(section);
         }
         sections
@@ -37,7 +42,9 @@ fn shortened(section: &Section) -> Section {
     for at in 0..section.nodes.len() {
         if reached[at] && kept.len() < STEPS {
             kept.insert(at);
-            section.edges_from(at).iter().take(ROWS).for_each(|edge| reached[edge.to] = true);
+            for edge in section.edges_from(at).iter().take(ROWS) {
+                reached[edge.to] = true;
+            }
         }
     }
     let mut nodes: Vec<Step> = kept.iter().map(|&at| section.nodes[at].clone()).collect();

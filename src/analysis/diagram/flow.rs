@@ -16,23 +16,27 @@ pub(super) enum Shown {
 
 /// The steps that can be reached from `start`, and their edges.
 pub(super) fn connect(start: Step, mut nodes_shown: Vec<Shown>) -> (Vec<Step>, Vec<Edge>) {
-    // From the end, so that every jump finds its landing known; one that closes a loop lands on its head.
+    // From the end, so that every jump finds its landing known; one that closes a loop lands on its
+    // head.
     let mut landing: Vec<usize> = (0..=nodes_shown.len()).collect();
     for at in (0..nodes_shown.len()).rev() {
         let (earlier, later) = nodes_shown.split_at_mut(at + 1);
         match &mut earlier[at] {
             Shown::Hidden(to) => landing[at] = landing[*to],
             Shown::Step(step, ways) => {
-                ways.iter_mut().for_each(|way| way.1 = landing[way.1]);
+                for way in ways.iter_mut() {
+                    way.1 = landing[way.1];
+                }
                 let (StepKind::Test, &[(_, yes), (_, no)]) = (step.kind, &ways[..]) else {
                     continue;
                 };
                 // A row with several keys is one question, though each key has a test.
-                let asked_again = matches!(
-                    yes.checked_sub(at + 1).and_then(|ahead| later.get(ahead)),
-                    Some(Shown::Step(other, ways))
-                        if other.kind == StepKind::Test && other.place == step.place && ways[1].1 == no
-                );
+                let following = yes.checked_sub(at + 1).and_then(|ahead| later.get(ahead));
+                let asked_again = if let Some(Shown::Step(other, ways)) = following {
+                    other.kind == StepKind::Test && other.place == step.place && ways[1].1 == no
+                } else {
+                    false
+                };
                 // A test that only picks a value is in the text of the step that uses the value.
                 if yes == no || asked_again {
                     landing[at] = yes;

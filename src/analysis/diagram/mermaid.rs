@@ -40,7 +40,8 @@ impl Picture {
     }
 }
 
-/// Mermaid reads HTML, Markdown, icons and formulas even inside quotes, so all but plain signs become entity codes.
+/// Mermaid reads HTML, Markdown, icons and formulas even inside quotes, so all but plain signs
+/// become entity codes.
 fn quoted(text: &str) -> String {
     let mut quoted = String::from("\"");
     let mut previous = '\n';

@@ -1,9 +1,9 @@
 //! A picture of how something is decided, read from the compiled graph.
 //!
-//! A [`Picture`] has a [`Section`] for what was asked for, and one for each thing that it calls, each
-//! once. Steps are labelled with their source text and keep their place in it; the moves between
-//! registers are passed over. Text and JSON hold every step, and drawings cut long sections short.
-//! A user's text stays text in every format.
+//! A [`Picture`] has a [`Section`] for what was asked for, and one for each thing that it calls,
+//! each once. Steps are labelled with their source text and keep their place in it; the moves
+//! between registers are passed over. Text and JSON hold every step, and drawings cut long sections
+//! short. A user's text stays text in every format.
 
 mod abridge;
 mod dot;

@@ -11,7 +11,8 @@ use crate::engine::graph::{Function, Role};
 use crate::game::{Call, Game};
 
 impl Picture {
-    /// The picture of what `call` names, with the steps and edges that it takes with these dice. The game is not changed.
+    /// The picture of what `call` names, with the steps and edges that it takes with these dice.
+    /// The game is not changed.
     pub fn of_roll(game: &Game, call: &Call, roller: &mut impl Roller) -> Result<Self, Problems> {
         let mut picture = Self::new(&game.rules, &call.what)?;
         let is_function =

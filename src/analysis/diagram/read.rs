@@ -79,7 +79,8 @@ impl Reader<'_> {
         first.is_some_and(|(word, rest)| word.eq_ignore_ascii_case(keyword) && rest.contains('='))
     }
 
-    /// A call with the `let NAME =` before it, if that keeps all its results. No node stands for such a `let`.
+    /// A call with the `let NAME =` before it, if that keeps all its results. No node stands for
+    /// such a `let`.
     fn with_record_let(&self, call: Span) -> Option<Span> {
         let text = &self.sources.get(call.file)?.text;
         let before = text[..call.start as usize].trim_end().strip_suffix('=')?.trim_end();

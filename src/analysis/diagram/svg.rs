@@ -15,15 +15,17 @@ use crate::base::words::grouped;
 
 /// The steps that one image may hold.
 const STEPS: usize = 2_000;
-/// The levels that a section's edges may cross in all. The time to lay them out grows with its square.
+/// The levels that a section's edges may cross in all. The time to lay them out grows with its
+/// square.
 const TANGLE: usize = 1_000;
 const PAGE_WIDTH: f64 = 1500.;
 const MARGIN: f64 = 16.;
 /// Of the 13px monospace font.
 const LETTER: Point = Point { x: 7.9, y: 16. };
 
-/// Of the steps and edges that a roll took. A width marks them as well as a colour, and an arrow's head grows with it.
-const TAKEN_STEP: &str = r##" style="stroke: #a35200; stroke-width: 4""##;
+/// Of the steps and edges that a roll took. A width marks them as well as a colour, and an arrow's
+/// head grows with it.
+const TAKEN_STEP: &str = concat!(r##" style="stroke: #a35200; stroke-width: 4""##);
 const TAKEN_EDGE: &str = r##" style="stroke: #a35200; stroke-width: 2.2""##;
 
 const STYLE: &str = r##"<style>
@@ -38,8 +40,8 @@ text { font: 13px "DejaVu Sans Mono", Menlo, Consolas, monospace; text-anchor: m
 "##;
 
 impl Picture {
-    /// An image with a panel for each section; a call links to its panel. It is refused past 2,000 drawn steps,
-    /// or if its branches are too tangled to lay out quickly.
+    /// An image with a panel for each section; a call links to its panel. It is refused past 2,000
+    /// drawn steps, or if its branches are too tangled to lay out quickly.
     pub fn to_svg(&self) -> Result<String, Diagnostic> {
         let sections = self.drawable()?;
         let (mut panels, mut corner, mut page) =
@@ -110,12 +112,14 @@ pub struct Panel {
 fn image(name: &str, Point { x, y }: Point, panels: &str) -> String {
     let title = xml_text(&wrapped(name));
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{x:.0}\" height=\"{y:.0}\" viewBox=\"0 0 {x:.0} {y:.0}\">\n\
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{x:.0}\" height=\"{y:.0}\" \
+         viewBox=\"0 0 {x:.0} {y:.0}\">\n\
          <title>{title}</title>\n{STYLE}{panels}</svg>\n"
     )
 }
 
-/// How many levels a section's edges cross, with each step one level below the last that leads to it.
+/// How many levels a section's edges cross, with each step one level below the last that leads to
+/// it.
 fn tangle(section: &Section) -> usize {
     let mut levels = vec![0_usize; section.nodes.len()];
     for edge in section.edges.iter().filter(|edge| edge.from < edge.to) {
@@ -146,7 +150,8 @@ fn panel(index: usize, section: &Section) -> (String, Point) {
     let label_width =
         section.edges.iter().map(|edge| size_of(&edge.label).x + 12.).fold(0., f64::max);
     let mut spokes = Vec::new();
-    // So does its search for edges that lead back, unless each edge comes before those that follow on from it.
+    // So does its search for edges that lead back, unless each edge comes before those that follow
+    // on from it.
     let mut edges: Vec<_> = section.edges.iter().collect();
     edges.sort_by_key(|edge| edge.from.min(edge.to));
     for edge in &edges {
@@ -187,7 +192,8 @@ fn panel(index: usize, section: &Section) -> (String, Point) {
         let radius = if step.kind.is_end() || step.kind == StepKind::Start { 14 } else { 2 };
         let mark = if step.taken { TAKEN_STEP } else { "" };
         let shape = format!(
-            "<rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{:.0}\" height=\"{:.0}\" rx=\"{radius}\" fill=\"{colour}\" stroke=\"#555\"{mark}/>{}",
+            "<rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{:.0}\" height=\"{:.0}\" rx=\"{radius}\" \
+             fill=\"{colour}\" stroke=\"#555\"{mark}/>{}",
             size.x,
             size.y,
             text(centre, &step.label, "")
@@ -227,7 +233,8 @@ fn text(centre: Point, label: &str, attributes: &str) -> String {
     lines.collect()
 }
 
-/// Takes the edges and their labels from layout-rs, whose own writer cannot put several graphs in one image.
+/// Takes the edges and their labels from layout-rs, whose own writer cannot put several graphs in
+/// one image.
 struct Canvas {
     edges: String,
     labels: String,

@@ -13,7 +13,9 @@ impl Picture {
 fn lines(section: &Section) -> String {
     let steps = &section.nodes;
     let mut arrivals = vec![0; steps.len()];
-    section.edges.iter().for_each(|edge| arrivals[edge.to] += 1);
+    for edge in &section.edges {
+        arrivals[edge.to] += 1;
+    }
     // An ending is written on the way that leads to it, so that a table reads as its rows.
     let mut inline = vec![false; steps.len()];
     for edge in section.edges.iter().filter(|edge| !edge.label.is_empty()) {

@@ -21,11 +21,9 @@ impl Explorer<'_> {
     fn load_end(&mut self, world: u32, tally: Tally) {
         self.load_world(world);
         if !self.plan.counters.is_empty() {
-            self.plan
-                .counters
-                .iter()
-                .zip(tally.0)
-                .for_each(|(&place, count)| self.state.world.values[place] = count);
+            for (&place, count) in self.plan.counters.iter().zip(tally.0) {
+                self.state.world.values[place] = count;
+            }
         }
     }
 
@@ -58,7 +56,9 @@ impl Explorer<'_> {
         match answer {
             Answer::Failed(error) => Outcome::ranked_error(self.errors[*error as usize].clone()),
             Answer::Slots(slots, end) => {
-                end.iter().for_each(|&(world, tally)| self.load_end(world, tally));
+                if let Some((world, tally)) = *end {
+                    self.load_end(world, tally);
+                }
                 let told = self.transcripts.lines(self.state.world.transcript);
                 self.plan.reader.read(slots, &mut self.state, &told)
             }

@@ -1,4 +1,5 @@
-//! The named parts of an outcome that `diff` compares, where two rulesets may not have the same stats.
+//! The named parts of an outcome that `diff` compares, where two rulesets may not have the same
+//! stats.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -9,7 +10,8 @@ use crate::game::Game;
 
 #[derive(Default)]
 pub struct Aspects {
-    /// The stats that one ruleset adds to the other's, as they start. The other is taken to leave them so.
+    /// The stats that one ruleset adds to the other's, as they start. The other is taken to leave
+    /// them so.
     added: IndexMap<String, Value>,
 }
 

@@ -1,9 +1,11 @@
-//! Work and memory, counted and not timed, so that whether a question is answered never depends on the machine.
+//! Work and memory, counted and not timed, so that whether a question is answered never depends on
+//! the machine.
 
 /// The question is too large.
 #[derive(Debug)]
 pub struct OverBudget;
 
+/// The result of work that may pass the budget.
 pub type Within<T> = Result<T, OverBudget>;
 
 #[derive(Clone, Copy, Debug)]

@@ -41,7 +41,9 @@ impl Explorer<'_> {
             return Ok(known.clone());
         }
         let mut exits = self.flow(key, Probability::certain())?;
-        exits.iter_mut().for_each(|(_, probability, _)| probability.reduce());
+        for (_, probability, _) in exits.iter_mut() {
+            probability.reduce();
+        }
         self.budget.spend(exits.iter().map(|(_, probability, _)| probability.bytes()).sum())?;
         self.budget.hold(
             200 + exits.iter().map(|(_, probability, _)| 100 + probability.bytes()).sum::<usize>(),
@@ -59,7 +61,8 @@ impl Explorer<'_> {
 }
 
 impl<W: Weight> PausedRun<'_, '_, W> {
-    /// Whether the same call can come up again: a script, and a scenario that a script calls, run once.
+    /// Whether the same call can come up again: a script, and a scenario that a script calls, run
+    /// once.
     pub fn is_repeated(&self, key: &CallKey) -> bool {
         let (caller, callee) =
             (self.frame().function, self.explorer.plan.program.function(key.function));
@@ -70,10 +73,10 @@ impl<W: Weight> PausedRun<'_, '_, W> {
 
     /// Takes `weight` through the call without keeping its outcomes.
     pub fn descend(&mut self, key: &CallKey, weight: W) -> Within<()> {
-        self.explorer
-            .flow(key, weight)?
-            .into_iter()
-            .try_for_each(|(end, weight, steps)| self.send(key, &end, steps, weight))
+        for (end, weight, steps) in self.explorer.flow(key, weight)? {
+            self.send(key, &end, steps, weight)?;
+        }
+        Ok(())
     }
 
     /// Sends `weight` on after the call has ended so.
@@ -100,7 +103,8 @@ impl<W: Weight> PausedRun<'_, '_, W> {
         let (End::Returned { results, world }, Node::Call { to, .. }) =
             (end, &frame.function.nodes[self.at])
         else {
-            // The caller's steps and the call's may together pass the limit before the call's own error.
+            // The caller's steps and the call's may together pass the limit before the call's own
+            // error.
             let end = if steps.pass_limit()? {
                 self.explorer.failed(too_many_steps().message)?
             } else {
@@ -141,7 +145,9 @@ impl Weight for Probability {
 
     fn shift(&mut self, by: Tally) {
         if by != Tally::default() {
-            self.terms.iter_mut().for_each(|(tally, _)| *tally = tally.plus(by));
+            for (tally, _) in &mut self.terms {
+                *tally = tally.plus(by);
+            }
         }
     }
 

@@ -1,4 +1,5 @@
-//! Denominators as powers of primes, so that common multiples and lowest terms need no long division.
+//! Denominators as powers of primes, so that common multiples and lowest terms need no long
+//! division.
 
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
@@ -15,9 +16,14 @@ impl Denominator {
         let mut prime = 2;
         while base > 1 && exponent > 0 {
             prime = if prime * prime > base { base } else { prime };
-            let times = std::iter::from_fn(|| base.is_multiple_of(prime).then(|| base /= prime))
-                .count() as u32;
-            primes.extend((times > 0).then_some((prime, times * exponent)));
+            let mut times = 0;
+            while base.is_multiple_of(prime) {
+                base /= prime;
+                times += 1;
+            }
+            if times > 0 {
+                primes.push((prime, times * exponent));
+            }
             prime += 1;
         }
         Self(primes)
@@ -92,10 +98,11 @@ impl Denominator {
                     .iter()
                     .filter_map(|numerator| numerator.trailing_zeros())
                     .fold(u64::from(*exponent), u64::min);
-                numerators
-                    .iter_mut()
-                    .filter(|_| shift > 0)
-                    .for_each(|numerator| **numerator >>= shift);
+                if shift > 0 {
+                    for numerator in numerators.iter_mut() {
+                        **numerator >>= shift;
+                    }
+                }
                 *exponent -= shift as u32;
                 continue;
             }
@@ -113,10 +120,11 @@ impl Denominator {
                         .count() as u32
                         - 1;
                 }
-                numerators
-                    .iter_mut()
-                    .filter(|_| shared > 0)
-                    .for_each(|numerator| **numerator /= u64::from(*prime).pow(shared));
+                if shared > 0 {
+                    for numerator in numerators.iter_mut() {
+                        **numerator /= u64::from(*prime).pow(shared);
+                    }
+                }
                 *exponent -= shared;
                 if shared < at_once || shared == 0 {
                     break;

@@ -6,10 +6,12 @@ use crate::engine::eval::{Held, World};
 use crate::engine::graph::*;
 use crate::engine::optimize::Trimmed;
 
+/// The parts of the world that one function, with all that it calls, may read or change.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WorldUse {
-    /// Those read or set. One that is only added to is not among them.
+    /// The variables that are read or set. One that is only added to is not among them.
     pub variables: FixedBitSet,
+    /// The variables that are added to, and cannot overflow by it.
     pub increased: FixedBitSet,
     conditions: FixedBitSet,
     /// Whether it reaches past the acting character.
@@ -27,6 +29,7 @@ enum Order {
 }
 
 pub struct Dependencies {
+    /// For each function.
     pub of: Vec<WorldUse>,
     order: Order,
 }
@@ -37,7 +40,9 @@ impl Dependencies {
         let reachable = program.reachable_from(entry);
         let mut of = vec![WorldUse::default(); program.functions.len()];
         for &id in &reachable {
-            program.function(id).nodes.iter().for_each(|node| of[id.index()].add(node, trimmed));
+            for node in &program.function(id).nodes {
+                of[id.index()].add(node, trimmed);
+            }
         }
         let mut pending = reachable;
         while let Some(id) = pending.pop() {
@@ -131,14 +136,16 @@ impl Dependencies {
     ) {
         seen.values.fill(0);
         seen.transcript = 0;
-        self.places(function, actor, program, world)
-            .for_each(|place| seen.values[place] = world.values[place]);
+        for place in self.places(function, actor, program, world) {
+            seen.values[place] = world.values[place];
+        }
         seen.held.clear();
         seen.held
             .extend(world.held.iter().filter(|held| self.sees(function, actor, held)).cloned());
     }
 
-    /// Makes `merged` the world after a call that turned what it could see of `before` into `after`.
+    /// Makes `merged` the world after a call that turned what it could see of `before` into
+    /// `after`.
     pub fn merge(
         &self,
         function: FunctionId,
@@ -148,13 +155,14 @@ impl Dependencies {
         merged: &mut World,
     ) {
         // What the call could not see started from 0, so it holds what was added.
-        merged
-            .values
-            .iter_mut()
-            .zip(before.values.iter().zip(&after.values))
-            .for_each(|(merged, (before, added))| *merged = before.wrapping_add(*added));
-        self.places(function, actor, program, before)
-            .for_each(|place| merged.values[place] = after.values[place]);
+        for (merged, (before, added)) in
+            merged.values.iter_mut().zip(before.values.iter().zip(&after.values))
+        {
+            *merged = before.wrapping_add(*added);
+        }
+        for place in self.places(function, actor, program, before) {
+            merged.values[place] = after.values[place];
+        }
         merged.held.clear();
         merged.held.extend(
             before

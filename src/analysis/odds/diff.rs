@@ -18,7 +18,8 @@ use crate::game::Game;
 /// One outcome's chance under each of the two.
 #[derive(Clone, Debug)]
 pub struct Shift {
-    /// What is counted: `result`, a stat, a field such as `afraid.level`, or the `--of` expressions.
+    /// What is counted: `result`, a stat, a field such as `afraid.level`, or the `--of`
+    /// expressions.
     pub of: String,
     /// The outcome.
     pub outcome: Outcome,
@@ -31,7 +32,8 @@ pub struct Shift {
 }
 
 impl Shift {
-    /// The chance under the first (0) or the second (1), which is 0 or 1 only if it is exactly that.
+    /// The chance under the first (0) or the second (1), which is 0 or 1 only if it is exactly
+    /// that.
     pub fn shown_chance(&self, side: usize) -> f64 {
         match self.exact[side].as_str() {
             "1/1" => 1.0,
@@ -47,7 +49,8 @@ impl Serialize for Shift {
         map.serialize_entry("of", &self.of)?;
         self.outcome.serialize_into(&mut map)?;
         for (side, name) in ["base", "variant"].into_iter().enumerate() {
-            let chance = serde_json::json!({ "exact": self.exact[side], "probability": self.probabilities[side] });
+            let (exact, probability) = (&self.exact[side], self.probabilities[side]);
+            let chance = serde_json::json!({ "exact": exact, "probability": probability });
             map.serialize_entry(name, &chance)?;
         }
         map.serialize_entry("shift", &self.shift)?;
@@ -60,7 +63,8 @@ impl Serialize for Shift {
 pub struct Difference {
     /// Whether every outcome is known to have exactly the same chance in both.
     pub same: bool,
-    /// Whether what is said and what happens on the way was compared too, or else was too varied for that.
+    /// Whether what is said and what happens on the way was compared too, or else was too varied
+    /// for that.
     pub is_complete: bool,
     /// Every outcome of everything counted, the largest shifts first.
     pub shifts: Vec<Shift>,
@@ -90,8 +94,8 @@ pub(super) fn identity(outcome: &Outcome) -> String {
 type Pairs = IndexMap<String, (Outcome, [BigUint; 2])>;
 
 impl Difference {
-    /// With no expression in the question, it compares the result, all that is said and done, and all
-    /// that the character is left with.
+    /// With no expression in the question, it compares the result, all that is said and done, and
+    /// all that the character is left with.
     pub fn between(games: [&Game; 2], question: &Question) -> Result<Self, OddsError> {
         Self::within(games, question, &mut { Budget::USUAL })
     }
@@ -101,7 +105,8 @@ impl Difference {
         sweep.each(|question, budget| Self::within(games, question, budget))
     }
 
-    /// Whether some outcome is known to have another chance. If neither this nor `same` holds, it cannot be told.
+    /// Whether some outcome is known to have another chance. If neither this nor `same` holds, it
+    /// cannot be told.
     pub fn differs(&self) -> bool {
         self.shifts.iter().any(|shift| shift.shift != 0.0)
     }

@@ -19,6 +19,7 @@ pub struct RollQuery {
     pub readings: Vec<Reading>,
 }
 
+/// Each outcome of a roll, with the numerator of its chance.
 #[derive(Debug)]
 pub struct Distribution {
     pub denominator: Denominator,
@@ -86,9 +87,9 @@ impl Distribution {
                 budget.arithmetic(pairs * (3 + bits / 256), 0, bits)?;
                 let mut sums = Ways::default();
                 for (so_far, weight) in &ways {
-                    term.outcomes.iter().for_each(|(total, ways)| {
-                        *sums.entry(smallvec![so_far[0] + total[0]]).or_default() += weight * ways
-                    });
+                    for (total, ways) in &term.outcomes {
+                        *sums.entry(smallvec![so_far[0] + total[0]]).or_default() += weight * ways;
+                    }
                     budget.arithmetic(0, 3 * sums.len(), bits)?;
                 }
                 (ways, own) = (sums, term.denominator);

@@ -48,11 +48,9 @@ impl<'p> Explorer<'p> {
     /// Takes the counters out of the machine's world, and gives the number of what is left.
     pub(super) fn keep_world(&mut self) -> Within<(u32, Tally)> {
         let (world, mut tally) = (&mut self.state.world, Tally::default());
-        self.plan
-            .counters
-            .iter()
-            .zip(&mut tally.0)
-            .for_each(|(&place, added)| *added = std::mem::take(&mut world.values[place]));
+        for (&place, added) in self.plan.counters.iter().zip(&mut tally.0) {
+            *added = std::mem::take(&mut world.values[place]);
+        }
         if let Some(same) = self.loaded.filter(|&loaded| self.worlds[loaded as usize] == *world) {
             return Ok((same, tally));
         }

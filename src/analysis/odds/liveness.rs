@@ -21,8 +21,9 @@ pub fn live_registers(
         let mut changed = false;
         for (at, node) in function.nodes.iter().enumerate().rev() {
             here.clear();
-            node.successors(NodeId(at as u32))
-                .for_each(|next| here.union_with(&live[next.index()]));
+            for next in node.successors(NodeId(at as u32)) {
+                here.union_with(&live[next.index()]);
+            }
             node.for_each_output(widths, |first, count| {
                 here.remove_range(first.index()..first.index() + count)
             });

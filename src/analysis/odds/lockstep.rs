@@ -1,7 +1,8 @@
 //! Runs many states through a function together, merging those that become equal.
 //!
-//! A state runs on the machine until it pauses: before a roll, before a call that may roll, or at the
-//! end of a loop's turn. The earliest pause is always taken up next, so all states keep in step.
+//! A state runs on the machine until it pauses: before a roll, before a call that may roll, or at
+//! the end of a loop's turn. The earliest pause is always taken up next, so all states keep in
+//! step.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -56,7 +57,7 @@ struct States<W> {
     bytes: usize,
 }
 
-/// One state at a roll or a call, and the means of sending its outcomes on.
+/// One state that has paused at a roll or a call, with the other states that its outcomes join.
 pub struct PausedRun<'a, 'p, W> {
     pub explorer: &'a mut Explorer<'p>,
     all: &'a mut States<W>,
@@ -157,9 +158,9 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
         let frame = self.frame();
         self.machine().open(frame.function, frame.base, 0);
         let live = &self.explorer.plan.live[self.function.index()][self.at];
-        live.ones().zip(&self.point.registers).for_each(|(register, &value)| {
-            self.explorer.state.registers[frame.base + register] = value
-        });
+        for (register, &value) in live.ones().zip(&self.point.registers) {
+            self.explorer.state.registers[frame.base + register] = value;
+        }
     }
 
     /// Shares a paused state's weight among the outcomes of the node that it paused at.
@@ -218,9 +219,9 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
         if let Node::Roll(roll) = &frame.function.nodes[self.at] {
             let registers = std::iter::once(roll.total)
                 .chain(roll.readings.iter().map(|(_, register)| *register));
-            registers.zip(read).for_each(|(register, &value)| {
-                self.explorer.state.registers[frame.base + register.index()] = value
-            });
+            for (register, &value) in registers.zip(read) {
+                self.explorer.state.registers[frame.base + register.index()] = value;
+            }
         }
         self.go_on(self.at + 1, weight)
     }
@@ -325,12 +326,14 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
         self.all.bytes += weight.bytes();
         let mut weight = Some(weight);
         let known = self.weight_at(place, steps, || weight.take().expect("it is taken once"))?;
-        weight.into_iter().for_each(|weight| known.add(weight));
+        if let Some(weight) = weight {
+            known.add(weight);
+        }
         Ok(())
     }
 
-    /// At the end of a turn of a wait, the time still to pass. Taking the earliest moment first lets
-    /// states merge that have come to it by different numbers of timers.
+    /// At the end of a turn of a wait, the time still to pass. Taking the earliest moment first
+    /// lets states merge that have come to it by different numbers of timers.
     fn time_left(&self, at: usize, point: &FrameState) -> Option<i64> {
         let nodes = &self.frame().function.nodes;
         let Node::Jump { to } = nodes[at] else { return None };

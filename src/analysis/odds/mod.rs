@@ -2,8 +2,9 @@
 //!
 //! The program is trimmed to the question. Then the machine runs each state up to its next roll,
 //! which is answered with every outcome at once. Equal states merge, each call's outcomes are kept
-//! by what the call reads, and a stat that is only added to rides along in the weights. All of it
-//! is counted against a budget, so that a question that is too large is refused in seconds.
+//! by what the call reads, and a stat that is only added to is counted in the weights, so that it
+//! splits no states. All of it is counted against a budget, so that a question that is too large is
+//! refused in seconds.
 
 mod answer;
 mod aspects;

@@ -40,7 +40,10 @@ pub fn add_pool(
     faces.dedup_by(|next, face| {
         let alike = factor == 0
             && readings.iter().all(|reading| reading.with(0, next.0) == reading.with(0, face.0));
-        alike.then(|| face.1 += &next.1).is_some()
+        if alike {
+            face.1 += &next.1;
+        }
+        alike
     });
     let mut worse: BigUint = faces.iter().map(|(_, ways)| ways).sum();
     let mut done = Ways::default();
@@ -59,7 +62,8 @@ pub fn add_pool(
                 3 * held,
                 bits,
             )?;
-            // The weight of each number that leaves some of the kept dice open, and last of all the others together.
+            // The weight of each number that leaves some of the kept dice open, and last of all the
+            // others together.
             let mut powers =
                 std::iter::successors(Some(BigUint::one()), |power| Some(power * ways));
             let mut choices: Vec<BigUint> = binomials(left, shown)
@@ -80,9 +84,9 @@ pub fn add_pool(
                     };
                     let mut read = read.clone();
                     read[0] += factor * face * number as i64;
-                    read[1..].iter_mut().zip(readings).for_each(|(so_far, reading)| {
-                        *so_far = reading.with_several(*so_far, *face, number as i64)
-                    });
+                    for (so_far, reading) in read[1..].iter_mut().zip(readings) {
+                        *so_far = reading.with_several(*so_far, *face, number as i64);
+                    }
                     *target.entry(read).or_default() += weight * choice;
                 }
             }

@@ -35,7 +35,10 @@ impl Probability {
     }
 
     pub fn is_certain(&self) -> bool {
-        matches!(&self.terms[..], [(tally, numerator)] if *tally == Tally::default() && numerator.is_one() && self.denominator == Denominator::default())
+        let [(tally, numerator)] = &self.terms[..] else { return false };
+        *tally == Tally::default()
+            && numerator.is_one()
+            && self.denominator == Denominator::default()
     }
 
     pub fn bytes(&self) -> usize {
@@ -45,7 +48,8 @@ impl Probability {
     /// The work of multiplying it by `other`.
     pub fn cost(&self, other: &Probability) -> usize {
         let words = |probability: &Probability| 1 + probability.denominator.bits() / 64;
-        // Making room for a sum and putting it over a common denominator are several passes over its digits.
+        // Making room for a sum and putting it over a common denominator are several passes over
+        // its digits.
         60 + 10 * words(self)
             + (self.terms.len() * other.terms.len()).saturating_mul(20 + words(self) * words(other))
     }
@@ -54,7 +58,9 @@ impl Probability {
     pub fn extend_to(&mut self, denominator: &Denominator) {
         if self.denominator != *denominator {
             let factor = denominator.over(&self.denominator);
-            self.terms.iter_mut().for_each(|(_, numerator)| *numerator *= &factor);
+            for (_, numerator) in &mut self.terms {
+                *numerator *= &factor;
+            }
             self.denominator = denominator.clone();
         }
     }
@@ -68,7 +74,9 @@ impl Probability {
         self.make_room(other.terms.iter().map(|(tally, _)| *tally));
         let mut own = self.terms.iter_mut();
         for (tally, numerator) in other.terms {
-            own.find(|own| own.0 == tally).into_iter().for_each(|own| own.1 += &numerator);
+            if let Some((_, sum)) = own.find(|own| own.0 == tally) {
+                *sum += &numerator;
+            }
         }
     }
 

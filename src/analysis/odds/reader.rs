@@ -73,7 +73,8 @@ impl Reader {
             None => Value::List(values.into_vec()),
             callable => Callable::result(callable.as_ref(), &values),
         };
-        // A table's texts are on the heap in the order of its rows. Those put together later have no order.
+        // A table's texts are on the heap in the order of its rows. Those put together later have
+        // no order.
         let place = |(kind, &slot): (&Kind, &i64)| {
             if kind.is_on_heap() { slot.min(self.heap_size) } else { slot }
         };
@@ -95,7 +96,8 @@ impl Reader {
         (rank, Outcome::Value(Value::Record(aspects)))
     }
 
-    /// Each stat, and each field, label and modifier of what is held, by the name that `--of` would use.
+    /// Each stat, and each field, label and modifier of what is held, by the name that `--of` would
+    /// use.
     fn sheet(&self, state: &mut State) -> Vec<(String, Value)> {
         let program = &*self.rules.program;
         let mut machine = Machine::new(program, state, self.actor);

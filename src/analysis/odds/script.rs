@@ -14,7 +14,8 @@ use crate::game::{Call, Game, Prepared, Scripts};
 pub struct Question {
     /// What is rolled.
     pub call: Call,
-    /// Expressions, in which `result` is the call's. With none, the result is counted; for a text table, the row.
+    /// Expressions, in which `result` is the call's. With none, the result is counted; for a text
+    /// table, the row.
     pub of: Vec<String>,
 }
 

@@ -7,11 +7,13 @@ use super::probability::Probability;
 use crate::base::limits;
 use crate::engine::graph::FunctionId;
 
+/// A few values of the machine: arguments, results or registers.
 pub type Slots = SmallVec<[i64; 3]>;
 
 /// A state inside a function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FrameState {
+    /// Its place among the explorer's worlds.
     pub world: u32,
     pub actor: u32,
     /// The live ones, in order.

@@ -66,7 +66,8 @@ impl Totals {
 /// The sum of `count` dice: the polynomial `f` of one, to that power.
 ///
 /// `p = fⁿ` satisfies `p′f = n·p·f′`, which gives each coefficient from a few earlier ones. Written
-/// with `g = (1 − x)·f`, which has terms only where runs start and end, it is `p′·g·(1 − x) = n·p·(g′·(1 − x) + g)`.
+/// with `g = (1 − x)·f`, which has terms only where runs start and end, it is
+/// `p′·g·(1 − x) = n·p·(g′·(1 − x) + g)`.
 fn power(runs: &[Run], count: usize, bits: usize, budget: &mut Budget) -> Within<Totals> {
     let (least, greatest) = (runs[0].low, runs[runs.len() - 1].high);
     let length = (greatest - least) as usize * count + 1;
@@ -108,7 +109,8 @@ fn power(runs: &[Run], count: usize, bits: usize, budget: &mut Budget) -> Within
         let [gained, lost] = &mut sides;
         *gained -= &*lost;
         ways.push(&*gained / (place as u128 * first as u128));
-        sides.iter_mut().for_each(BigUint::set_zero);
+        gained.set_zero();
+        lost.set_zero();
     }
     // A plain die is the same upside down.
     for place in worked_out..length {
@@ -129,7 +131,9 @@ fn times_die(mut ways: Vec<BigUint>, runs: &[Run], origin: i64) -> Vec<BigUint> 
         let (low, width) = ((run.low - origin) as usize, (run.high - run.low) as usize + 1);
         for (place, sum) in after[low..].iter_mut().take(ways.len() + width - 1).enumerate() {
             let mut window = ways[place.min(ways.len() - 1)].clone();
-            place.checked_sub(width).into_iter().for_each(|out| window -= &ways[out]);
+            if place >= width {
+                window -= &ways[place - width];
+            }
             if !run.ways.is_one() {
                 window *= &run.ways;
             }
@@ -142,15 +146,17 @@ fn times_die(mut ways: Vec<BigUint>, runs: &[Run], origin: i64) -> Vec<BigUint> 
 /// The ways to pick each number of `count` things, up to `most`.
 pub fn binomials(count: usize, most: usize) -> Vec<BigUint> {
     let mut row = vec![BigUint::one()];
-    (0..most.min(count))
-        .for_each(|picked| row.push(&row[picked] * (count - picked) / (picked + 1)));
+    for picked in 0..most.min(count) {
+        row.push(&row[picked] * (count - picked) / (picked + 1));
+    }
     row
 }
 
 /// The sum of the `kept` highest of `count` dice.
 ///
 /// Take each face as the lowest one kept. Fewer than `kept` dice are above it, and only by how much
-/// they are above it is still open, so each face adds a polynomial in the die that is cut off there.
+/// they are above it is still open, so each face adds a polynomial in the die that is cut off
+/// there.
 fn highest(
     runs: &[Run],
     count: usize,
@@ -192,10 +198,9 @@ fn highest(
                 excess.resize(excess.len().max(1), BigUint::ZERO);
                 excess[0] += (&up_to_powers[short - 1] - too_few) * &above_in[above];
             }
-            ways[(face - least) as usize * kept..]
-                .iter_mut()
-                .zip(excess)
-                .for_each(|(sum, ways)| *sum += ways);
+            for (sum, ways) in ways[(face - least) as usize * kept..].iter_mut().zip(excess) {
+                *sum += ways;
+            }
             below_powers = up_to_powers;
         }
     }

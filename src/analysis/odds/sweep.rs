@@ -82,7 +82,8 @@ impl Sweep {
             }
             .band(&written, ty.kind);
             let Some(mut band) = band else { return Err(Problems(report.finish(&sources))) };
-            // An open end stops where the type does; a written value outside it is an error when it is tried.
+            // An open end stops where the type does; a written value outside it is an error when it
+            // is tried.
             if band.size() > 1 << 62 && !band.intersect(&ty.band).is_empty()
                 || ty.kind != Kind::Number
             {
@@ -95,7 +96,10 @@ impl Sweep {
                     grouped(limits::SWEEP_CELLS)
                 ));
                 return Err(problem
-                    .help("Give it two ends that are closer, as in `10..30`, or list its values, as in `5,10,15`.")
+                    .help(
+                        "Give it two ends that are closer, as in `10..30`, or list its \
+                         values, as in `5,10,15`.",
+                    )
                     .into());
             }
             axes.push(Axis {
@@ -148,17 +152,15 @@ impl Sweep {
             } else {
                 value.to_string()
             };
-            question
-                .call
-                .values
-                .iter_mut()
-                .filter(|(name, _)| *name == axis.name)
-                .for_each(|(_, own)| own.clone_from(&typed));
+            for (_, own) in question.call.values.iter_mut().filter(|(name, _)| *name == axis.name) {
+                own.clone_from(&typed);
+            }
         }
         question
     }
 
-    /// Each cell's odds, worked out on several cores. The cells share one budget, twice that of one question.
+    /// Each cell's odds, worked out on several cores. The cells share one budget, twice that of one
+    /// question.
     pub fn odds(&self, game: &Game) -> Result<Vec<Odds>, OddsError> {
         self.each(|question, budget| Odds::within(game, question, super::Detail::Counted, budget))
     }

@@ -37,7 +37,8 @@ struct Side<'g> {
 }
 
 impl Witness {
-    /// What each of the two makes of the dice, in words: what is counted, or the result and all else that differs.
+    /// What each of the two makes of the dice, in words: what is counted, or the result and all
+    /// else that differs.
     pub fn contrast(&self, question: &Question) -> [String; 2] {
         let aspect = |outcome: &Outcome, name: &str| Aspects::default().one(outcome, name);
         let differs = |name: &str| {
@@ -62,7 +63,8 @@ impl Witness {
         Self::search(games, question, false)
     }
 
-    /// For rulesets whose odds are equal: a roll in which both call for the same dice and come out differently.
+    /// For rulesets whose odds are equal: a roll in which both call for the same dice and come out
+    /// differently.
     pub fn with_equal_dice(
         games: [&Game; 2],
         question: &Question,
@@ -106,7 +108,8 @@ impl Witness {
             {
                 break;
             }
-            // The second takes the first one's dice where they fit, and adds those that it alone needs.
+            // The second takes the first one's dice where they fit, and adds those that it alone
+            // needs.
             let first = sides[0].run(attempt, &mut faces, &mut steps_left);
             let (mut queue, shared) = (Queue::of(&faces.thrown), faces.thrown.len());
             let second = sides[1].run(attempt, &mut queue.before(&mut faces), &mut steps_left);
@@ -119,7 +122,8 @@ impl Witness {
             {
                 continue;
             }
-            // The added dice may also fit a roll of the first, so see that the whole list still shows it.
+            // The added dice may also fit a roll of the first, so see that the whole list still
+            // shows it.
             let outcomes = sides.each_ref().map(|side| {
                 side.run(attempt, &mut Queue::of(&dice).before(Faces(&[])), &mut steps_left).0
             });
@@ -156,7 +160,8 @@ impl Side<'_> {
     }
 }
 
-/// Random faces that favour the ends, where rules have their special cases; and later, every sequence in turn.
+/// Random faces that favour the ends, where rules have their special cases; and later, every
+/// sequence in turn.
 struct Explore {
     generator: Generator,
     /// Each die's face and sides.

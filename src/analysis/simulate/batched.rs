@@ -1,5 +1,5 @@
-//! Many trials at once. Those in the same state are only a number, which each roll or call splits at
-//! random among its outcomes, just as if each trial had rolled for itself.
+//! Many trials at once. Those in the same state are only a number, which each roll or call splits
+//! at random among its outcomes, just as if each trial had rolled for itself.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -47,15 +47,18 @@ pub fn run(
 /// Outcomes to draw from, each with the chance of it or of any after it.
 type Chances<T> = Rc<[(T, f64)]>;
 
+/// The exact chances of a roll or call, which are worked out once enough trials have reached it.
 enum CachedChances<T> {
     Exact(Chances<T>),
-    /// How many trials have come this way, and how many it takes to try again for the exact outcomes.
+    /// How many trials have come this way, and how many it takes to try again for the exact
+    /// outcomes.
     Pending {
         seen: u64,
         next_try: u64,
     },
 }
 
+/// What all the groups of one batch use.
 struct Shared {
     generator: Generator,
     rolls: FxHashMap<RollQuery, CachedChances<usize>>,
@@ -63,7 +66,7 @@ struct Shared {
     calls: FxHashMap<CallKey, CachedChances<(usize, Tally)>>,
 }
 
-/// How many trials have each tally.
+/// The trials that are in one state: how many of them have each tally.
 struct TrialGroup<'s> {
     shared: &'s RefCell<Shared>,
     groups: SmallVec<[(Tally, u64); 1]>,
@@ -97,7 +100,9 @@ impl<T> CachedChances<T> {
             let outcomes = exactly(explorer);
             explorer.budget.work = whole - allowed + explorer.budget.work.max(0);
             let mut outcomes = outcomes.ok()?;
-            (1..outcomes.len()).rev().for_each(|later| outcomes[later - 1].1 += outcomes[later].1);
+            for later in (1..outcomes.len()).rev() {
+                outcomes[later - 1].1 += outcomes[later].1;
+            }
             *self = CachedChances::Exact(outcomes.into());
         }
         if let CachedChances::Exact(table) = self { Some(table.clone()) } else { None }
@@ -132,7 +137,9 @@ impl<'s> TrialGroup<'s> {
                         .map_or(1.0, |later| (1.0 - later.1 / table[place].1).clamp(0.0, 1.0));
                     let count =
                         Binomial::new(left, chance).map_or(left, |split| split.sample(words));
-                    drawn.extend((count > 0).then_some((place, tally, count)));
+                    if count > 0 {
+                        drawn.push((place, tally, count));
+                    }
                     (left, place) = (left - count, place + 1);
                 } else {
                     let point = words.random::<f64>() * table[place].1;
@@ -152,7 +159,13 @@ impl<'s> TrialGroup<'s> {
     /// Makes one group of those with the same tally.
     fn tidy(&mut self) {
         self.groups.sort_unstable_by_key(|(tally, _)| *tally);
-        self.groups.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+        self.groups.dedup_by(|next, kept| {
+            let is_same = next.0 == kept.0;
+            if is_same {
+                kept.1 += next.1;
+            }
+            is_same
+        });
     }
 }
 
@@ -167,7 +180,9 @@ impl Weight for TrialGroup<'_> {
     }
 
     fn shift(&mut self, by: Tally) {
-        self.groups.iter_mut().for_each(|(tally, _)| *tally = tally.plus(by));
+        for (tally, _) in &mut self.groups {
+            *tally = tally.plus(by);
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -202,24 +217,26 @@ impl Weight for TrialGroup<'_> {
                 thrown.push((pause.roll_once(&mut self.shared.borrow_mut().generator)?, tally));
             }
             thrown.sort_unstable();
-            return thrown.chunk_by(|a, b| a == b).try_for_each(|same| {
-                pause.rolled(&same[0].0, self.of(smallvec![(same[0].1, same.len() as u64)]))
-            });
+            for same in thrown.chunk_by(|a, b| a == b) {
+                let (values, tally) = &same[0];
+                pause.rolled(values, self.of(smallvec![(*tally, same.len() as u64)]))?;
+            }
+            return Ok(());
         };
         let (distribution, mut drawn) =
             (pause.explorer.distribution(&query)?, self.draw(&table, &mut pause.explorer.budget)?);
         drawn.sort_by_key(|(place, ..)| *place);
-        drawn.chunk_by(|a, b| a.0 == b.0).try_for_each(|same| {
-            pause.rolled(
-                &distribution.outcomes[same[0].0].0,
-                self.of(same.iter().map(|&(_, tally, count)| (tally, count)).collect()),
-            )
-        })
+        for same in drawn.chunk_by(|a, b| a.0 == b.0) {
+            let groups = same.iter().map(|&(_, tally, count)| (tally, count)).collect();
+            pause.rolled(&distribution.outcomes[same[0].0].0, self.of(groups))?;
+        }
+        Ok(())
     }
 
     fn call(mut self, pause: &mut PausedRun<Self>, key: CallKey) -> Result<(), OverBudget> {
         self.tidy();
-        // Only what is called again and again is worth knowing exactly: the whole question is for `odds`.
+        // Only what is called again and again is worth knowing exactly: the whole question is for
+        // `odds`.
         let table = pause.is_repeated(&key).then(|| {
             self.shared.borrow_mut().calls.entry(key.clone()).or_default().table(
                 self.size(),

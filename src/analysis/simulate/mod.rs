@@ -1,8 +1,8 @@
 //! Many trials of a question, for what is too large for exact odds.
 //!
 //! Trials are split into batches, each with dice of its own, so the counts depend on the seed and
-//! not on the number of threads. Where trials keep meeting in the same states, a batch moves through
-//! the rules as one group; where they do not, each trial runs by itself on the machine.
+//! not on the number of threads. Where trials keep meeting in the same states, a batch moves
+//! through the rules as one group; where they do not, each trial runs by itself on the machine.
 
 mod batched;
 mod single;
@@ -25,7 +25,8 @@ use single::{Counter, Singles};
 
 type Counts = BTreeMap<Ranked, u64>;
 
-/// A group costs much the same whatever its size, so there are few: enough to share among cores.
+/// A group costs much the same whatever its size, so there are few batches: enough to share among
+/// cores.
 const BATCHES: u64 = 16;
 const SMALLEST_BATCH: u64 = 1 << 20;
 const SINGLES_AT_ONCE: u64 = 1 << 10;
@@ -67,7 +68,8 @@ pub struct Count {
 }
 
 impl Simulation {
-    /// Runs trials for the game's character as they are now. `progress` is told each time that some more are done.
+    /// Runs trials for the game's character as they are now. `progress` is told each time that some
+    /// more are done.
     pub fn of(
         game: &Game,
         question: &Question,
@@ -91,7 +93,8 @@ impl Simulation {
         });
         // A group is given up once it has cost as much as the same trials would, one by one.
         let work = singles.work(generator([0, 0])).saturating_mul(sizes[0].1 as i64);
-        // A few trials may well miss the one that runs to the step limit, which a group pays for only once.
+        // A few trials may well miss the one that runs to the step limit, which a group pays for
+        // only once.
         let work = if may_run_long { work.max(Budget::USUAL.work / 8) } else { work };
         let budget = Budget { work: work.min(Budget::USUAL.work / 2), bytes: 96 << 20 };
         let plan = Plan::new(Script::new(game, question, Detail::Counted)?, &mut { budget }).ok();
@@ -102,7 +105,10 @@ impl Simulation {
                 .par_iter()
                 .with_max_len(1)
                 .map(|&(batch, size)| {
-                    let plan = plan.as_ref().filter(|_| !is_hopeless.load(Relaxed))?;
+                    if is_hopeless.load(Relaxed) {
+                        return None;
+                    }
+                    let plan = plan.as_ref()?;
                     let counts = batched::run(plan, size, generator([0, batch + 1]), budget).ok();
                     is_hopeless.fetch_or(batch == 0 && counts.is_none(), Relaxed);
                     counts
@@ -151,7 +157,9 @@ fn split(count: u64, size: u64) -> impl ParallelIterator<Item = (u64, u64)> {
 fn add(first: Counts, second: Counts) -> Result<Counts, Diagnostic> {
     let (mut larger, smaller) =
         if first.len() >= second.len() { (first, second) } else { (second, first) };
-    smaller.into_iter().for_each(|(outcome, count)| *larger.entry(outcome).or_default() += count);
+    for (outcome, count) in smaller {
+        *larger.entry(outcome).or_default() += count;
+    }
     check_outcomes(larger.len()).map(|()| larger)
 }
 

@@ -90,7 +90,9 @@ fn possible(dice: Dice, totals: &crate::base::band::Band, value: i64) -> Result<
 
 impl fmt::Display for Entry {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.dice.iter().try_for_each(|dice| write!(out, "{dice}="))?;
+        if let Some(dice) = self.dice {
+            write!(out, "{dice}=")?;
+        }
         out.write_str(&joined(&self.values, "+"))
     }
 }

@@ -32,7 +32,7 @@ impl Formula {
                 let highest = dice.ends().1;
                 reach.checked_add(scale.checked_abs()?.checked_mul(highest)?)
             });
-        reach.filter(|_| self.terms.len() <= Self::MOST_TERMS).map(|_| self)
+        (reach.is_some() && self.terms.len() <= Self::MOST_TERMS).then_some(self)
     }
 
     /// The highest total, or the lowest.

@@ -24,7 +24,8 @@ pub trait Roller {
     /// One physical die, from 1 to `sides`.
     fn face(&mut self, sides: u32) -> Result<u32, Box<Diagnostic>>;
 
-    /// A whole throw's total. `faces` is left holding each die, or nothing if only the total is known.
+    /// A whole throw's total. `faces` is left holding each die, or nothing if only the total is
+    /// known.
     #[inline(always)]
     fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
         throw.dice.throw(faces, |sides| self.face(sides))

@@ -7,7 +7,8 @@ use crate::base::limits;
 use crate::base::words::{clipped, joined, listed, nearest};
 use crate::engine::graph::*;
 
-/// Points a fault at the node where it arose or, if the compiler wrote that, at the one that called it.
+/// Points a fault at the node where it arose or, if the compiler wrote that, at the one that called
+/// it.
 #[cold]
 pub(super) fn placed(fault: Fault, function: &Function, at: usize) -> Fault {
     if !fault.labels.is_empty() || function.role == Role::Plumbing {

@@ -160,7 +160,9 @@ impl Machine<'_> {
                 .any(|phase| self.state.world.held[place].is_in(phase))
         };
         let place = self.matching(frame, instance).find(is_staying);
-        place.into_iter().for_each(|place| self.copy_keys(place, frame.base + keys.index()));
+        if let Some(place) = place {
+            self.copy_keys(place, frame.base + keys.index());
+        }
         Ok(place.is_some())
     }
 

@@ -89,7 +89,8 @@ impl Local<'_> {
             }
             Node::Return { values } => {
                 let mut index = 0;
-                // Not an iterator, which would be turned into vector code that is slower for so few.
+                // Not an iterator, which would be turned into vector code that is slower for so
+                // few.
                 while let Some(value) = values.get(index) {
                     self.results[index] = self.get(value);
                     index += 1;

@@ -41,7 +41,9 @@ impl Machine<'_> {
         observer: &mut impl Observer,
     ) -> Result<i64, Fault> {
         let formula = self.formula_of(frame, roll)?;
-        roll.readings.iter().for_each(|&(_, register)| self.set(frame, register, 0));
+        for &(_, register) in &roll.readings {
+            self.set(frame, register, 0);
+        }
         let mut total = formula.constant;
         for &(factor, dice) in &formula.terms {
             total += factor
@@ -89,7 +91,10 @@ impl Machine<'_> {
                 "A total was passed here in place of dice, so it has no faces to look at",
             );
             return Err(problem
-                .help("Pass the dice themselves, as in `best(3d6)`, or look at the pool where it is rolled.")
+                .help(
+                    "Pass the dice themselves, as in `best(3d6)`, or look at the pool \
+                     where it is rolled.",
+                )
                 .into());
         }
         Ok(formula)

@@ -38,7 +38,8 @@ impl Held {
     }
 }
 
-/// There is no clock here: timers count down, so that equal situations are equal whenever they arise.
+/// There is no clock here: timers count down, so that equal situations are equal whenever they
+/// arise.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct World {
     /// Options and party stats, and then each character's stats.
@@ -53,7 +54,8 @@ pub struct World {
     stats: u32,
 }
 
-/// Written out so that `clone_from` reuses the vectors, which every trial of a simulation relies on.
+/// Written out so that `clone_from` reuses the vectors, which every trial of a simulation relies
+/// on.
 impl Clone for World {
     fn clone(&self) -> Self {
         Self { values: self.values.clone(), held: self.held.clone(), ..*self }
@@ -81,7 +83,9 @@ impl World {
             (values.len() as u32, (program.variables.len() - values.len()) as u32);
         let mut world =
             Self { values, held: Vec::new(), party: party as u32, transcript: 0, shared, stats };
-        (0..party).for_each(|_| world.add_character(program));
+        for _ in 0..party {
+            world.add_character(program);
+        }
         world
     }
 
@@ -118,12 +122,16 @@ impl World {
     pub fn for_each_on_heap(&mut self, program: &Program, mut visit: impl FnMut(&mut i64)) {
         for variable in program.variables.values().filter(|variable| variable.ty.kind.is_on_heap())
         {
-            self.places(variable).for_each(|place| visit(&mut self.values[place]));
+            for place in self.places(variable) {
+                visit(&mut self.values[place]);
+            }
         }
         for held in &mut self.held {
             let fields = &program.condition(held.condition).fields;
             let slots = held.slots[Slot::field(0).index()..].iter_mut().zip(fields);
-            slots.filter(|(_, field)| field.ty.kind.is_on_heap()).for_each(|(slot, _)| visit(slot));
+            for (slot, _) in slots.filter(|(_, field)| field.ty.kind.is_on_heap()) {
+                visit(slot);
+            }
         }
     }
 }

@@ -51,17 +51,17 @@ impl Program {
         for (unit, counts) in self.functions.iter().flat_map(|function| &function.unit_counts) {
             self.vocabulary.note_count(*unit, counts);
         }
-        self.functions
-            .iter_mut()
-            .for_each(|function| (function.callers, function.effects) = Default::default());
+        for function in &mut self.functions {
+            (function.callers, function.effects) = Default::default();
+        }
         for caller in 0..self.functions.len() {
             let mut callees: Vec<FunctionId> =
                 self.functions[caller].nodes.iter().flat_map(|node| self.callees(node)).collect();
             callees.sort_unstable();
             callees.dedup();
-            callees.iter().for_each(|callee| {
-                self.functions[callee.index()].callers.push(FunctionId(caller as u32))
-            });
+            for callee in &callees {
+                self.functions[callee.index()].callers.push(FunctionId(caller as u32));
+            }
             self.functions[caller].callees = callees;
         }
         let mut pending: Vec<_> = self
@@ -129,7 +129,8 @@ impl Program {
 
     /// A cycle of calls that leads to `function`: each of its functions, in the order called.
     pub fn cycle_before(&self, function: FunctionId) -> Option<Vec<FunctionId>> {
-        // Walking back through callers that can still be reached from a cycle must come round to one.
+        // Walking back through callers that can still be reached from a cycle must come round to
+        // one.
         let recursive = self.after_cycles();
         let (mut walked, mut next) = (Vec::new(), function);
         while !walked.contains(&next) {

@@ -1,4 +1,5 @@
-//! The nodes of the graph. What each one does is written once, in `eval`.
+//! The nodes of the graph. `eval` runs them, and `description` says what each does for the passes
+//! that do not.
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,8 @@ use crate::base::band::Band;
 use crate::base::source::Span;
 use crate::engine::dice::{Dice, Entry};
 
-/// With a plain tag, because the machine's speed is that of telling nodes apart.
+/// One instruction. Its tag is a plain byte, because the machine spends most of its time on
+/// dispatch.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Node {

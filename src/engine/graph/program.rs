@@ -113,7 +113,8 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    /// The value of this name, if a condition can go by it: `per` fields say which one is held, and not what it is.
+    /// The value of this name, if a condition can go by it: `per` fields say which one is held, and
+    /// not what it is.
     pub fn place_of(&self, key: &str, vocabulary: &Vocabulary) -> Option<i64> {
         vocabulary.set(self.ty.kind)?.place(key).filter(|&place| !self.per && self.ty.admits(place))
     }

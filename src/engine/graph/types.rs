@@ -216,8 +216,8 @@ impl Vocabulary {
         }
     }
 
-    /// A time that the rules give, in the unit that they count such times in: "20 rounds" where they
-    /// roll `5d6 rounds`, and not "2 minutes". The largest such unit that fits is taken.
+    /// A time that the rules give, in the unit that they count such times in: "20 rounds" where
+    /// they roll `5d6 rounds`, and not "2 minutes". The largest such unit that fits is taken.
     pub fn timer(&self, seconds: i64) -> String {
         let fits = |&(&unit, &most): &(&i64, &i64)| {
             seconds % unit == 0 && (1..=most).contains(&(seconds / unit))
@@ -228,7 +228,8 @@ impl Vocabulary {
         }
     }
 
-    /// Of two units of one length, a game's own name reads better for a few, the usual one for many.
+    /// Of two units of one length, a game's own name reads better for a few, the usual one for
+    /// many.
     fn in_unit(&self, seconds: i64, unit: i64) -> String {
         let mut names = self.units.iter().filter(|named| *named.1 == unit);
         let name = if seconds / unit < 10 { names.next_back() } else { names.next() };

@@ -21,11 +21,13 @@ struct Totals {
     waited: f64,
 }
 
-/// Timers cause gains and gains cause timers. Counts that still grow after this many rounds have no bound.
+/// Timers cause gains and gains cause timers. Counts that still grow after this many rounds have no
+/// bound.
 const ROUNDS: usize = 6;
 
 impl<'a> Frequency<'a> {
-    /// `reachable` starts with the entry, and has callers before their callees except round a cycle.
+    /// `reachable` starts with the entry, and has callers before their callees except round a
+    /// cycle.
     pub fn of(
         program: &'a Program,
         reachable: &[FunctionId],
@@ -207,7 +209,7 @@ impl<'a> Frequency<'a> {
     }
 }
 
-/// A product in which never times without bound is never.
+/// A product in which 0 times infinity is 0: what never runs costs nothing.
 fn product(first: f64, second: f64) -> f64 {
     if first == 0.0 || second == 0.0 { 0.0 } else { first * second }
 }

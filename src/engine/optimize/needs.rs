@@ -44,6 +44,7 @@ struct Facts<'a> {
     program: &'a Program,
     ranges: &'a Ranges,
     widths: &'a Widths,
+    /// For each function, whether calling it can pass the limit on depth.
     deep: &'a [bool],
     /// For each condition, whether one of its handlers can gain it.
     reenters: &'a [bool],
@@ -51,6 +52,7 @@ struct Facts<'a> {
     keeps: Keeps,
 }
 
+/// Sets `flag`, and sets `grew` if that changed it.
 fn mark(flag: &mut bool, grew: &mut bool) {
     *grew |= !std::mem::replace(flag, true);
 }

@@ -14,8 +14,9 @@ pub struct Bounds {
 
 /// Within this no sum or product has overflowed, with room for the rounding of the bounds.
 const SAFE: f64 = (1_u64 << 61) as f64;
-/// The step limit lets a run add something this small too seldom to get past [`RUNNING_TOTAL`].
+/// The step limit lets a run add a term this small too seldom to get past [`RUNNING_TOTAL`].
 pub const SMALL: f64 = (1_u64 << 30) as f64;
+/// The bound on a sum of small terms, however many of them a run adds.
 pub const RUNNING_TOTAL: f64 = (1_u64 << 56) as f64;
 
 /// The least and the greatest that a value can be. It is empty until some value is seen.
@@ -127,7 +128,8 @@ impl Range {
         Self::between(low, high)
     }
 
-    /// Whether it is certain to be of a type. Bounds this large have been rounded, so they prove nothing.
+    /// Whether it is certain to be of a type. Bounds this large have been rounded, so they prove
+    /// nothing.
     pub fn fits(self, ty: &Type) -> bool {
         let exact = |bound: f64, open: i64| {
             if bound.abs() < SMALL * SMALL / 1024.0 { bound as i64 } else { open }

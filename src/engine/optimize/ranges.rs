@@ -6,7 +6,8 @@ use crate::engine::dice::Dice;
 use crate::engine::eval::World;
 use crate::engine::graph::*;
 
-/// After this many passes a bound that still moves is moved in leaps.
+/// After this many passes a bound that still moves jumps to the next of a few fixed values, so that
+/// the analysis ends.
 const PATIENT_PASSES: usize = 3;
 
 pub struct Ranges {
@@ -71,11 +72,9 @@ impl Ranges {
             for step in 0..reachable.len() {
                 let id = reachable
                     [if ranges.pass.is_multiple_of(2) { step } else { reachable.len() - 1 - step }];
-                program
-                    .function(id)
-                    .nodes
-                    .iter()
-                    .for_each(|node| ranges.follow(program, heap, id, node));
+                for node in &program.function(id).nodes {
+                    ranges.follow(program, heap, id, node);
+                }
             }
             ranges.pass += 1;
         }
@@ -285,6 +284,7 @@ impl Ranges {
         }
     }
 
+    /// Where a sum of modifiers can lie. It also passes each condition's keys to its `gives`.
     fn bonus(&mut self, program: &Program) -> Range {
         let mut total = Range::only(0);
         for (index, condition) in program.conditions.values().enumerate() {
@@ -311,6 +311,7 @@ impl Ranges {
         total
     }
 
+    /// Where the total of some dice can lie.
     fn total(&self, heap: &Heap, id: FunctionId, source: &DiceSource) -> Range {
         let formula = match *source {
             DiceSource::Fixed(dice) => crate::engine::dice::Formula::of(dice),

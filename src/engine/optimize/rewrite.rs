@@ -32,19 +32,17 @@ pub fn rewrite(mut function: Function, id: FunctionId, needs: &Needs) -> Functio
             function.spans.push(span);
         }
         falls_to = node.falls_through().then(|| leads_to(at + 1));
-        node.targets_mut()
-            .iter_mut()
-            .for_each(|target| *target = NodeId(leads_to(target.index()) as u32));
+        for target in node.targets_mut() {
+            *target = NodeId(leads_to(target.index()) as u32);
+        }
         blank_unneeded(&mut node, id, needs);
         moved_to[at] = NodeId(function.nodes.len() as u32);
         function.nodes.push(node);
         function.spans.push(span);
     }
-    function
-        .nodes
-        .iter_mut()
-        .flat_map(Node::targets_mut)
-        .for_each(|target| *target = moved_to[target.index()]);
+    for target in function.nodes.iter_mut().flat_map(Node::targets_mut) {
+        *target = moved_to[target.index()];
+    }
     function
 }
 
@@ -52,11 +50,11 @@ pub fn rewrite(mut function: Function, id: FunctionId, needs: &Needs) -> Functio
 #[expect(clippy::wildcard_enum_match_arm, reason = "the other nodes need all their operands")]
 fn blank_unneeded(node: &mut Node, id: FunctionId, needs: &Needs) {
     let blank = |operands: &mut [Operand], is_needed: &dyn Fn(usize) -> bool| {
-        operands
-            .iter_mut()
-            .enumerate()
-            .filter(|(index, _)| !is_needed(*index))
-            .for_each(|(_, operand)| *operand = 0.into());
+        for (index, operand) in operands.iter_mut().enumerate() {
+            if !is_needed(index) {
+                *operand = 0.into();
+            }
+        }
     };
     match node {
         Node::Call { function, arguments, .. } => {
