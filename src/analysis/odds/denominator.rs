@@ -171,3 +171,33 @@ impl Scratch {
         *sum += &self.0;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn products_and_common_multiples_are_exact() {
+        let (sixes, twenty) = (Denominator::power(6, 2), Denominator::power(20, 1));
+        assert_eq!(sixes.times(&twenty), Denominator::power(720, 1));
+        assert_eq!(sixes.common_multiple(&twenty), Denominator::power(180, 1));
+        assert_eq!(Denominator::power(180, 1).over(&twenty), BigUint::from(9_u32));
+        assert_eq!(Denominator::power(97, 30).value(), BigUint::from(97_u32).pow(30));
+    }
+
+    #[test]
+    fn only_what_all_numerators_share_is_cancelled() {
+        let shared = BigUint::from(3_u32).pow(90) * 2_u32;
+        let (mut first, mut second) = (&shared * 4_u32, &shared * 15_u32);
+        let left = Denominator::power(6, 100).cancel(&mut [&mut first, &mut second]);
+        assert_eq!([first, second], [4_u32, 15].map(BigUint::from));
+        assert_eq!(left, Denominator::power(2, 99).times(&Denominator::power(3, 10)));
+    }
+
+    #[test]
+    fn a_ratio_is_found_of_numbers_too_large_for_floats() {
+        let huge = BigUint::from(7_u32).pow(1000);
+        assert_eq!(ratio(&huge, &(&huge * 4_u32)), 0.25);
+        assert_eq!(ratio(&BigUint::one(), &huge), 0.0);
+    }
+}

@@ -95,3 +95,40 @@ pub fn add_pool(
     }
     Ok((done, denominator))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::band::Band;
+
+    /// What throwing three d4 in every possible way gives.
+    fn enumerated(dice: Dice, factor: i64, readings: &[Reading]) -> Ways {
+        let mut ways = Ways::default();
+        for throw in 0..64 {
+            let kept = dice.kept_faces(&[throw % 4 + 1, throw / 4 % 4 + 1, throw / 16 + 1]);
+            let mut values = RollValues::from_slice(&[factor * kept.iter().sum::<i64>()]);
+            for reading in readings {
+                values.push(kept.iter().fold(0, |so_far, &face| reading.with(so_far, face)));
+            }
+            *ways.entry(values).or_default() += 1_u32;
+        }
+        ways
+    }
+
+    #[test]
+    fn joint_odds_equal_enumeration() {
+        let all = [Reading::Count(Band::between(3, 4)), Reading::Highest, Reading::Lowest];
+        for keep in [Keep::All, Keep::Highest(2), Keep::Lowest(1)] {
+            for (factor, readings) in [(0, &all[..1]), (1, &all[..1]), (-2, &all[..])] {
+                let dice = Dice { count: 3, keep, ..Dice::die(4) };
+                let start =
+                    Ways::from_iter([(smallvec::smallvec![0; 1 + readings.len()], BigUint::one())]);
+                let (mut ways, denominator) =
+                    add_pool(start, factor, dice, readings, &mut { Budget::USUAL }).unwrap();
+                ways.retain(|_, ways| *ways != BigUint::ZERO);
+                assert_eq!(ways, enumerated(dice, factor, readings), "{dice} times {factor}");
+                assert_eq!(denominator, Denominator::power(4, 3));
+            }
+        }
+    }
+}

@@ -206,3 +206,42 @@ fn highest(
     }
     Ok(Totals { least: least * kept as i64, ways })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ways(dice: Dice) -> (i64, Vec<u64>) {
+        let (totals, denominator) = totals(dice, &mut { Budget::USUAL }).unwrap();
+        assert_eq!(totals.ways.iter().sum::<BigUint>(), denominator.value());
+        (totals.least, totals.ways.iter().map(|ways| ways.to_u64().unwrap()).collect())
+    }
+
+    #[test]
+    fn plain_dice_give_the_known_counts() {
+        let three = vec![1, 3, 6, 10, 15, 21, 25, 27, 27, 25, 21, 15, 10, 6, 3, 1];
+        assert_eq!(ways(Dice { count: 3, ..Dice::die(6) }), (3, three));
+    }
+
+    #[test]
+    fn keeping_the_lowest_mirrors_keeping_the_highest() {
+        let keeping = |keep| ways(Dice { count: 4, keep, ..Dice::die(6) });
+        let mut best = vec![1, 4, 10, 21, 38, 62, 91, 122, 148, 167, 172, 160, 131, 94, 54, 21];
+        assert_eq!(keeping(Keep::Highest(3)), (3, best.clone()));
+        best.reverse();
+        assert_eq!(keeping(Keep::Lowest(3)), (3, best));
+        assert_eq!(keeping(Keep::Highest(0)), (0, vec![1]));
+    }
+
+    #[test]
+    fn an_exploding_die_never_stops_on_its_top_face() {
+        let (least, ways) = ways(Dice { explodes: true, ..Dice::die(2) });
+        assert_eq!((least, ways[1], ways[0]), (1, 0, 2 * ways[2]));
+    }
+
+    #[test]
+    fn work_past_the_budget_is_refused() {
+        let mut small = Budget { work: 1000, ..Budget::USUAL };
+        assert!(totals(Dice { count: 100, ..Dice::die(100) }, &mut small).is_err());
+    }
+}

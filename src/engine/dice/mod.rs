@@ -211,3 +211,55 @@ impl fmt::Display for Dice {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The total, which must take all of `faces`.
+    fn thrown(dice: Dice, faces: &[u32]) -> i64 {
+        let mut faces = Faces(faces);
+        let total = dice.throw(&mut Vec::new(), |sides| faces.face(sides)).unwrap();
+        assert!(faces.0.is_empty());
+        total
+    }
+
+    #[test]
+    fn only_the_kept_dice_count() {
+        let keeping = |keep| thrown(Dice { count: 4, keep, ..Dice::die(6) }, &[2, 6, 1, 4]);
+        assert_eq!([0, 1, 2, 3, 9].map(|kept| keeping(Keep::Highest(kept))), [0, 6, 10, 12, 13]);
+        assert_eq!([0, 1, 2, 3, 9].map(|kept| keeping(Keep::Lowest(kept))), [0, 1, 3, 7, 13]);
+    }
+
+    #[test]
+    fn a_die_explodes_on_its_top_face_up_to_the_limit() {
+        let dice = Dice { explodes: true, ..Dice::die(6) };
+        assert_eq!(thrown(dice, &[6, 6, 2]), 14);
+        assert_eq!(thrown(dice, &vec![6; dice.most_throws() as usize]), dice.ends().1);
+        assert_eq!([5, 6, 7].map(|total| dice.totals().contains(total)), [true, false, true]);
+    }
+
+    #[test]
+    fn digits_are_read_as_tens_and_units() {
+        let dice = Dice { digits: true, ..Dice::die(6) };
+        assert_eq!(thrown(dice, &[3, 5]), 35);
+        assert_eq!((dice.ends(), dice.totals().size()), ((11, 66), 36));
+        assert_eq!([dice.to_string(), Dice::die(66).to_string()], ["d66", "d(66)"]);
+    }
+
+    #[test]
+    fn sizes_past_the_limits_are_refused() {
+        for (count, sides) in [(-1, 6), (limits::DICE + 1, 6), (1, 0), (1, limits::SIDES + 1)] {
+            assert!(Dice::default().sized(count, sides).is_err());
+        }
+        assert_eq!(Dice::default().sized(0, 6).unwrap().ends(), (0, 0));
+    }
+
+    #[test]
+    fn a_negative_factor_turns_a_formula_round() {
+        let formula = Formula::of(Dice::die(6)).plus(-10, &Formula::of(Dice::die(4))).unwrap();
+        assert_eq!(formula.to_string(), "d6-d4*10");
+        assert_eq!([formula.extreme(false), formula.extreme(true)], [-39, -4]);
+        assert_eq!(formula.plus(i64::MAX, &Formula::of(Dice::die(2))), None);
+    }
+}

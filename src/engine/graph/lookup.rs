@@ -99,3 +99,31 @@ impl Lookup {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Decision::Case;
+
+    #[test]
+    fn keys_beyond_the_ends_belong_to_the_first_and_last_runs() {
+        // Runs that are close together are indexed directly, and the others are searched.
+        for last in [10, 1_000_000] {
+            let mut lookup = Lookup::default();
+            lookup.add_level(vec![(i64::MIN, Case(0)), (3, Case(1)), (last, Case(2))]);
+            let keys = [i64::MIN, 2, 3, last - 1, last, i64::MAX];
+            assert_eq!(keys.map(|key| lookup.find(|_| key)), [0, 0, 1, 1, 2, 2]);
+            assert_eq!(lookup.extents(1), [(2, last)]);
+        }
+    }
+
+    #[test]
+    fn a_second_key_is_read_only_where_the_first_does_not_decide() {
+        let mut lookup = Lookup::default();
+        let second = lookup.add_level(vec![(0, Case(1)), (5, Case(2))]);
+        lookup.add_level(vec![(0, Case(0)), (1, second)]);
+        let find = |keys: &[i64]| lookup.find(|position| keys[position]);
+        assert_eq!([find(&[0]), find(&[1, 4]), find(&[9, 5])], [0, 1, 2]);
+        assert_eq!(lookup.extents(2), [(0, 1), (4, 5)]);
+    }
+}

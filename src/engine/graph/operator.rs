@@ -107,3 +107,54 @@ impl Operator {
             .collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Operator::*;
+
+    const COMPARISONS: [Operator; 6] = [Equal, NotEqual, Less, AtMost, Greater, AtLeast];
+
+    #[test]
+    fn division_rounds_down() {
+        let quotients =
+            [(7, 2), (-7, 2), (7, -2), (-7, -2), (-6, 2)].map(|(a, b)| Divide.apply(a, b));
+        assert_eq!(quotients, [3, -4, -4, 3, -3].map(Some));
+        assert_eq!(Divide.apply(1, 0), None);
+    }
+
+    #[test]
+    fn no_result_overflows_or_lands_on_none() {
+        assert_eq!(Add.apply(GREATEST, 1), None);
+        assert_eq!(Subtract.apply(LEAST, 1), None);
+        assert_eq!(Multiply.apply(1 << 62, -2), None);
+    }
+
+    #[test]
+    fn a_comparison_holds_for_just_what_it_accepts() {
+        assert_eq!(COMPARISONS.map(|it| it.holds(1, 2)), [false, true, true, true, false, false]);
+        assert_eq!(COMPARISONS.map(|it| it.holds(2, 2)), [true, false, false, true, false, true]);
+        for comparison in COMPARISONS {
+            for value in [LEAST, 1, 2, 3, GREATEST] {
+                assert_eq!(comparison.accepted(2).contains(value), comparison.holds(value, 2));
+            }
+        }
+    }
+
+    #[test]
+    fn a_range_has_every_result() {
+        let bands = [(-7, -2), (-3, 4), (0, 0), (1, 9)].map(|(low, high)| Band::between(low, high));
+        for operator in [Add, Subtract, Multiply, Divide, Min, Max, Less] {
+            for left in &bands {
+                for right in &bands {
+                    let range = operator.range(left, right);
+                    for a in left.values() {
+                        for result in right.values().filter_map(|b| operator.apply(a, b)) {
+                            assert!(range.contains(result), "{left} {operator:?} {right}");
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

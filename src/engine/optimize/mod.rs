@@ -10,6 +10,8 @@ mod needs;
 mod range;
 mod ranges;
 mod rewrite;
+#[cfg(test)]
+mod tests;
 mod trim;
 
 pub use inline::inline;

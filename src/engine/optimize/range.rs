@@ -138,3 +138,37 @@ impl Range {
         (ty.optional || !self.none) && (self.is_empty() || ty.band.covers(&band))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn applied(operator: Operator, left: (f64, f64), right: (f64, f64)) -> (f64, f64) {
+        let [left, right] = [left, right].map(|(low, high)| Range::between(low, high));
+        let range = Range::apply(operator, left, right);
+        (range.low, range.high)
+    }
+
+    #[test]
+    fn a_running_total_stays_one_when_small_terms_are_added_or_it_is_divided() {
+        let total = (0.0, RUNNING_TOTAL);
+        assert_eq!(applied(Operator::Add, total, (1.0, 1000.0)), (1.0, RUNNING_TOTAL));
+        assert_eq!(applied(Operator::Subtract, total, (-1000.0, 2.0)), (-2.0, RUNNING_TOTAL));
+        assert_eq!(applied(Operator::Divide, total, (10.0, 10.0)), total);
+        assert_eq!(applied(Operator::Add, total, total), (0.0, 2.0 * RUNNING_TOTAL));
+    }
+
+    #[test]
+    fn signs_are_followed_through_products_and_quotients() {
+        assert_eq!(applied(Operator::Multiply, (-2.0, 3.0), (-5.0, 4.0)), (-15.0, 12.0));
+        assert_eq!(applied(Operator::Divide, (3.0, 10.0), (-2.0, 2.0)), (-10.0, 10.0));
+    }
+
+    #[test]
+    fn what_may_overflow_is_not_safe() {
+        let large = Range::only(1 << 40);
+        assert!(!Range::apply(Operator::Multiply, large, large).is_safe());
+        assert!(!Range::apply(Operator::Add, Range::ANY, Range::only(1)).is_safe());
+        assert!(Range::apply(Operator::Add, large, large).is_safe());
+    }
+}
