@@ -25,19 +25,23 @@ const LETTER: Point = Point { x: 7.9, y: 16. };
 
 /// Of the steps and edges that a roll took. A width marks them as well as a colour, and an arrow's
 /// head grows with it.
-const TAKEN_STEP: &str = concat!(r##" style="stroke: #a35200; stroke-width: 4""##);
+const TAKEN_STEP: &str = r##" style="stroke: #a35200; stroke-width: 4""##;
 const TAKEN_EDGE: &str = r##" style="stroke: #a35200; stroke-width: 2.2""##;
 
-const STYLE: &str = r##"<style>
+const STYLE: &str = concat!(
+    r##"<style>
 text { font: 13px "DejaVu Sans Mono", Menlo, Consolas, monospace; text-anchor: middle; fill: #222 }
 .place { text-anchor: start; fill: #666 }
 .halo { stroke: #fafafa; stroke-width: 5; stroke-linejoin: round }
 .edge { fill: none; stroke: #666; stroke-width: 1.2 }
 </style>
-<marker id="head" markerWidth="8" markerHeight="6" refX="8" refY="3" orient="auto"><path d="M0 0L8 3L0 6z" fill="#666"/></marker>
-<marker id="tail" markerWidth="8" markerHeight="6" refX="0" refY="3" orient="auto"><path d="M8 0L0 3L8 6z" fill="#666"/></marker>
+<marker id="head" markerWidth="8" markerHeight="6" refX="8" refY="3" orient="auto">"##,
+    r##"<path d="M0 0L8 3L0 6z" fill="#666"/></marker>
+<marker id="tail" markerWidth="8" markerHeight="6" refX="0" refY="3" orient="auto">"##,
+    r##"<path d="M8 0L0 3L8 6z" fill="#666"/></marker>
 <rect width="100%" height="100%" fill="#fff"/>
-"##;
+"##
+);
 
 impl Picture {
     /// An image with a panel for each section; a call links to its panel. It is refused past 2,000

@@ -1,7 +1,12 @@
 //! The checks of `tests/it/odds.rs` for parties, which only the crate itself can put in a [`Game`].
 
+use crate::analysis::odds::{Odds, Outcome, Question};
+use crate::analysis::simulate::{Simulation, Trials};
+use crate::base::diagnostic::Diagnostic;
+use crate::engine::dice::{Faces, Generator, Roller};
 use crate::engine::eval::World;
-use crate::*;
+use crate::engine::graph::Value;
+use crate::game::{Call, Game, Rules};
 
 #[path = "../../../tests/it/odds_oracle.rs"]
 mod oracle;

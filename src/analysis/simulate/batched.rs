@@ -9,7 +9,7 @@ use rand_distr::{Binomial, Distribution as _};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::Counts;
+use super::counts::Counts;
 use crate::analysis::odds::{
     Budget, CallKey, Explorer, OverBudget, PausedRun, Plan, RollQuery, Slots, Tally, Weight, ratio,
 };

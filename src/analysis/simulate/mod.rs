@@ -5,25 +5,24 @@
 //! through the rules as one group; where they do not, each trial runs by itself on the machine.
 
 mod batched;
+mod counts;
 mod single;
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use crate::analysis::odds::{Budget, Detail, Outcome, Plan, Question, Ranked, Script};
+use crate::analysis::odds::{Budget, Detail, Outcome, Plan, Question, Script};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::limits;
 use crate::base::words::grouped;
 use crate::engine::dice::Generator;
 use crate::engine::optimize::Bounds;
 use crate::game::Game;
+use counts::{Counts, add};
 use single::{Counter, Singles};
-
-type Counts = BTreeMap<Ranked, u64>;
 
 /// A group costs much the same whatever its size, so there are few batches: enough to share among
 /// cores.
@@ -152,26 +151,6 @@ fn split(count: u64, size: u64) -> impl ParallelIterator<Item = (u64, u64)> {
     (0..count.div_ceil(size))
         .into_par_iter()
         .map(move |batch| (batch, size.min(count - batch * size)))
-}
-
-fn add(first: Counts, second: Counts) -> Result<Counts, Diagnostic> {
-    let (mut larger, smaller) =
-        if first.len() >= second.len() { (first, second) } else { (second, first) };
-    for (outcome, count) in smaller {
-        *larger.entry(outcome).or_default() += count;
-    }
-    check_outcomes(larger.len()).map(|()| larger)
-}
-
-fn check_outcomes(count: usize) -> Result<(), Diagnostic> {
-    if count > limits::OUTCOMES {
-        return Err(Diagnostic::error(format!(
-            "There are more than {} different outcomes",
-            grouped(limits::OUTCOMES)
-        ))
-        .help("Count something coarser with `--of`, such as `result / 1000`."));
-    }
-    Ok(())
 }
 
 impl Count {

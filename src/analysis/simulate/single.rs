@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Counts;
+use super::counts::{Counts, check_outcomes};
 use crate::analysis::odds::{Outcome, Script, Slots};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
@@ -77,7 +77,7 @@ impl Counter<'_> {
                 self.read_slots();
             }
         }
-        super::check_outcomes(self.by_slots.len().max(self.counts.len())).map(|()| self)
+        check_outcomes(self.by_slots.len().max(self.counts.len())).map(|()| self)
     }
 
     fn read_slots(&mut self) {
