@@ -1,15 +1,16 @@
 //! A picture of how something is decided, read from the compiled graph.
 //!
-//! A [`Picture`] has a [`Section`] for what was asked for, and one for each thing that it calls, each
-//! once. Steps are labelled with their source text and keep their place in it; the moves between
-//! registers are passed over. Text and JSON hold every step, and drawings cut long sections short.
-//! A user's text stays text in every format.
+//! A [`Picture`] has a [`Section`] for what was asked for, and one for each thing that it calls,
+//! each once. Steps are labelled with their source text and keep their place in it; the moves
+//! between registers are passed over. Text and JSON hold every step, and drawings cut long sections
+//! short. A user's text stays text in every format.
 
 mod abridge;
 mod dot;
 mod flow;
 mod mermaid;
 mod path;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod read;
 #[cfg(feature = "cli")]
 mod svg;

@@ -3,15 +3,16 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::flow::{self, Reading, Ways};
+use super::flow::{self, Shown, Ways};
 use super::{Edge, Picture, Section, Step, StepKind};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};
 use crate::base::words::{clipped, joined, name_key, typed_key};
 use crate::engine::graph::{
-    CallableKind, ConditionId, DiceSource, Function, FunctionId, Node, NodeId, Note, Program, Role,
-    Slot,
+    Access, CallableKind, ConditionId, DiceSource, Flow, Function, FunctionId, Node, NodeId, Note,
+    Program, Role, Slot,
 };
-use crate::{Diagnostic, Rules};
+use crate::game::Rules;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Subject {
@@ -78,7 +79,8 @@ impl Reader<'_> {
         first.is_some_and(|(word, rest)| word.eq_ignore_ascii_case(keyword) && rest.contains('='))
     }
 
-    /// A call with the `let NAME =` before it, if that keeps all its results. No node stands for such a `let`.
+    /// A call with the `let NAME =` before it, if that keeps all its results. No node stands for
+    /// such a `let`.
     fn with_record_let(&self, call: Span) -> Option<Span> {
         let text = &self.sources.get(call.file)?.text;
         let before = text[..call.start as usize].trim_end().strip_suffix('=')?.trim_end();
@@ -109,9 +111,12 @@ impl Reader<'_> {
 
     /// What a function calls that the rules spell out, in the order of its nodes.
     fn written_callees(&self, id: FunctionId) -> Vec<FunctionId> {
-        let called = self.program.function(id).nodes.iter().filter_map(|node| match node {
-            Node::Call { function, .. } => Some(*function),
-            _ => None,
+        let called = self.program.function(id).nodes.iter().filter_map(|node| {
+            if let Flow::Call { function, .. } = node.describe().flow {
+                Some(function)
+            } else {
+                None
+            }
         });
         called.filter(|&callee| self.program.function(callee).role != Role::Plumbing).collect()
     }
@@ -169,17 +174,19 @@ impl Reader<'_> {
             }
             Role::Callable(kind) => heading(kind.keyword(), &function.name, &names),
             Role::Formula => format!("default {}", function.name),
-            _ => function.name.clone(),
+            Role::Handler | Role::Script | Role::Plumbing => function.name.clone(),
         };
         let keys = if names.is_empty() { "the roll".into() } else { joined(names, ", ") };
-        let readings = (0..function.nodes.len()).map(|at| self.node(function, at, &keys)).collect();
+        let nodes_shown =
+            (0..function.nodes.len()).map(|at| self.node(function, at, &keys)).collect();
         let (nodes, edges) =
-            flow::connect(self.step(StepKind::Start, title, function.span), readings);
+            flow::connect(self.step(StepKind::Start, title, function.span), nodes_shown);
         Section { name: function.name.clone(), nodes, edges }
     }
 
     /// `keys` is what a table's rows are chosen by.
-    fn node(&mut self, function: &Function, at: usize, keys: &str) -> Reading {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`action` words the others by their access")]
+    fn node(&mut self, function: &Function, at: usize, keys: &str) -> Shown {
         let (node, span) = (&function.nodes[at], function.spans[at]);
         let is_table = function.role == Role::Callable(CallableKind::Table);
         let next: Vec<usize> = node.successors(NodeId(at as u32)).map(NodeId::index).collect();
@@ -211,7 +218,7 @@ impl Reader<'_> {
             ),
             // `sum(party.level)` is a loop too, but reads as one value.
             Node::Each { exit, .. } if self.sources.text(span).ends_with(')') => {
-                return Reading::Pass(exit.index());
+                return Shown::Hidden(exit.index());
             }
             Node::Repeat { .. } | Node::Each { .. } => (
                 self.step(StepKind::Loop, self.words(span), span),
@@ -229,7 +236,7 @@ impl Reader<'_> {
             }
             _ => match (self.action(node, span, is_table), next.first()) {
                 (Some(step), Some(&next)) => (step, vec![(String::new(), next)]),
-                (_, next) => return Reading::Pass(next.copied().unwrap_or(function.nodes.len())),
+                (_, next) => return Shown::Hidden(next.copied().unwrap_or(function.nodes.len())),
             },
         };
         // `let die = d20` is one step, not a roll and then a name for it.
@@ -238,50 +245,59 @@ impl Reader<'_> {
             && matches!(**note, Note::Let { formula, .. } if formula == span)
             && let Some(named) = self.action(following, span, is_table)
         {
-            return Reading::Step(
-                Step { label: named.label, ..step },
-                vec![(String::new(), at + 2)],
-            );
+            return Shown::Step(Step { label: named.label, ..step }, vec![(String::new(), at + 2)]);
         }
-        Reading::Step(step, ways)
+        Shown::Step(step, ways)
     }
 
     /// The step for a node that has one way on, if a GM would care for it.
     fn action(&mut self, node: &Node, span: Span, is_table: bool) -> Option<Step> {
-        let (kind, label) = match node {
-            Node::Call { function, .. } => return Some(self.call(*function, span)),
-            Node::Roll(roll) => match &roll.dice {
-                DiceSource::Fixed(dice) => (StepKind::Roll, format!("roll {dice}")),
-                _ => (StepKind::Roll, format!("roll {}", self.words(span))),
-            },
-            Node::Store { .. } | Node::Increase { .. } | Node::Write { slot: Slot::PHASE, .. } => {
+        let description = node.describe();
+        if let Flow::Call { function, .. } = description.flow {
+            return Some(self.call(function, span));
+        }
+        let (kind, label) = match description.access {
+            Access::Rolls(roll) if let DiceSource::Fixed(dice) = roll.dice => {
+                (StepKind::Roll, format!("roll {dice}"))
+            }
+            Access::Rolls(_) => (StepKind::Roll, format!("roll {}", self.words(span))),
+            Access::Says => (StepKind::Say, self.words(span)),
+            Access::SetsVariable { .. }
+            | Access::AddsToVariable { .. }
+            | Access::SetsSlot { slot: Slot::PHASE, .. } => (StepKind::Change, self.words(span)),
+            Access::SetsSlot { slot: Slot::RENEWAL, .. } => return None,
+            Access::SetsSlot { .. } => (StepKind::Change, format!("set {}", self.words(span))),
+            Access::Nothing if let Node::Note(note) = node => self.note(note, span, is_table)?,
+            Access::Nothing
+                if matches!(node, Node::Copy { .. }) && self.starts_with(span, "set") =>
+            {
                 (StepKind::Change, self.words(span))
             }
-            Node::Copy { .. } if self.starts_with(span, "set") => {
-                (StepKind::Change, self.words(span))
-            }
-            Node::Write { slot: Slot::RENEWAL, .. } => return None,
-            Node::Write { .. } => (StepKind::Change, format!("set {}", self.words(span))),
-            Node::Note(note) => match **note {
-                Note::Say(_) => (StepKind::Say, self.words(span)),
-                Note::Let { name, formula, .. } => {
-                    (StepKind::Let, format!("let {} = {}", self.words(name), self.words(formula)))
-                }
-                Note::Matched if is_table => {
-                    let rest =
-                        self.sources.get(span.file)?.text[span.end as usize..].lines().next()?;
-                    let cells = self.words(Span {
-                        start: span.end,
-                        end: span.end + rest.len() as u32,
-                        ..span
-                    });
-                    (StepKind::Say, cells.trim_matches(['|', ' ']).into())
-                }
-                _ => return None,
-            },
-            _ => return None,
+            // What is read shows in the step that uses it, and the rest in the call that does it.
+            Access::Nothing
+            | Access::ActsAsOthers
+            | Access::ReadsVariable(_)
+            | Access::ReadsModifiers(_)
+            | Access::ReadsHeld { .. }
+            | Access::FindsFirstHeld(_)
+            | Access::Holds { .. }
+            | Access::Releases(_)
+            | Access::RunsTimers => return None,
         };
         Some(self.step(kind, label, span))
+    }
+
+    fn note(&self, note: &Note, span: Span, is_table: bool) -> Option<(StepKind, String)> {
+        if let Note::Let { name, formula, .. } = *note {
+            let label = format!("let {} = {}", self.words(name), self.words(formula));
+            return Some((StepKind::Let, label));
+        }
+        if !(is_table && matches!(note, Note::Matched)) {
+            return None;
+        }
+        let rest = self.sources.get(span.file)?.text[span.end as usize..].lines().next()?;
+        let cells = self.words(Span { start: span.end, end: span.end + rest.len() as u32, ..span });
+        Some((StepKind::Say, cells.trim_matches(['|', ' ']).into()))
     }
 
     fn call(&mut self, id: FunctionId, span: Span) -> Step {
@@ -295,9 +311,10 @@ impl Reader<'_> {
             ),
             None => (StepKind::Call, vec![Subject::Function(id)]),
         };
-        let label = match callee.role {
-            Role::Formula => format!("default {}", callee.name),
-            _ => self.words(self.with_record_let(span).unwrap_or(span)),
+        let label = if callee.role == Role::Formula {
+            format!("default {}", callee.name)
+        } else {
+            self.words(self.with_record_let(span).unwrap_or(span))
         };
         self.calling(self.step(kind, label, span), subjects)
     }

@@ -9,37 +9,43 @@ use layout::topo::layout::VisualGraph;
 
 use super::abridge::wrapped;
 use super::{Picture, Section, StepKind};
-use crate::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::escape::xml_text;
 use crate::base::words::grouped;
 
 /// The steps that one image may hold.
 const STEPS: usize = 2_000;
-/// The levels that a section's edges may cross in all. The time to lay them out grows with its square.
+/// The levels that a section's edges may cross in all. The time to lay them out grows with its
+/// square.
 const TANGLE: usize = 1_000;
 const PAGE_WIDTH: f64 = 1500.;
 const MARGIN: f64 = 16.;
 /// Of the 13px monospace font.
 const LETTER: Point = Point { x: 7.9, y: 16. };
 
-/// Of the steps and edges that a roll took. A width marks them as well as a colour, and an arrow's head grows with it.
+/// Of the steps and edges that a roll took. A width marks them as well as a colour, and an arrow's
+/// head grows with it.
 const TAKEN_STEP: &str = r##" style="stroke: #a35200; stroke-width: 4""##;
 const TAKEN_EDGE: &str = r##" style="stroke: #a35200; stroke-width: 2.2""##;
 
-const STYLE: &str = r##"<style>
+const STYLE: &str = concat!(
+    r##"<style>
 text { font: 13px "DejaVu Sans Mono", Menlo, Consolas, monospace; text-anchor: middle; fill: #222 }
 .place { text-anchor: start; fill: #666 }
 .halo { stroke: #fafafa; stroke-width: 5; stroke-linejoin: round }
 .edge { fill: none; stroke: #666; stroke-width: 1.2 }
 </style>
-<marker id="head" markerWidth="8" markerHeight="6" refX="8" refY="3" orient="auto"><path d="M0 0L8 3L0 6z" fill="#666"/></marker>
-<marker id="tail" markerWidth="8" markerHeight="6" refX="0" refY="3" orient="auto"><path d="M8 0L0 3L8 6z" fill="#666"/></marker>
+<marker id="head" markerWidth="8" markerHeight="6" refX="8" refY="3" orient="auto">"##,
+    r##"<path d="M0 0L8 3L0 6z" fill="#666"/></marker>
+<marker id="tail" markerWidth="8" markerHeight="6" refX="0" refY="3" orient="auto">"##,
+    r##"<path d="M8 0L0 3L8 6z" fill="#666"/></marker>
 <rect width="100%" height="100%" fill="#fff"/>
-"##;
+"##
+);
 
 impl Picture {
-    /// An image with a panel for each section; a call links to its panel. It is refused past 2,000 drawn steps,
-    /// or if its branches are too tangled to lay out quickly.
+    /// An image with a panel for each section; a call links to its panel. It is refused past 2,000
+    /// drawn steps, or if its branches are too tangled to lay out quickly.
     pub fn to_svg(&self) -> Result<String, Diagnostic> {
         let sections = self.drawable()?;
         let (mut panels, mut corner, mut page) =
@@ -110,12 +116,14 @@ pub struct Panel {
 fn image(name: &str, Point { x, y }: Point, panels: &str) -> String {
     let title = xml_text(&wrapped(name));
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{x:.0}\" height=\"{y:.0}\" viewBox=\"0 0 {x:.0} {y:.0}\">\n\
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{x:.0}\" height=\"{y:.0}\" \
+         viewBox=\"0 0 {x:.0} {y:.0}\">\n\
          <title>{title}</title>\n{STYLE}{panels}</svg>\n"
     )
 }
 
-/// How many levels a section's edges cross, with each step one level below the last that leads to it.
+/// How many levels a section's edges cross, with each step one level below the last that leads to
+/// it.
 fn tangle(section: &Section) -> usize {
     let mut levels = vec![0_usize; section.nodes.len()];
     for edge in section.edges.iter().filter(|edge| edge.from < edge.to) {
@@ -146,7 +154,8 @@ fn panel(index: usize, section: &Section) -> (String, Point) {
     let label_width =
         section.edges.iter().map(|edge| size_of(&edge.label).x + 12.).fold(0., f64::max);
     let mut spokes = Vec::new();
-    // So does its search for edges that lead back, unless each edge comes before those that follow on from it.
+    // So does its search for edges that lead back, unless each edge comes before those that follow
+    // on from it.
     let mut edges: Vec<_> = section.edges.iter().collect();
     edges.sort_by_key(|edge| edge.from.min(edge.to));
     for edge in &edges {
@@ -187,7 +196,8 @@ fn panel(index: usize, section: &Section) -> (String, Point) {
         let radius = if step.kind.is_end() || step.kind == StepKind::Start { 14 } else { 2 };
         let mark = if step.taken { TAKEN_STEP } else { "" };
         let shape = format!(
-            "<rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{:.0}\" height=\"{:.0}\" rx=\"{radius}\" fill=\"{colour}\" stroke=\"#555\"{mark}/>{}",
+            "<rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{:.0}\" height=\"{:.0}\" rx=\"{radius}\" \
+             fill=\"{colour}\" stroke=\"#555\"{mark}/>{}",
             size.x,
             size.y,
             text(centre, &step.label, "")
@@ -227,7 +237,8 @@ fn text(centre: Point, label: &str, attributes: &str) -> String {
     lines.collect()
 }
 
-/// Takes the edges and their labels from layout-rs, whose own writer cannot put several graphs in one image.
+/// Takes the edges and their labels from layout-rs, whose own writer cannot put several graphs in
+/// one image.
 struct Canvas {
     edges: String,
     labels: String,

@@ -3,38 +3,25 @@
 use std::rc::Rc;
 
 use super::budget::Within;
-use super::explorer::{End, Explorer, Place, Point, Slots, Steps, Weight};
-use super::mass::{Mass, Tally};
-use super::pause::Pause;
+use super::distribution::{Distribution, RollQuery};
+use super::explorer::Explorer;
+use super::lockstep::{PausedRun, Weight};
+use super::probability::{Probability, Tally};
 use super::reader::Detail;
-use super::spread::{Asked, Spread};
+use super::state::{CallKey, Destination, End, Exits, FrameState, Slots, StepRange};
 use crate::engine::eval::too_many_steps;
 use crate::engine::graph::{Function, FunctionId, Node, Role};
-
-/// All that a call's outcomes depend on.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CallKey {
-    pub function: FunctionId,
-    pub arguments: Slots,
-    pub actor: u32,
-    pub depth: u32,
-    /// What it can see of the world.
-    pub world: u32,
-}
-
-/// Each way in which a call ends.
-pub type Exits = Vec<(End, Mass, Steps)>;
 
 impl Explorer<'_> {
     pub(super) fn call_key(
         &mut self,
         function: FunctionId,
         arguments: Slots,
-        from: &Point,
+        from: &FrameState,
         depth: u32,
     ) -> Within<CallKey> {
         let (plan, actor) = (self.plan, from.actor);
-        plan.footprints.project(
+        plan.dependencies.project(
             function,
             actor as usize,
             &plan.program,
@@ -53,25 +40,29 @@ impl Explorer<'_> {
         if let Some(known) = self.calls.get(key) {
             return Ok(known.clone());
         }
-        let mut exits = self.flow(key, Mass::certain())?;
-        exits.iter_mut().for_each(|(_, mass, _)| mass.reduce());
-        self.budget.spend(exits.iter().map(|(_, mass, _)| mass.bytes()).sum())?;
-        self.budget
-            .hold(200 + exits.iter().map(|(_, mass, _)| 100 + mass.bytes()).sum::<usize>())?;
+        let mut exits = self.flow(key, Probability::certain())?;
+        for (_, probability, _) in exits.iter_mut() {
+            probability.reduce();
+        }
+        self.budget.spend(exits.iter().map(|(_, probability, _)| probability.bytes()).sum())?;
+        self.budget.hold(
+            200 + exits.iter().map(|(_, probability, _)| 100 + probability.bytes()).sum::<usize>(),
+        )?;
         Ok(self.calls.entry(key.clone()).or_insert(Rc::new(exits)).clone())
     }
 
-    pub fn spread(&mut self, asked: &Asked) -> Within<Rc<Spread>> {
-        if let Some(known) = self.spreads.get(asked) {
+    pub fn distribution(&mut self, query: &RollQuery) -> Within<Rc<Distribution>> {
+        if let Some(known) = self.distributions.get(query) {
             return Ok(known.clone());
         }
-        let spread = Rc::new(Spread::of(asked, &mut self.budget)?);
-        Ok(self.spreads.entry(asked.clone()).or_insert(spread).clone())
+        let distribution = Rc::new(Distribution::of(query, &mut self.budget)?);
+        Ok(self.distributions.entry(query.clone()).or_insert(distribution).clone())
     }
 }
 
-impl<W: Weight> Pause<'_, '_, W> {
-    /// Whether the same call can come up again: a script, and a scenario that a script calls, run once.
+impl<W: Weight> PausedRun<'_, '_, W> {
+    /// Whether the same call can come up again: a script, and a scenario that a script calls, run
+    /// once.
     pub fn is_repeated(&self, key: &CallKey) -> bool {
         let (caller, callee) =
             (self.frame().function, self.explorer.plan.program.function(key.function));
@@ -82,14 +73,20 @@ impl<W: Weight> Pause<'_, '_, W> {
 
     /// Takes `weight` through the call without keeping its outcomes.
     pub fn descend(&mut self, key: &CallKey, weight: W) -> Within<()> {
-        self.explorer
-            .flow(key, weight)?
-            .into_iter()
-            .try_for_each(|(end, weight, steps)| self.send(key, &end, steps, weight))
+        for (end, weight, steps) in self.explorer.flow(key, weight)? {
+            self.send(key, &end, steps, weight)?;
+        }
+        Ok(())
     }
 
     /// Sends `weight` on after the call has ended so.
-    pub fn send(&mut self, key: &CallKey, end: &End, steps: Steps, mut weight: W) -> Within<()> {
+    pub fn send(
+        &mut self,
+        key: &CallKey,
+        end: &End,
+        steps: StepRange,
+        mut weight: W,
+    ) -> Within<()> {
         let (place, tally, steps) = self.returned(key, end, steps)?;
         weight.shift(tally);
         self.arrive(place, steps, weight)
@@ -100,26 +97,27 @@ impl<W: Weight> Pause<'_, '_, W> {
         &mut self,
         key: &CallKey,
         end: &End,
-        steps: Steps,
-    ) -> Within<(Place, Tally, Steps)> {
+        steps: StepRange,
+    ) -> Within<(Destination, Tally, StepRange)> {
         let (steps, frame) = (self.steps.plus(steps), self.frame());
         let (End::Returned { results, world }, Node::Call { to, .. }) =
             (end, &frame.function.nodes[self.at])
         else {
-            // The caller's steps and the call's may together pass the limit before the call's own error.
+            // The caller's steps and the call's may together pass the limit before the call's own
+            // error.
             let end = if steps.pass_limit()? {
                 self.explorer.failed(too_many_steps().message)?
             } else {
                 end.clone()
             };
-            return Ok((Place::Ended(end), Tally::default(), steps));
+            return Ok((Destination::Ended(end), Tally::default(), steps));
         };
         let Explorer { plan, state, worlds, transcripts, budget, .. } = self.explorer;
         if *world == key.world {
             self.explorer.load_world(self.point.world);
         } else {
             let both = [self.point.world, *world].map(|number| &worlds[number as usize]);
-            plan.footprints.merge(
+            plan.dependencies.merge(
                 key.function,
                 key.actor as usize,
                 &plan.program,
@@ -140,56 +138,60 @@ impl<W: Weight> Pause<'_, '_, W> {
     }
 }
 
-impl Weight for Mass {
+impl Weight for Probability {
     fn add(&mut self, other: Self) {
-        Mass::add(self, other);
+        Probability::add(self, other);
     }
 
     fn shift(&mut self, by: Tally) {
         if by != Tally::default() {
-            self.terms.iter_mut().for_each(|(tally, _)| *tally = tally.plus(by));
+            for (tally, _) in &mut self.terms {
+                *tally = tally.plus(by);
+            }
         }
     }
 
     fn bytes(&self) -> usize {
-        Mass::bytes(self)
+        Probability::bytes(self)
     }
 
-    fn roll(self, pause: &mut Pause<Self>, asked: Asked) -> Within<()> {
-        let spread = pause.explorer.spread(&asked)?;
+    fn roll(self, pause: &mut PausedRun<Self>, query: RollQuery) -> Within<()> {
+        let distribution = pause.explorer.distribution(&query)?;
         let (denominator, is_certain) =
-            (self.denominator.times(&spread.denominator), self.is_certain());
+            (self.denominator.times(&distribution.denominator), self.is_certain());
         pause.explorer.budget.spend(
-            self.cost(&Mass::fraction(Default::default(), spread.denominator.clone()))
-                .saturating_mul(spread.outcomes.len()),
+            self.cost(&Probability::fraction(Default::default(), distribution.denominator.clone()))
+                .saturating_mul(distribution.outcomes.len()),
         )?;
-        for (read, ways) in &spread.outcomes {
+        for (read, ways) in &distribution.outcomes {
             let terms = self.terms.iter().map(|(tally, numerator)| {
                 (*tally, if is_certain { ways.clone() } else { numerator * ways })
             });
-            pause
-                .rolled(read, Mass { denominator: denominator.clone(), terms: terms.collect() })?;
+            pause.rolled(
+                read,
+                Probability { denominator: denominator.clone(), terms: terms.collect() },
+            )?;
         }
         Ok(())
     }
 
-    fn call(self, pause: &mut Pause<Self>, key: CallKey) -> Within<()> {
+    fn call(self, pause: &mut PausedRun<Self>, key: CallKey) -> Within<()> {
         if !pause.is_repeated(&key) && self.is_certain() {
             return pause.descend(&key, self);
         }
         let exits = pause.explorer.exits(&key)?;
         let mut scratch = std::mem::take(&mut pause.explorer.scratch);
-        for (end, mass, steps) in exits.iter() {
-            pause.explorer.budget.spend(self.cost(mass))?;
+        for (end, probability, steps) in exits.iter() {
+            pause.explorer.budget.spend(self.cost(probability))?;
             let (place, tally, steps) = pause.returned(&key, end, *steps)?;
             let shifted = (tally != Tally::default()).then(|| {
-                let mut shifted = mass.clone();
+                let mut shifted = probability.clone();
                 shifted.shift(tally);
                 shifted
             });
-            let sum = pause.weight_at(place, steps, Mass::default)?;
+            let sum = pause.weight_at(place, steps, Probability::default)?;
             let before = sum.bytes();
-            sum.add_product(&self, shifted.as_ref().unwrap_or(mass), &mut scratch);
+            sum.add_product(&self, shifted.as_ref().unwrap_or(probability), &mut scratch);
             let grown = sum.bytes() - before;
             pause.count_bytes(grown);
         }

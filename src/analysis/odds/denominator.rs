@@ -1,4 +1,5 @@
-//! Denominators as powers of primes, so that common multiples and lowest terms need no long division.
+//! Denominators as powers of primes, so that common multiples and lowest terms need no long
+//! division.
 
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
@@ -15,9 +16,14 @@ impl Denominator {
         let mut prime = 2;
         while base > 1 && exponent > 0 {
             prime = if prime * prime > base { base } else { prime };
-            let times = std::iter::from_fn(|| base.is_multiple_of(prime).then(|| base /= prime))
-                .count() as u32;
-            primes.extend((times > 0).then_some((prime, times * exponent)));
+            let mut times = 0;
+            while base.is_multiple_of(prime) {
+                base /= prime;
+                times += 1;
+            }
+            if times > 0 {
+                primes.push((prime, times * exponent));
+            }
             prime += 1;
         }
         Self(primes)
@@ -92,10 +98,11 @@ impl Denominator {
                     .iter()
                     .filter_map(|numerator| numerator.trailing_zeros())
                     .fold(u64::from(*exponent), u64::min);
-                numerators
-                    .iter_mut()
-                    .filter(|_| shift > 0)
-                    .for_each(|numerator| **numerator >>= shift);
+                if shift > 0 {
+                    for numerator in numerators.iter_mut() {
+                        **numerator >>= shift;
+                    }
+                }
                 *exponent -= shift as u32;
                 continue;
             }
@@ -113,10 +120,11 @@ impl Denominator {
                         .count() as u32
                         - 1;
                 }
-                numerators
-                    .iter_mut()
-                    .filter(|_| shared > 0)
-                    .for_each(|numerator| **numerator /= u64::from(*prime).pow(shared));
+                if shared > 0 {
+                    for numerator in numerators.iter_mut() {
+                        **numerator /= u64::from(*prime).pow(shared);
+                    }
+                }
                 *exponent -= shared;
                 if shared < at_once || shared == 0 {
                     break;
@@ -161,5 +169,35 @@ impl Scratch {
         self.0.clone_from(number);
         self.0 *= factor;
         *sum += &self.0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn products_and_common_multiples_are_exact() {
+        let (sixes, twenty) = (Denominator::power(6, 2), Denominator::power(20, 1));
+        assert_eq!(sixes.times(&twenty), Denominator::power(720, 1));
+        assert_eq!(sixes.common_multiple(&twenty), Denominator::power(180, 1));
+        assert_eq!(Denominator::power(180, 1).over(&twenty), BigUint::from(9_u32));
+        assert_eq!(Denominator::power(97, 30).value(), BigUint::from(97_u32).pow(30));
+    }
+
+    #[test]
+    fn only_what_all_numerators_share_is_cancelled() {
+        let shared = BigUint::from(3_u32).pow(90) * 2_u32;
+        let (mut first, mut second) = (&shared * 4_u32, &shared * 15_u32);
+        let left = Denominator::power(6, 100).cancel(&mut [&mut first, &mut second]);
+        assert_eq!([first, second], [4_u32, 15].map(BigUint::from));
+        assert_eq!(left, Denominator::power(2, 99).times(&Denominator::power(3, 10)));
+    }
+
+    #[test]
+    fn a_ratio_is_found_of_numbers_too_large_for_floats() {
+        let huge = BigUint::from(7_u32).pow(1000);
+        assert_eq!(ratio(&huge, &(&huge * 4_u32)), 0.25);
+        assert_eq!(ratio(&BigUint::one(), &huge), 0.0);
     }
 }

@@ -13,8 +13,8 @@ use crate::engine::dice::{Dice, Keep};
 use crate::engine::graph::Reading;
 
 /// The total, and then each reading.
-pub type Read = SmallVec<[i64; 2]>;
-pub type Ways = IndexMap<Read, BigUint, FxBuildHasher>;
+pub type RollValues = SmallVec<[i64; 2]>;
+pub type Ways = IndexMap<RollValues, BigUint, FxBuildHasher>;
 
 /// `before`, after some more dice whose total counts `factor` times.
 ///
@@ -40,7 +40,10 @@ pub fn add_pool(
     faces.dedup_by(|next, face| {
         let alike = factor == 0
             && readings.iter().all(|reading| reading.with(0, next.0) == reading.with(0, face.0));
-        alike.then(|| face.1 += &next.1).is_some()
+        if alike {
+            face.1 += &next.1;
+        }
+        alike
     });
     let mut worse: BigUint = faces.iter().map(|(_, ways)| ways).sum();
     let mut done = Ways::default();
@@ -59,7 +62,8 @@ pub fn add_pool(
                 3 * held,
                 bits,
             )?;
-            // The weight of each number that leaves some of the kept dice open, and last of all the others together.
+            // The weight of each number that leaves some of the kept dice open, and last of all the
+            // others together.
             let mut powers =
                 std::iter::successors(Some(BigUint::one()), |power| Some(power * ways));
             let mut choices: Vec<BigUint> = binomials(left, shown)
@@ -80,9 +84,9 @@ pub fn add_pool(
                     };
                     let mut read = read.clone();
                     read[0] += factor * face * number as i64;
-                    read[1..].iter_mut().zip(readings).for_each(|(so_far, reading)| {
-                        *so_far = reading.with_several(*so_far, *face, number as i64)
-                    });
+                    for (so_far, reading) in read[1..].iter_mut().zip(readings) {
+                        *so_far = reading.with_several(*so_far, *face, number as i64);
+                    }
                     *target.entry(read).or_default() += weight * choice;
                 }
             }
@@ -90,4 +94,41 @@ pub fn add_pool(
         open = after;
     }
     Ok((done, denominator))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::band::Band;
+
+    /// What throwing three d4 in every possible way gives.
+    fn enumerated(dice: Dice, factor: i64, readings: &[Reading]) -> Ways {
+        let mut ways = Ways::default();
+        for throw in 0..64 {
+            let kept = dice.kept_faces(&[throw % 4 + 1, throw / 4 % 4 + 1, throw / 16 + 1]);
+            let mut values = RollValues::from_slice(&[factor * kept.iter().sum::<i64>()]);
+            for reading in readings {
+                values.push(kept.iter().fold(0, |so_far, &face| reading.with(so_far, face)));
+            }
+            *ways.entry(values).or_default() += 1_u32;
+        }
+        ways
+    }
+
+    #[test]
+    fn joint_odds_equal_enumeration() {
+        let all = [Reading::Count(Band::between(3, 4)), Reading::Highest, Reading::Lowest];
+        for keep in [Keep::All, Keep::Highest(2), Keep::Lowest(1)] {
+            for (factor, readings) in [(0, &all[..1]), (1, &all[..1]), (-2, &all[..])] {
+                let dice = Dice { count: 3, keep, ..Dice::die(4) };
+                let start =
+                    Ways::from_iter([(smallvec::smallvec![0; 1 + readings.len()], BigUint::one())]);
+                let (mut ways, denominator) =
+                    add_pool(start, factor, dice, readings, &mut { Budget::USUAL }).unwrap();
+                ways.retain(|_, ways| *ways != BigUint::ZERO);
+                assert_eq!(ways, enumerated(dice, factor, readings), "{dice} times {factor}");
+                assert_eq!(denominator, Denominator::power(4, 3));
+            }
+        }
+    }
 }

@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Outcome;
-use super::explorer::Slots;
+use super::outcome::{Outcome, Ranked};
 use super::transcript::{Told, Transcript};
 use crate::base::words::{joined, name_key};
 use crate::engine::eval::{Machine, State};
@@ -25,9 +24,6 @@ pub enum Detail {
 pub const SAYS: &str = "says";
 /// The aspect that holds every step of a roll in order, and so repeats the others.
 pub const STEP_BY_STEP: &str = "step by step";
-
-/// An outcome, after the numbers that put outcomes in their natural order.
-pub type Ranked = (Slots, Outcome);
 
 #[derive(Clone)]
 pub struct Reader {
@@ -77,7 +73,8 @@ impl Reader {
             None => Value::List(values.into_vec()),
             callable => Callable::result(callable.as_ref(), &values),
         };
-        // A table's texts are on the heap in the order of its rows. Those put together later have no order.
+        // A table's texts are on the heap in the order of its rows. Those put together later have
+        // no order.
         let place = |(kind, &slot): (&Kind, &i64)| {
             if kind.is_on_heap() { slot.min(self.heap_size) } else { slot }
         };
@@ -99,7 +96,8 @@ impl Reader {
         (rank, Outcome::Value(Value::Record(aspects)))
     }
 
-    /// Each stat, and each field, label and modifier of what is held, by the name that `--of` would use.
+    /// Each stat, and each field, label and modifier of what is held, by the name that `--of` would
+    /// use.
     fn sheet(&self, state: &mut State) -> Vec<(String, Value)> {
         let program = &*self.rules.program;
         let mut machine = Machine::new(program, state, self.actor);

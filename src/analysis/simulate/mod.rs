@@ -1,33 +1,33 @@
 //! Many trials of a question, for what is too large for exact odds.
 //!
 //! Trials are split into batches, each with dice of its own, so the counts depend on the seed and
-//! not on the number of threads. Where trials keep meeting in the same states, a batch moves through
-//! the rules as a crowd; where they do not, each trial runs by itself on the machine.
+//! not on the number of threads. Where trials keep meeting in the same states, a batch moves
+//! through the rules as one group; where they do not, each trial runs by itself on the machine.
 
-mod crowd;
+mod batched;
+mod counts;
 mod single;
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use crate::analysis::odds::{Budget, Detail, Outcome, Plan, Question, Ranked, Script};
+use crate::analysis::odds::{Budget, Detail, Outcome, Plan, Question, Script};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::limits;
 use crate::base::words::grouped;
 use crate::engine::dice::Generator;
 use crate::engine::optimize::Bounds;
 use crate::game::Game;
+use counts::{Counts, add};
 use single::{Counter, Singles};
 
-type Counts = BTreeMap<Ranked, u64>;
-
-/// A crowd costs much the same whatever its size, so there are few: enough to share among cores.
-const CROWDS: u64 = 16;
-const SMALLEST_CROWD: u64 = 1 << 20;
+/// A group costs much the same whatever its size, so there are few batches: enough to share among
+/// cores.
+const BATCHES: u64 = 16;
+const SMALLEST_BATCH: u64 = 1 << 20;
 const SINGLES_AT_ONCE: u64 = 1 << 10;
 
 /// How to simulate.
@@ -67,7 +67,8 @@ pub struct Count {
 }
 
 impl Simulation {
-    /// Runs trials for the game's character as they are now. `progress` is told each time that some more are done.
+    /// Runs trials for the game's character as they are now. `progress` is told each time that some
+    /// more are done.
     pub fn of(
         game: &Game,
         question: &Question,
@@ -87,46 +88,51 @@ impl Simulation {
         let pool = crate::base::threads::pool(trials.threads)?;
         let generator = |path: [u64; 2]| Generator::new(Generator::derive(trials.seed, path));
         let sizes: Vec<_> = pool.install(|| {
-            split(trials.count, trials.count.div_ceil(CROWDS).max(SMALLEST_CROWD)).collect()
+            split(trials.count, trials.count.div_ceil(BATCHES).max(SMALLEST_BATCH)).collect()
         });
-        // A crowd is given up once it has cost as much as the same trials would, one by one.
+        // A group is given up once it has cost as much as the same trials would, one by one.
         let work = singles.work(generator([0, 0])).saturating_mul(sizes[0].1 as i64);
-        // A few trials may well miss the one that runs to the step limit, which a crowd pays for only once.
+        // A few trials may well miss the one that runs to the step limit, which a group pays for
+        // only once.
         let work = if may_run_long { work.max(Budget::USUAL.work / 8) } else { work };
         let budget = Budget { work: work.min(Budget::USUAL.work / 2), bytes: 96 << 20 };
         let plan = Plan::new(Script::new(game, question, Detail::Counted)?, &mut { budget }).ok();
         let counts = pool.install(|| {
             // If the first is given up, all are, however far they had got; so timing plays no part.
             let is_hopeless = AtomicBool::new(false);
-            let crowds: Vec<Option<Counts>> = sizes
+            let grouped_counts: Vec<Option<Counts>> = sizes
                 .par_iter()
                 .with_max_len(1)
                 .map(|&(batch, size)| {
-                    let plan = plan.as_ref().filter(|_| !is_hopeless.load(Relaxed))?;
-                    let counts = crowd::run(plan, size, generator([0, batch + 1]), budget).ok();
+                    if is_hopeless.load(Relaxed) {
+                        return None;
+                    }
+                    let plan = plan.as_ref()?;
+                    let counts = batched::run(plan, size, generator([0, batch + 1]), budget).ok();
                     is_hopeless.fetch_or(batch == 0 && counts.is_none(), Relaxed);
                     counts
                 })
                 .collect();
-            let batches = crowds.into_par_iter().zip(&sizes).map(|(crowd, &(batch, size))| {
-                match crowd.filter(|_| !is_hopeless.load(Relaxed)) {
-                    Some(counts) => {
-                        progress(size);
-                        Ok(counts)
+            let batches =
+                grouped_counts.into_par_iter().zip(&sizes).map(|(counts, &(batch, size))| {
+                    match counts.filter(|_| !is_hopeless.load(Relaxed)) {
+                        Some(counts) => {
+                            progress(size);
+                            Ok(counts)
+                        }
+                        None => split(size, SINGLES_AT_ONCE)
+                            .try_fold(
+                                || singles.counter(),
+                                |counter, (part, size)| {
+                                    counter
+                                        .run(size, generator([batch + 1, part]))
+                                        .inspect(|_| progress(size))
+                                },
+                            )
+                            .map(|counter| counter.map(Counter::finish))
+                            .try_reduce(Counts::new, add),
                     }
-                    None => split(size, SINGLES_AT_ONCE)
-                        .try_fold(
-                            || singles.counter(),
-                            |counter, (part, size)| {
-                                counter
-                                    .run(size, generator([batch + 1, part]))
-                                    .inspect(|_| progress(size))
-                            },
-                        )
-                        .map(|counter| counter.map(Counter::finish))
-                        .try_reduce(Counts::new, add),
-                }
-            });
+                });
             batches.try_reduce(Counts::new, add)
         })?;
         Ok(Self {
@@ -145,24 +151,6 @@ fn split(count: u64, size: u64) -> impl ParallelIterator<Item = (u64, u64)> {
     (0..count.div_ceil(size))
         .into_par_iter()
         .map(move |batch| (batch, size.min(count - batch * size)))
-}
-
-fn add(first: Counts, second: Counts) -> Result<Counts, Diagnostic> {
-    let (mut larger, smaller) =
-        if first.len() >= second.len() { (first, second) } else { (second, first) };
-    smaller.into_iter().for_each(|(outcome, count)| *larger.entry(outcome).or_default() += count);
-    check_outcomes(larger.len()).map(|()| larger)
-}
-
-fn check_outcomes(count: usize) -> Result<(), Diagnostic> {
-    if count > limits::OUTCOMES {
-        return Err(Diagnostic::error(format!(
-            "There are more than {} different outcomes",
-            grouped(limits::OUTCOMES)
-        ))
-        .help("Count something coarser with `--of`, such as `result / 1000`."));
-    }
-    Ok(())
 }
 
 impl Count {

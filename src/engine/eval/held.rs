@@ -1,17 +1,15 @@
 //! The nodes that work on held conditions and their timers.
 
-use super::lookups::Lookup;
-use super::machine::{Fault, Frame, Machine};
+use super::machine::{Frame, Machine};
+use super::spending::Fault;
+use super::state::Lookup;
 use super::trace::{Event, Observer};
 use super::world::Held;
 use crate::engine::graph::*;
 
 impl Machine<'_> {
-    /// Looking through this many held conditions counts as a step.
-    pub const HELD_PER_STEP: usize = 512;
-
     pub(super) fn spend_on_search(&mut self) -> Result<(), Fault> {
-        self.spend(self.state.world.held.len() / Self::HELD_PER_STEP)
+        self.spend(self.state.world.held.len() / steps::HELD_PER_STEP)
     }
 
     fn same_key(&self, kind: Kind, held: i64, wanted: i64) -> bool {
@@ -162,7 +160,9 @@ impl Machine<'_> {
                 .any(|phase| self.state.world.held[place].is_in(phase))
         };
         let place = self.matching(frame, instance).find(is_staying);
-        place.into_iter().for_each(|place| self.copy_keys(place, frame.base + keys.index()));
+        if let Some(place) = place {
+            self.copy_keys(place, frame.base + keys.index());
+        }
         Ok(place.is_some())
     }
 

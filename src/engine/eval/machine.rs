@@ -1,43 +1,12 @@
 //! The loop that steps through a function's nodes.
 
 use super::local::{Local, Stop};
-use super::trace::{Event, Observer};
-use super::{Silent, World};
-use crate::base::diagnostic::Diagnostic;
+use super::spending::{self, Fault};
+use super::state::State;
+use super::trace::{Event, Observer, Silent};
 use crate::base::limits;
 use crate::engine::dice::{Faces, Roller};
 use crate::engine::graph::*;
-
-/// Boxed, so that the result of a step that succeeds stays small.
-pub type Fault = Box<Diagnostic>;
-
-/// What a machine keeps between runs.
-#[derive(Clone, Debug, Default)]
-pub struct State {
-    pub world: World,
-    pub heap: Heap,
-    /// The registers of each running function, one after another.
-    pub registers: Vec<i64>,
-    /// If it is there, the machine adds each held condition that it asks about.
-    pub lookups: Option<rustc_hash::FxHashSet<super::Lookup>>,
-    /// The last roll's faces.
-    pub(super) faces: Vec<i64>,
-}
-
-impl State {
-    pub fn new(world: World, heap: Heap) -> Self {
-        Self { world, heap, ..Self::default() }
-    }
-
-    /// A copy whose heap is `rules_heap` plus only what the world still refers to.
-    pub fn compacted(&self, program: &Program, rules_heap: &Heap) -> Self {
-        let mut copy = Self::new(self.world.clone(), rules_heap.clone());
-        copy.world.for_each_on_heap(program, |slot| {
-            *slot = self.heap.get(*slot).map_or(NONE, |object| copy.heap.add(object.clone()))
-        });
-        copy
-    }
-}
 
 pub struct Machine<'a> {
     pub program: &'a Program,
@@ -112,8 +81,7 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn spend(&mut self, steps: usize) -> Result<(), Fault> {
-        self.steps_left -= steps as i64;
-        if self.steps_left < 0 { Err(super::faults::too_many_steps()) } else { Ok(()) }
+        spending::spend(&mut self.steps_left, steps)
     }
 
     /// Runs from the node `at` until the function returns.
@@ -152,6 +120,7 @@ impl<'a> Machine<'a> {
 
     /// Does one node, and gives the next; `None` when the function has returned.
     #[inline(always)]
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`rare_step` lists every node")]
     pub fn step<R: Roller, O: Observer>(
         &mut self,
         frame: Frame,
@@ -242,18 +211,20 @@ impl<'a> Machine<'a> {
             steps_left: self.steps_left,
         };
         let node = &frame.function.nodes[at];
-        let seen = match node {
-            Node::Branch { test, left, right, .. } if O::WATCHES => {
-                Some(Event::Tested(test.holds(local.get(left), local.get(right))))
-            }
-            Node::Switch(switch) if O::WATCHES => {
-                switch.labels.get(local.case(switch)).copied().map(Event::Matched)
-            }
-            _ => None,
+        let seen = if !O::WATCHES {
+            None
+        } else if let Node::Branch { test, left, right, .. } = node {
+            Some(Event::Tested(test.holds(local.get(left), local.get(right))))
+        } else if let Node::Switch(switch) = node {
+            switch.labels.get(local.case(switch)).copied().map(Event::Matched)
+        } else {
+            None
         };
         match (local.step(node, at, self.actor, &mut Faces(&[]))?, node) {
             (Stop::At(next), _) => {
-                seen.into_iter().for_each(|event| self.tell(frame, at, observer, |_| event));
+                if let Some(event) = seen {
+                    self.tell(frame, at, observer, |_| event);
+                }
                 Ok(Some(next))
             }
             (_, Node::Require { value, demand }) => {
@@ -274,6 +245,7 @@ impl<'a> Machine<'a> {
         at: usize,
         observer: &mut O,
     ) -> Result<Option<usize>, Fault> {
+        let go_on = Ok(Some(at + 1));
         let go_if =
             |goes_on: bool, exit: &NodeId| Ok(Some(if goes_on { at + 1 } else { exit.index() }));
         let (to, value) = match &frame.function.nodes[at] {
@@ -306,28 +278,46 @@ impl<'a> Machine<'a> {
             Node::Tick { left, due, exit } => {
                 return go_if(self.tick(frame, at, *left, *due, observer)?, exit);
             }
-            node => {
-                match node {
-                    Node::Write { instance, slot, value, .. } => {
-                        self.write(frame, at, instance, *slot, self.get(frame, *value), observer)?
-                    }
-                    Node::Hold { condition, fields, duration } => {
-                        self.hold(frame, *condition, fields, self.get(frame, *duration))?
-                    }
-                    Node::Release { instance } => self.release(frame, instance)?,
-                    Node::Reentered { condition } => return Err(self.reentered(*condition)),
-                    Node::Expect { holds, parts } if self.get(frame, *holds) == 0 => {
-                        self.tell(frame, at, observer, |machine| {
-                            Event::Unexpected(machine.values(frame, parts))
-                        })
-                    }
-                    _ => {}
-                }
-                return Ok(Some(at + 1));
+            Node::Write { instance, slot, value, .. } => {
+                self.write(frame, at, instance, *slot, self.get(frame, *value), observer)?;
+                return go_on;
             }
+            Node::Hold { condition, fields, duration } => {
+                self.hold(frame, *condition, fields, self.get(frame, *duration))?;
+                return go_on;
+            }
+            Node::Release { instance } => {
+                self.release(frame, instance)?;
+                return go_on;
+            }
+            Node::Reentered { condition } => return Err(self.reentered(*condition)),
+            Node::Expect { holds, parts } => {
+                if self.get(frame, *holds) == 0 {
+                    self.tell(frame, at, observer, |machine| {
+                        Event::Unexpected(machine.values(frame, parts))
+                    });
+                }
+                return go_on;
+            }
+            Node::Repeat { .. }
+            | Node::Call { .. }
+            | Node::Roll(_)
+            | Node::Load { .. }
+            | Node::Store { .. }
+            | Node::Increase { .. }
+            | Node::Note(_)
+            | Node::Supply(_)
+            | Node::Copy { .. }
+            | Node::Compute { .. }
+            | Node::Require { .. }
+            | Node::Jump { .. }
+            | Node::Branch { .. }
+            | Node::Switch(_)
+            | Node::Fetch(_)
+            | Node::Return { .. } => unreachable!("`step` does the frequent nodes"),
         };
         self.set(frame, *to, value);
-        Ok(Some(at + 1))
+        go_on
     }
 
     /// Runs a function whose arguments are in place, within the limits on steps and depth.

@@ -9,14 +9,17 @@ mod faults;
 mod held;
 mod local;
 mod lookups;
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod machine;
 mod operations;
+mod spending;
+mod state;
 mod trace;
 mod watching;
 mod world;
 
-pub use faults::too_many_steps;
-pub use lookups::Lookup;
-pub use machine::{Fault, Frame, Machine, State};
+pub use machine::{Frame, Machine};
+pub use spending::{Fault, too_many_steps};
+pub use state::{Lookup, State};
 pub use trace::{Event, HeldSnapshot, LeftOut, Observer, Silent, Step, Trace};
 pub use world::{Held, World};

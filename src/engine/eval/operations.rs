@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::machine::{Fault, Frame, Machine};
+use super::machine::{Frame, Machine};
+use super::spending::{self, Fault};
 use super::trace::{Event, Observer};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
@@ -12,12 +13,7 @@ use crate::base::words::text_key;
 use crate::engine::dice::{Dice, Formula, Roller, Throw};
 use crate::engine::graph::*;
 
-/// Work that counts as one step.
-const DICE_PER_STEP: usize = 8;
-
 impl Machine<'_> {
-    pub const BYTES_PER_STEP: usize = 64;
-
     #[inline(always)]
     pub(super) fn roll<O: Observer>(
         &mut self,
@@ -27,11 +23,9 @@ impl Machine<'_> {
         roller: &mut impl Roller,
         observer: &mut O,
     ) -> Result<(), Fault> {
-        let total = match &roll.dice {
-            DiceSource::Fixed(dice) if roll.readings.is_empty() => {
-                self.throw(frame, at, *dice, false, roller, observer)?
-            }
-            _ => self.roll_formula(frame, at, roll, roller, observer)?,
+        let total = match roll.plain_dice() {
+            Some(dice) => self.throw(frame, at, dice, false, roller, observer)?,
+            None => self.roll_formula(frame, at, roll, roller, observer)?,
         };
         self.set(frame, roll.total, total);
         Ok(())
@@ -47,7 +41,9 @@ impl Machine<'_> {
         observer: &mut impl Observer,
     ) -> Result<i64, Fault> {
         let formula = self.formula_of(frame, roll)?;
-        roll.readings.iter().for_each(|&(_, register)| self.set(frame, register, 0));
+        for &(_, register) in &roll.readings {
+            self.set(frame, register, 0);
+        }
         let mut total = formula.constant;
         for &(factor, dice) in &formula.terms {
             total += factor
@@ -76,23 +72,15 @@ impl Machine<'_> {
         roller: &mut impl Roller,
         observer: &mut impl Observer,
     ) -> Result<i64, Fault> {
-        self.spend(Self::throw_steps(dice))?;
-        let total = roller.throw(
-            &Throw { dice, reads_faces, character: self.actor, purpose: observer.purpose() },
-            &mut self.state.faces,
-        )?;
+        let throw = Throw { dice, reads_faces, character: self.actor, purpose: observer.purpose() };
+        let total =
+            spending::throw(&throw, true, &mut self.state.faces, &mut self.steps_left, roller)?;
         self.tell(frame, at, observer, |machine| Event::Rolled {
             dice,
             faces: machine.state.faces.clone(),
             total,
         });
         Ok(total)
-    }
-
-    /// What a throw costs of the step limit.
-    #[inline(always)]
-    pub fn throw_steps(dice: Dice) -> usize {
-        1 + dice.count as usize / DICE_PER_STEP
     }
 
     /// The dice of a roll, which must be more than a number if their faces are looked at.
@@ -103,7 +91,10 @@ impl Machine<'_> {
                 "A total was passed here in place of dice, so it has no faces to look at",
             );
             return Err(problem
-                .help("Pass the dice themselves, as in `best(3d6)`, or look at the pool where it is rolled.")
+                .help(
+                    "Pass the dice themselves, as in `best(3d6)`, or look at the pool \
+                     where it is rolled.",
+                )
                 .into());
         }
         Ok(formula)
@@ -147,12 +138,12 @@ impl Machine<'_> {
                 return Err(Diagnostic::error(limits::text_too_long()).into());
             }
         }
-        self.spend(1 + text.len() / Self::BYTES_PER_STEP)?;
+        self.spend(1 + text.len() / steps::BYTES_PER_STEP)?;
         Ok(self.state.heap.add_text(text))
     }
 
     pub(super) fn spend_on_text(&mut self, text: i64, at_least: usize) -> Result<(), Fault> {
-        self.spend(at_least + self.state.heap.text(text).len() / Self::BYTES_PER_STEP)
+        self.spend(at_least + self.state.heap.text(text).len() / steps::BYTES_PER_STEP)
     }
 
     pub(super) fn same_text(&mut self, left: i64, right: i64) -> Result<bool, Fault> {

@@ -1,16 +1,18 @@
-//! The nodes of the graph. What each one does is written once, in `eval`.
+//! The nodes of the graph. `eval` runs them, and `description` says what each does for the passes
+//! that do not.
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Change, ConditionId, FunctionId, Instance, Kind, Lookup, NodeId, Operand, Operator, Register,
+    Change, ConditionId, FunctionId, Instance, Lookup, NodeId, Operand, Operator, Piece, Register,
     Slot, Type, VariableId,
 };
 use crate::base::band::Band;
 use crate::base::source::Span;
 use crate::engine::dice::{Dice, Entry};
 
-/// With a plain tag, because the machine's speed is that of telling nodes apart.
+/// One instruction. Its tag is a plain byte, because the machine spends most of its time on
+/// dispatch.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Node {
@@ -170,13 +172,6 @@ pub enum Node {
     },
 }
 
-/// An operand and how to put it in words.
-#[derive(Clone, Copy, Debug)]
-pub struct Piece {
-    pub value: Operand,
-    pub kind: Kind,
-}
-
 #[derive(Clone, Debug)]
 pub struct Demand {
     pub ty: Type,
@@ -248,6 +243,21 @@ pub struct Roll {
     pub readings: Vec<(Reading, Register)>,
 }
 
+impl Roll {
+    /// Its dice, if they are written out in full and only their total is read.
+    #[inline(always)]
+    pub fn plain_dice(&self) -> Option<Dice> {
+        if let DiceSource::Fixed(dice) = self.dice
+            && self.readings.is_empty()
+        {
+            Some(dice)
+        } else {
+            None
+        }
+    }
+}
+
+/// Something that the rules read of the faces that count.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
     Highest,

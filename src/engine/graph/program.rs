@@ -1,10 +1,8 @@
 //! Compiled rules: the functions, and what is known of each declaration.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{
-    ConditionId, Effects, FunctionId, Kind, Node, Operand, Register, Slot, Type, Value, Vocabulary,
+    ConditionId, Effects, FunctionId, Kind, Named, Node, Operand, Register, Slot, Type, Value,
+    Vocabulary,
 };
 use crate::base::source::Span;
 
@@ -36,9 +34,6 @@ impl CallableKind {
         ["check", "rule", "table"][self as usize]
     }
 }
-
-/// Declarations by the key of their name, in the order loaded.
-pub type Named<T> = IndexMap<String, T, FxBuildHasher>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -118,7 +113,8 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    /// The value of this name, if a condition can go by it: `per` fields say which one is held, and not what it is.
+    /// The value of this name, if a condition can go by it: `per` fields say which one is held, and
+    /// not what it is.
     pub fn place_of(&self, key: &str, vocabulary: &Vocabulary) -> Option<i64> {
         vocabulary.set(self.ty.kind)?.place(key).filter(|&place| !self.per && self.ty.admits(place))
     }
@@ -266,18 +262,5 @@ impl Program {
             .declared_conditions()
             .flat_map(|it| it.fields.iter().map(move |field| (it, field)));
         fields.filter(move |(_, field)| field.place_of(key, &self.vocabulary).is_some())
-    }
-
-    /// The functions that a node may call.
-    pub fn callees<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = FunctionId> + 'a {
-        let direct = match node {
-            Node::Call { function, .. } => Some(*function),
-            _ => None,
-        };
-        let sources =
-            matches!(node, Node::Bonus(_)).then(|| self.conditions.values()).into_iter().flatten();
-        direct
-            .into_iter()
-            .chain(sources.flat_map(|condition| &condition.gives).map(|gives| gives.function))
     }
 }

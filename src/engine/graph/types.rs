@@ -1,8 +1,9 @@
 //! Types, and the names and units that turn slots back into words.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{FOREVER, Heap, NONE, Named, Value};
+use super::{FOREVER, Heap, NONE, Operand, Value};
 use crate::base::band::Band;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::words::{counted, joined, listed, name_key, spoken};
@@ -66,6 +67,16 @@ impl Type {
         self.band.contains(slot) || self.optional && slot == NONE
     }
 }
+
+/// An operand and how to put it in words.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub value: Operand,
+    pub kind: Kind,
+}
+
+/// Declarations by the key of their name, in the order loaded.
+pub type Named<T> = IndexMap<String, T, FxBuildHasher>;
 
 /// A scale or a choice.
 #[derive(Clone, Debug, Default)]
@@ -205,8 +216,8 @@ impl Vocabulary {
         }
     }
 
-    /// A time that the rules give, in the unit that they count such times in: "20 rounds" where they
-    /// roll `5d6 rounds`, and not "2 minutes". The largest such unit that fits is taken.
+    /// A time that the rules give, in the unit that they count such times in: "20 rounds" where
+    /// they roll `5d6 rounds`, and not "2 minutes". The largest such unit that fits is taken.
     pub fn timer(&self, seconds: i64) -> String {
         let fits = |&(&unit, &most): &(&i64, &i64)| {
             seconds % unit == 0 && (1..=most).contains(&(seconds / unit))
@@ -217,7 +228,8 @@ impl Vocabulary {
         }
     }
 
-    /// Of two units of one length, a game's own name reads better for a few, the usual one for many.
+    /// Of two units of one length, a game's own name reads better for a few, the usual one for
+    /// many.
     fn in_unit(&self, seconds: i64, unit: i64) -> String {
         let mut names = self.units.iter().filter(|named| *named.1 == unit);
         let name = if seconds / unit < 10 { names.next_back() } else { names.next() };

@@ -1,120 +1,14 @@
 //! Bounds on every value, from the starting world on, to tell which checks can never fail.
 
+use super::range::{RUNNING_TOTAL, Range, SMALL};
 use crate::base::limits;
 use crate::engine::dice::Dice;
-use crate::engine::eval::{Machine, World};
+use crate::engine::eval::World;
 use crate::engine::graph::*;
 
-/// Within this no sum or product has overflowed, with room for the rounding of the bounds.
-const SAFE: f64 = (1_u64 << 61) as f64;
-/// The step limit lets a run add something this small too seldom to get past [`CREPT`].
-const SMALL: f64 = (1_u64 << 30) as f64;
-const CREPT: f64 = (1_u64 << 56) as f64;
-/// After this many passes a bound that still moves is moved in leaps.
+/// After this many passes a bound that still moves jumps to the next of a few fixed values, so that
+/// the analysis ends.
 const PATIENT_PASSES: usize = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Range {
-    pub low: f64,
-    pub high: f64,
-    pub none: bool,
-    /// If it is text, its greatest length; if it is dice, the most steps that throwing them takes.
-    pub bytes: f64,
-}
-
-impl Range {
-    const EMPTY: Range = Range::between(f64::INFINITY, f64::NEG_INFINITY);
-    const ANY: Range = Range::between(-4.0 * SAFE, 4.0 * SAFE);
-
-    const fn between(low: f64, high: f64) -> Self {
-        Self { low, high, none: false, bytes: 0.0 }
-    }
-
-    fn only(value: i64) -> Self {
-        if value == NONE {
-            Self { none: true, ..Self::EMPTY }
-        } else {
-            Self::between(value as f64, value as f64)
-        }
-    }
-
-    fn is_empty(self) -> bool {
-        self.low > self.high
-    }
-
-    /// The greatest distance from 0.
-    pub fn size(self) -> f64 {
-        if self.is_empty() { 0.0 } else { self.low.abs().max(self.high.abs()) }
-    }
-
-    /// Whether it is a running total, or has no bound at all.
-    pub fn accumulates(self) -> bool {
-        self.size() >= CREPT
-    }
-
-    /// `accumulation` says how far running totals can move.
-    pub fn bounds(self, accumulation: impl FnOnce() -> f64) -> super::Bounds {
-        let ends = [self.low, self.high].map(|end| (end.abs() < CREPT).then_some(end));
-        let reach = if self.size() == CREPT { 2.0 * accumulation() } else { f64::INFINITY };
-        super::Bounds { ends, reach }
-    }
-
-    pub fn is_safe(self) -> bool {
-        self.within(-SAFE, SAFE)
-    }
-
-    pub fn within(self, low: f64, high: f64) -> bool {
-        low <= self.low && self.high <= high
-    }
-
-    fn hull(self, other: Range) -> Self {
-        Self {
-            low: self.low.min(other.low),
-            high: self.high.max(other.high),
-            none: self.none || other.none,
-            bytes: self.bytes.max(other.bytes),
-        }
-    }
-
-    pub fn apply(operator: Operator, a: Range, b: Range) -> Self {
-        let sum = |a: f64, b: f64| {
-            if a.min(b) <= SMALL && a.max(b) <= CREPT { (a + b).min(CREPT) } else { a + b }
-        };
-        let size = a.low.abs().max(a.high.abs());
-        let (low, high) = match operator {
-            _ if a.is_empty() || b.is_empty() => return Self::EMPTY,
-            Operator::Add => (-sum(-a.low, -b.low), sum(a.high, b.high)),
-            Operator::Subtract => (-sum(-a.low, b.high), sum(a.high, -b.low)),
-            Operator::Multiply => {
-                let corners = [a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high];
-                (
-                    corners.into_iter().fold(f64::INFINITY, f64::min),
-                    corners.into_iter().fold(f64::NEG_INFINITY, f64::max),
-                )
-            }
-            Operator::Divide => (if a.low >= 0.0 && b.low >= 0.0 { 0.0 } else { -size }, size),
-            Operator::Min => (a.low.min(b.low), a.high.min(b.high)),
-            Operator::Max => (a.low.max(b.low), a.high.max(b.high)),
-            _ => (0.0, 1.0),
-        };
-        Self::between(
-            low.clamp(Self::ANY.low, Self::ANY.high),
-            high.clamp(Self::ANY.low, Self::ANY.high),
-        )
-    }
-
-    /// Whether it is certain to be of a type. Bounds this large have been rounded, so they prove nothing.
-    pub fn fits(self, ty: &Type) -> bool {
-        let exact = |bound: f64, open: i64| {
-            if bound.abs() < SMALL * SMALL / 1024.0 { bound as i64 } else { open }
-        };
-        let band = crate::base::band::Band::between(
-            exact(self.low, -i64::MAX),
-            exact(self.high, i64::MAX),
-        );
-        (ty.optional || !self.none) && (self.is_empty() || ty.band.covers(&band))
-    }
-}
 
 pub struct Ranges {
     /// For each object on the heap: the bytes of a text, or the steps that throwing dice takes.
@@ -144,7 +38,7 @@ impl Ranges {
         let size = |slot: usize| match heap.get(slot as i64) {
             Some(Object::Text(text)) => text.len() as f64,
             Some(Object::Dice(formula)) => {
-                formula.terms.iter().map(|(_, dice)| Machine::throw_steps(*dice) as f64).sum()
+                formula.terms.iter().map(|(_, dice)| steps::of_throw(*dice) as f64).sum()
             }
             _ => 0.0,
         };
@@ -178,11 +72,9 @@ impl Ranges {
             for step in 0..reachable.len() {
                 let id = reachable
                     [if ranges.pass.is_multiple_of(2) { step } else { reachable.len() - 1 - step }];
-                program
-                    .function(id)
-                    .nodes
-                    .iter()
-                    .for_each(|node| ranges.follow(program, heap, id, node));
+                for node in &program.function(id).nodes {
+                    ranges.follow(program, heap, id, node);
+                }
             }
             ranges.pass += 1;
         }
@@ -206,9 +98,8 @@ impl Ranges {
 
     /// The most steps that throwing these dice takes.
     pub fn throw_steps(&self, id: FunctionId, source: &DiceSource) -> f64 {
-        let steps = |count: f64| {
-            Machine::throw_steps(Dice { count: count as u32, ..Dice::default() }) as f64
-        };
+        let steps =
+            |count: f64| steps::of_throw(Dice { count: count as u32, ..Dice::default() }) as f64;
         match *source {
             DiceSource::Fixed(dice) => steps(dice.count.into()),
             DiceSource::Sized { count, .. } => {
@@ -251,7 +142,7 @@ impl Ranges {
         }
         if self.pass > PATIENT_PASSES && !known.is_empty() {
             let leap = |bound: f64| {
-                [0.0, 1024.0, 1_048_576.0, SMALL / 16.0, CREPT]
+                [0.0, 1024.0, 1_048_576.0, SMALL / 16.0, RUNNING_TOTAL]
                     .into_iter()
                     .find(|&stop| bound <= stop)
                     .unwrap_or(if self.pass > 40 { Range::ANY.high } else { bound })
@@ -269,100 +160,131 @@ impl Ranges {
         self.moved = true;
     }
 
+    /// Widens the range of each place that a node puts a value in.
     fn follow(&mut self, program: &Program, heap: &Heap, id: FunctionId, node: &Node) {
-        let at = |register: &Register| Place::Register(id, *register);
-        let (place, range) = match node {
-            Node::Copy { to, from } => (at(to), self.get(id, *from)),
-            Node::Compute { to, operator, left, right } => {
-                (at(to), Range::apply(*operator, self.get(id, *left), self.get(id, *right)))
-            }
-            Node::SameText { to, .. } | Node::Has { to, .. } => (at(to), Range::between(0.0, 1.0)),
-            Node::TextPlace { to, .. } | Node::Actor { to } => {
-                (at(to), Range::between(-1.0, CREPT))
-            }
-            Node::Join { to, pieces } => {
-                let bytes = pieces.iter().map(|piece| self.piece_bytes(id, piece)).sum();
-                (at(to), Range { bytes, ..Range::between(-1.0, CREPT) })
-            }
-            Node::MakeDice { to, terms, .. } => {
-                let bytes = terms.iter().map(|(_, dice)| self.throw_steps(id, dice)).sum();
-                (at(to), Range { bytes, ..Range::between(-1.0, CREPT) })
-            }
-            Node::Extreme { to, .. } => (at(to), Range::ANY),
-            Node::Load { to, variable } => (at(to), self.variables[variable.index()]),
-            Node::Store { variable, value } => (Place::Variable(*variable), self.get(id, *value)),
-            Node::Increase { variable, amount } => (
-                Place::Variable(*variable),
-                Range::apply(
-                    Operator::Add,
-                    self.variables[variable.index()],
-                    self.get(id, *amount),
-                ),
-            ),
-            Node::Read { to, instance, slot, lenient } => {
-                let held = self.slots[instance.condition.index()][slot.index()];
-                // A timer counts down.
-                let held = if *slot == Slot::REMAINING && !held.is_empty() {
-                    Range { low: 0.0, ..held }
-                } else {
-                    held
-                };
-                (at(to), Range { none: held.none || *lenient, ..held })
-            }
-            Node::Write { instance, slot, value, .. } => {
-                (Place::Slot(instance.condition, *slot), self.get(id, *value))
-            }
-            Node::Bonus(bonus) => (at(&bonus.to), self.bonus(program)),
-            Node::Roll(roll) => {
-                let total = self.total(heap, id, &roll.dice);
-                roll.readings.iter().for_each(|(_, register)| {
-                    self.widen(at(register), Range::between(0.0, SMALL / 16.0))
-                });
-                (at(&roll.total), total)
-            }
-            _ => return self.follow_several(program, id, node),
-        };
-        self.widen(place, range);
+        let Description { flow, access, output, .. } = node.describe();
+        self.follow_flow(id, flow);
+        self.follow_access(id, access);
+        self.follow_output(program, heap, id, output);
     }
 
-    fn follow_several(&mut self, program: &Program, id: FunctionId, node: &Node) {
-        let mut keys_to = |condition: usize, function: FunctionId, first: Register| {
-            for (index, (slot, _)) in program.conditions[condition].keys().enumerate() {
-                self.widen(
-                    Place::Register(function, first.offset(index)),
-                    self.slots[condition][slot.index()],
-                );
+    fn follow_flow(&mut self, id: FunctionId, flow: Flow) {
+        match flow {
+            Flow::Call { function, arguments, .. } => {
+                for (&argument, index) in arguments.iter().zip(0..) {
+                    self.widen(Place::Register(function, Register(index)), self.get(id, argument));
+                }
             }
-        };
-        match node {
-            Node::Pick { keys, instance, .. } => keys_to(instance.condition.index(), id, *keys),
-            Node::Tick { due, .. } => {
-                (0..program.conditions.len())
-                    .for_each(|condition| keys_to(condition, id, due.offset(1)));
-                self.widen(Place::Register(id, *due), Range::between(0.0, SMALL));
+            Flow::Return(values) => {
+                for (index, &value) in values.iter().enumerate() {
+                    self.widen(Place::Result(id, index), self.get(id, value));
+                }
             }
-            Node::Call { function, to, arguments } => {
-                arguments.iter().zip(0..).for_each(|(&argument, index)| {
-                    self.widen(Place::Register(*function, Register(index)), self.get(id, argument))
-                });
-                (0..self.results[function.index()].len()).for_each(|index| {
-                    self.widen(Place::Register(id, to.offset(index)), self.result(*function, index))
-                });
-            }
-            Node::Return { values } => values.iter().enumerate().for_each(|(index, &value)| {
-                self.widen(Place::Result(id, index), self.get(id, value))
-            }),
-            Node::Hold { condition, fields, duration } => {
-                let slots =
-                    [*duration, 0.into(), 0.into()].into_iter().chain(fields.iter().copied());
-                slots.zip(0..).for_each(|(value, slot)| {
-                    self.widen(Place::Slot(*condition, Slot(slot)), self.get(id, value))
-                });
-            }
-            _ => {}
+            Flow::Next | Flow::Jump(_) | Flow::Switch | Flow::Loop { .. } | Flow::Fail => {}
         }
     }
 
+    fn follow_access(&mut self, id: FunctionId, access: Access) {
+        match access {
+            Access::SetsVariable { variable, value } => {
+                self.widen(Place::Variable(variable), self.get(id, value))
+            }
+            Access::AddsToVariable { variable, amount } => {
+                let before = self.variables[variable.index()];
+                let sum = Range::apply(Operator::Add, before, self.get(id, amount));
+                self.widen(Place::Variable(variable), sum);
+            }
+            Access::SetsSlot { condition, slot, value } => {
+                self.widen(Place::Slot(condition, slot), self.get(id, value))
+            }
+            Access::Holds { condition, fields, duration } => {
+                self.widen(Place::Slot(condition, Slot::REMAINING), self.get(id, duration));
+                self.widen(Place::Slot(condition, Slot::PHASE), self.get(id, Phase::Idle));
+                for (index, &field) in fields.iter().enumerate() {
+                    self.widen(Place::Slot(condition, Slot::field(index)), self.get(id, field));
+                }
+            }
+            // Timers only count down, which is allowed for where one is read.
+            Access::RunsTimers => {}
+            Access::Nothing
+            | Access::Rolls(_)
+            | Access::Says
+            | Access::ActsAsOthers
+            | Access::ReadsVariable(_)
+            | Access::ReadsModifiers(_)
+            | Access::ReadsHeld { .. }
+            | Access::FindsFirstHeld(_)
+            | Access::Releases(_) => {}
+        }
+    }
+
+    fn follow_output(&mut self, program: &Program, heap: &Heap, id: FunctionId, output: Output) {
+        let (to, range) = match output {
+            Output::Nothing => return,
+            Output::Flag(to) => (to, Range::between(0.0, 1.0)),
+            Output::Index(to) => (to, Range::INDEX),
+            Output::Copy { to, from } => (to, self.get(id, from)),
+            Output::Computed { to, operator, left, right } => {
+                (to, Range::apply(operator, self.get(id, left), self.get(id, right)))
+            }
+            Output::Text { to, pieces } => {
+                let bytes = pieces.iter().map(|piece| self.piece_bytes(id, piece)).sum();
+                (to, Range { bytes, ..Range::INDEX })
+            }
+            Output::Dice { to, terms } => {
+                let bytes = terms.iter().map(|(_, dice)| self.throw_steps(id, dice)).sum();
+                (to, Range { bytes, ..Range::INDEX })
+            }
+            Output::Variable { to, variable } => (to, self.variables[variable.index()]),
+            Output::Modifiers(to) => (to, self.bonus(program)),
+            Output::Slot { to, condition, slot, or_none } => {
+                let mut held = self.slots[condition.index()][slot.index()];
+                // A timer counts down.
+                if slot == Slot::REMAINING && !held.is_empty() {
+                    held.low = 0.0;
+                }
+                (to, Range { none: held.none || or_none, ..held })
+            }
+            Output::Roll(roll) => {
+                for &(_, register) in &roll.readings {
+                    self.widen(Place::Register(id, register), Range::between(0.0, SMALL / 16.0));
+                }
+                (roll.total, self.total(heap, id, &roll.dice))
+            }
+            Output::ConditionAndKeys(to) => {
+                for condition in 0..program.conditions.len() {
+                    self.copy_keys(program, condition, id, to.offset(1));
+                }
+                (to, Range::between(0.0, SMALL))
+            }
+            Output::Keys { to, condition } => {
+                return self.copy_keys(program, condition.index(), id, to);
+            }
+            Output::Numbers { to, count } => {
+                for index in 0..count {
+                    self.widen(Place::Register(id, to.offset(index)), Range::ANY);
+                }
+                return;
+            }
+            Output::Results { to, function } => {
+                for index in 0..self.results[function.index()].len() {
+                    self.widen(Place::Register(id, to.offset(index)), self.result(function, index));
+                }
+                return;
+            }
+        };
+        self.widen(Place::Register(id, to), range);
+    }
+
+    /// Widens the registers from `first` on by the `per` fields of a condition.
+    fn copy_keys(&mut self, program: &Program, condition: usize, id: FunctionId, first: Register) {
+        for (index, (slot, _)) in program.conditions[condition].keys().enumerate() {
+            let key = self.slots[condition][slot.index()];
+            self.widen(Place::Register(id, first.offset(index)), key);
+        }
+    }
+
+    /// Where a sum of modifiers can lie. It also passes each condition's keys to its `gives`.
     fn bonus(&mut self, program: &Program) -> Range {
         let mut total = Range::only(0);
         for (index, condition) in program.conditions.values().enumerate() {
@@ -383,17 +305,13 @@ impl Ranges {
                 Range::apply(Operator::Add, total, Range::apply(Operator::Multiply, amount, copies))
             });
             for gives in &condition.gives {
-                for (key, (slot, _)) in condition.keys().enumerate() {
-                    self.widen(
-                        Place::Register(gives.function, Register(key as u32)),
-                        self.slots[index][slot.index()],
-                    );
-                }
+                self.copy_keys(program, index, gives.function, Register(0));
             }
         }
         total
     }
 
+    /// Where the total of some dice can lie.
     fn total(&self, heap: &Heap, id: FunctionId, source: &DiceSource) -> Range {
         let formula = match *source {
             DiceSource::Fixed(dice) => crate::engine::dice::Formula::of(dice),

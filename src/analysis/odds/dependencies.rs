@@ -6,10 +6,12 @@ use crate::engine::eval::{Held, World};
 use crate::engine::graph::*;
 use crate::engine::optimize::Trimmed;
 
+/// The parts of the world that one function, with all that it calls, may read or change.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Footprint {
-    /// Those read or set. One that is only added to is not among them.
+pub struct WorldUse {
+    /// The variables that are read or set. One that is only added to is not among them.
     pub variables: FixedBitSet,
+    /// The variables that are added to, and cannot overflow by it.
     pub increased: FixedBitSet,
     conditions: FixedBitSet,
     /// Whether it reaches past the acting character.
@@ -26,18 +28,21 @@ enum Order {
     All,
 }
 
-pub struct Footprints {
-    pub of: Vec<Footprint>,
+pub struct Dependencies {
+    /// For each function.
+    pub of: Vec<WorldUse>,
     order: Order,
 }
 
-impl Footprints {
+impl Dependencies {
     pub fn new(trimmed: &Trimmed, entry: FunctionId) -> Self {
         let program = &trimmed.program;
         let reachable = program.reachable_from(entry);
-        let mut of = vec![Footprint::default(); program.functions.len()];
+        let mut of = vec![WorldUse::default(); program.functions.len()];
         for &id in &reachable {
-            program.function(id).nodes.iter().for_each(|node| of[id.index()].add(node, trimmed));
+            for node in &program.function(id).nodes {
+                of[id.index()].add(node, trimmed);
+            }
         }
         let mut pending = reachable;
         while let Some(id) = pending.pop() {
@@ -72,14 +77,14 @@ impl Footprints {
     /// For when labels are worked out beside the run, and so any function may look at anything.
     pub fn everything(program: &Program) -> Self {
         let all = |count: usize| FixedBitSet::from_iter(0..count);
-        let footprint = Footprint {
+        let used = WorldUse {
             variables: all(program.variables.len()),
             increased: FixedBitSet::new(),
             conditions: all(program.conditions.len()),
             is_for_all: true,
             minds_order: true,
         };
-        Self { of: vec![footprint; program.functions.len()], order: Order::All }
+        Self { of: vec![used; program.functions.len()], order: Order::All }
     }
 
     /// Puts the held conditions in a standard order, as far as their order means nothing.
@@ -94,12 +99,12 @@ impl Footprints {
     }
 
     fn sees(&self, function: FunctionId, actor: usize, held: &Held) -> bool {
-        let footprint = &self.of[function.index()];
-        let is_near = footprint.is_for_all || held.holder as usize == actor;
+        let used = &self.of[function.index()];
+        let is_near = used.is_for_all || held.holder as usize == actor;
         match self.order {
-            Order::None => is_near && footprint.conditions.contains(held.condition.index()),
-            Order::WithinCharacter => is_near && !footprint.conditions.is_clear(),
-            Order::All => !footprint.conditions.is_clear(),
+            Order::None => is_near && used.conditions.contains(held.condition.index()),
+            Order::WithinCharacter => is_near && !used.conditions.is_clear(),
+            Order::All => !used.conditions.is_clear(),
         }
     }
 
@@ -111,12 +116,12 @@ impl Footprints {
         program: &'a Program,
         world: &'a World,
     ) -> impl Iterator<Item = usize> + 'a {
-        let footprint = &self.of[function.index()];
-        footprint.variables.ones().flat_map(move |variable| {
+        let used = &self.of[function.index()];
+        used.variables.ones().flat_map(move |variable| {
             let variable = &program.variables[variable];
             world
                 .places(variable)
-                .filter(move |&place| footprint.is_for_all || place == world.place(variable, actor))
+                .filter(move |&place| used.is_for_all || place == world.place(variable, actor))
         })
     }
 
@@ -131,14 +136,16 @@ impl Footprints {
     ) {
         seen.values.fill(0);
         seen.transcript = 0;
-        self.places(function, actor, program, world)
-            .for_each(|place| seen.values[place] = world.values[place]);
+        for place in self.places(function, actor, program, world) {
+            seen.values[place] = world.values[place];
+        }
         seen.held.clear();
         seen.held
             .extend(world.held.iter().filter(|held| self.sees(function, actor, held)).cloned());
     }
 
-    /// Makes `merged` the world after a call that turned what it could see of `before` into `after`.
+    /// Makes `merged` the world after a call that turned what it could see of `before` into
+    /// `after`.
     pub fn merge(
         &self,
         function: FunctionId,
@@ -148,13 +155,14 @@ impl Footprints {
         merged: &mut World,
     ) {
         // What the call could not see started from 0, so it holds what was added.
-        merged
-            .values
-            .iter_mut()
-            .zip(before.values.iter().zip(&after.values))
-            .for_each(|(merged, (before, added))| *merged = before.wrapping_add(*added));
-        self.places(function, actor, program, before)
-            .for_each(|place| merged.values[place] = after.values[place]);
+        for (merged, (before, added)) in
+            merged.values.iter_mut().zip(before.values.iter().zip(&after.values))
+        {
+            *merged = before.wrapping_add(*added);
+        }
+        for place in self.places(function, actor, program, before) {
+            merged.values[place] = after.values[place];
+        }
         merged.held.clear();
         merged.held.extend(
             before
@@ -167,42 +175,44 @@ impl Footprints {
     }
 }
 
-impl Footprint {
+impl WorldUse {
     fn add(&mut self, node: &Node, trimmed: &Trimmed) {
         let conditions = &trimmed.program.conditions;
-        match node {
-            Node::Increase { variable, .. } if !trimmed.may_overflow[variable.index()] => {
+        match node.describe().access {
+            Access::Nothing | Access::Rolls(_) | Access::Says => {}
+            Access::AddsToVariable { variable, .. } if !trimmed.may_overflow[variable.index()] => {
                 self.increased.grow_and_insert(variable.index())
             }
-            Node::Load { variable, .. }
-            | Node::Store { variable, .. }
-            | Node::Increase { variable, .. } => self.variables.grow_and_insert(variable.index()),
-            Node::Has { instance, .. }
-            | Node::Read { instance, .. }
-            | Node::Write { instance, .. }
-            | Node::Release { instance }
-            | Node::Pick { instance, .. } => {
-                self.conditions.grow_and_insert(instance.condition.index());
-                self.minds_order |= matches!(node, Node::Pick { .. });
+            Access::ReadsVariable(variable)
+            | Access::SetsVariable { variable, .. }
+            | Access::AddsToVariable { variable, .. } => {
+                self.variables.grow_and_insert(variable.index())
             }
-            Node::Hold { condition, .. } => self.conditions.grow_and_insert(condition.index()),
-            Node::Bonus(_) => {
-                let giving = conditions.values().enumerate().filter(|(index, condition)| {
-                    *index == modifier::CONDITION.index() || !condition.gives.is_empty()
-                });
-                giving.for_each(|(index, _)| self.conditions.grow_and_insert(index));
+            Access::ReadsHeld { condition, .. }
+            | Access::SetsSlot { condition, .. }
+            | Access::Holds { condition, .. }
+            | Access::Releases(condition) => self.conditions.grow_and_insert(condition.index()),
+            Access::FindsFirstHeld(condition) => {
+                self.conditions.grow_and_insert(condition.index());
+                self.minds_order = true;
             }
-            Node::Each { .. } => self.is_for_all = true,
-            Node::Tick { .. } => {
-                (0..conditions.len()).for_each(|index| self.conditions.grow_and_insert(index));
+            Access::ReadsModifiers(_) => {
+                for (index, condition) in conditions.values().enumerate() {
+                    if index == modifier::CONDITION.index() || !condition.gives.is_empty() {
+                        self.conditions.grow_and_insert(index);
+                    }
+                }
+            }
+            Access::ActsAsOthers => self.is_for_all = true,
+            Access::RunsTimers => {
+                self.conditions.extend(0..conditions.len());
                 (self.is_for_all, self.minds_order) = (true, true);
             }
-            _ => {}
         }
     }
 
     /// Takes in a callee's, and gives whether that added anything.
-    fn include(&mut self, callee: &Footprint) -> bool {
+    fn include(&mut self, callee: &WorldUse) -> bool {
         let mut grew =
             callee.is_for_all && !self.is_for_all || callee.minds_order && !self.minds_order;
         (self.is_for_all, self.minds_order) =

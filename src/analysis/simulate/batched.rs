@@ -1,17 +1,17 @@
-//! Many trials at once. Those in the same state are only a number, which each roll or call splits at
-//! random among its outcomes, just as if each trial had rolled for itself.
+//! Many trials at once. Those in the same state are only a number, which each roll or call splits
+//! at random among its outcomes, just as if each trial had rolled for itself.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use rand::RngExt;
-use rand_distr::{Binomial, Distribution};
+use rand_distr::{Binomial, Distribution as _};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::Counts;
+use super::counts::Counts;
 use crate::analysis::odds::{
-    Asked, Budget, CallKey, Explorer, OverBudget, Pause, Plan, Slots, Tally, Weight, ratio,
+    Budget, CallKey, Explorer, OverBudget, PausedRun, Plan, RollQuery, Slots, Tally, Weight, ratio,
 };
 use crate::engine::dice::Generator;
 
@@ -33,10 +33,10 @@ pub fn run(
     });
     let mut explorer = Explorer::new(plan, budget);
     let mut counts = Counts::new();
-    for (end, crowd, _) in explorer
-        .explore(Crowd { shared: &shared, groups: smallvec![(Tally::default(), trials)] })?
+    for (end, group, _) in explorer
+        .explore(TrialGroup { shared: &shared, groups: smallvec![(Tally::default(), trials)] })?
     {
-        for (tally, count) in crowd.groups {
+        for (tally, count) in group.groups {
             let answer = explorer.answer(&end, tally)?;
             *counts.entry(explorer.outcome(&answer)).or_default() += count;
         }
@@ -45,45 +45,48 @@ pub fn run(
 }
 
 /// Outcomes to draw from, each with the chance of it or of any after it.
-type Table<T> = Rc<[(T, f64)]>;
+type Chances<T> = Rc<[(T, f64)]>;
 
-enum Known<T> {
-    Exactly(Table<T>),
-    /// How many trials have come this way, and how many it takes to try again for the exact outcomes.
-    Not {
+/// The exact chances of a roll or call, which are worked out once enough trials have reached it.
+enum CachedChances<T> {
+    Exact(Chances<T>),
+    /// How many trials have come this way, and how many it takes to try again for the exact
+    /// outcomes.
+    Pending {
         seen: u64,
         next_try: u64,
     },
 }
 
+/// What all the groups of one batch use.
 struct Shared {
     generator: Generator,
-    rolls: FxHashMap<Asked, Known<usize>>,
+    rolls: FxHashMap<RollQuery, CachedChances<usize>>,
     /// An outcome is an exit's number, and what it adds to the counters.
-    calls: FxHashMap<CallKey, Known<(usize, Tally)>>,
+    calls: FxHashMap<CallKey, CachedChances<(usize, Tally)>>,
 }
 
-/// How many trials have each tally.
-struct Crowd<'s> {
+/// The trials that are in one state: how many of them have each tally.
+struct TrialGroup<'s> {
     shared: &'s RefCell<Shared>,
     groups: SmallVec<[(Tally, u64); 1]>,
 }
 
-impl<T> Default for Known<T> {
+impl<T> Default for CachedChances<T> {
     fn default() -> Self {
-        Known::Not { seen: 0, next_try: ENOUGH_TRIALS }
+        CachedChances::Pending { seen: 0, next_try: ENOUGH_TRIALS }
     }
 }
 
-impl<T> Known<T> {
+impl<T> CachedChances<T> {
     /// The exact outcomes, once enough trials have come to pay for them.
     fn table(
         &mut self,
         trials: u64,
         explorer: &mut Explorer,
         exactly: impl FnOnce(&mut Explorer) -> Result<Vec<(T, f64)>, OverBudget>,
-    ) -> Option<Table<T>> {
-        if let Known::Not { seen, next_try } = self {
+    ) -> Option<Chances<T>> {
+        if let CachedChances::Pending { seen, next_try } = self {
             *seen += trials;
             if seen < next_try {
                 return None;
@@ -97,14 +100,16 @@ impl<T> Known<T> {
             let outcomes = exactly(explorer);
             explorer.budget.work = whole - allowed + explorer.budget.work.max(0);
             let mut outcomes = outcomes.ok()?;
-            (1..outcomes.len()).rev().for_each(|later| outcomes[later - 1].1 += outcomes[later].1);
-            *self = Known::Exactly(outcomes.into());
+            for later in (1..outcomes.len()).rev() {
+                outcomes[later - 1].1 += outcomes[later].1;
+            }
+            *self = CachedChances::Exact(outcomes.into());
         }
-        if let Known::Exactly(table) = self { Some(table.clone()) } else { None }
+        if let CachedChances::Exact(table) = self { Some(table.clone()) } else { None }
     }
 }
 
-impl<'s> Crowd<'s> {
+impl<'s> TrialGroup<'s> {
     fn size(&self) -> u64 {
         self.groups.iter().map(|(_, count)| count).sum()
     }
@@ -116,7 +121,7 @@ impl<'s> Crowd<'s> {
     /// Each outcome that some trials draw, by its place in the table, with their tally and number.
     fn draw<T>(
         &self,
-        table: &Table<T>,
+        table: &Chances<T>,
         budget: &mut Budget,
     ) -> Result<Vec<(usize, Tally, u64)>, OverBudget> {
         let mut shared = self.shared.borrow_mut();
@@ -132,7 +137,9 @@ impl<'s> Crowd<'s> {
                         .map_or(1.0, |later| (1.0 - later.1 / table[place].1).clamp(0.0, 1.0));
                     let count =
                         Binomial::new(left, chance).map_or(left, |split| split.sample(words));
-                    drawn.extend((count > 0).then_some((place, tally, count)));
+                    if count > 0 {
+                        drawn.push((place, tally, count));
+                    }
                     (left, place) = (left - count, place + 1);
                 } else {
                     let point = words.random::<f64>() * table[place].1;
@@ -152,11 +159,17 @@ impl<'s> Crowd<'s> {
     /// Makes one group of those with the same tally.
     fn tidy(&mut self) {
         self.groups.sort_unstable_by_key(|(tally, _)| *tally);
-        self.groups.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+        self.groups.dedup_by(|next, kept| {
+            let is_same = next.0 == kept.0;
+            if is_same {
+                kept.1 += next.1;
+            }
+            is_same
+        });
     }
 }
 
-impl Weight for Crowd<'_> {
+impl Weight for TrialGroup<'_> {
     fn add(&mut self, other: Self) {
         // Tidied only when it has doubled, so that adding stays cheap.
         if self.groups.len() + other.groups.len() > self.groups.capacity() {
@@ -167,23 +180,25 @@ impl Weight for Crowd<'_> {
     }
 
     fn shift(&mut self, by: Tally) {
-        self.groups.iter_mut().for_each(|(tally, _)| *tally = tally.plus(by));
+        for (tally, _) in &mut self.groups {
+            *tally = tally.plus(by);
+        }
     }
 
     fn bytes(&self) -> usize {
         4 * self.groups.len()
     }
 
-    fn roll(mut self, pause: &mut Pause<Self>, asked: Asked) -> Result<(), OverBudget> {
+    fn roll(mut self, pause: &mut PausedRun<Self>, query: RollQuery) -> Result<(), OverBudget> {
         self.tidy();
-        let table = self.shared.borrow_mut().rolls.entry(asked.clone()).or_default().table(
+        let table = self.shared.borrow_mut().rolls.entry(query.clone()).or_default().table(
             self.size(),
             pause.explorer,
             |explorer| {
-                let spread = explorer.spread(&asked)?;
-                let total = spread.denominator.value();
-                explorer.budget.spend(100 * spread.outcomes.len())?;
-                Ok(spread
+                let distribution = explorer.distribution(&query)?;
+                let total = distribution.denominator.value();
+                explorer.budget.spend(100 * distribution.outcomes.len())?;
+                Ok(distribution
                     .outcomes
                     .iter()
                     .map(|(_, ways)| ratio(ways, &total))
@@ -202,36 +217,40 @@ impl Weight for Crowd<'_> {
                 thrown.push((pause.roll_once(&mut self.shared.borrow_mut().generator)?, tally));
             }
             thrown.sort_unstable();
-            return thrown.chunk_by(|a, b| a == b).try_for_each(|same| {
-                pause.rolled(&same[0].0, self.of(smallvec![(same[0].1, same.len() as u64)]))
-            });
+            for same in thrown.chunk_by(|a, b| a == b) {
+                let (values, tally) = &same[0];
+                pause.rolled(values, self.of(smallvec![(*tally, same.len() as u64)]))?;
+            }
+            return Ok(());
         };
-        let (spread, mut drawn) =
-            (pause.explorer.spread(&asked)?, self.draw(&table, &mut pause.explorer.budget)?);
+        let (distribution, mut drawn) =
+            (pause.explorer.distribution(&query)?, self.draw(&table, &mut pause.explorer.budget)?);
         drawn.sort_by_key(|(place, ..)| *place);
-        drawn.chunk_by(|a, b| a.0 == b.0).try_for_each(|same| {
-            pause.rolled(
-                &spread.outcomes[same[0].0].0,
-                self.of(same.iter().map(|&(_, tally, count)| (tally, count)).collect()),
-            )
-        })
+        for same in drawn.chunk_by(|a, b| a.0 == b.0) {
+            let groups = same.iter().map(|&(_, tally, count)| (tally, count)).collect();
+            pause.rolled(&distribution.outcomes[same[0].0].0, self.of(groups))?;
+        }
+        Ok(())
     }
 
-    fn call(mut self, pause: &mut Pause<Self>, key: CallKey) -> Result<(), OverBudget> {
+    fn call(mut self, pause: &mut PausedRun<Self>, key: CallKey) -> Result<(), OverBudget> {
         self.tidy();
-        // Only what is called again and again is worth knowing exactly: the whole question is for `odds`.
+        // Only what is called again and again is worth knowing exactly: the whole question is for
+        // `odds`.
         let table = pause.is_repeated(&key).then(|| {
             self.shared.borrow_mut().calls.entry(key.clone()).or_default().table(
                 self.size(),
                 pause.explorer,
                 |explorer| {
                     let exits = explorer.exits(&key)?;
-                    let outcomes = exits.iter().enumerate().flat_map(|(exit, (_, mass, _))| {
-                        let total = mass.denominator.value();
-                        mass.terms
-                            .iter()
-                            .map(move |(tally, ways)| ((exit, *tally), ratio(ways, &total)))
-                    });
+                    let outcomes =
+                        exits.iter().enumerate().flat_map(|(exit, (_, probability, _))| {
+                            let total = probability.denominator.value();
+                            probability
+                                .terms
+                                .iter()
+                                .map(move |(tally, ways)| ((exit, *tally), ratio(ways, &total)))
+                        });
                     Ok(outcomes.collect())
                 },
             )
@@ -242,11 +261,11 @@ impl Weight for Crowd<'_> {
         drawn.sort_by_key(|&(place, ..)| table[place].0.0);
         for same in drawn.chunk_by(|a, b| table[a.0].0.0 == table[b.0].0.0) {
             let (end, _, steps) = &exits[table[same[0].0].0.0];
-            let crowd = self.of(same
+            let group = self.of(same
                 .iter()
                 .map(|&(place, tally, count)| (tally.plus(table[place].0.1), count))
                 .collect());
-            pause.send(&key, end, *steps, crowd)?;
+            pause.send(&key, end, *steps, group)?;
         }
         Ok(())
     }

@@ -20,12 +20,12 @@ impl Tally {
 
 /// For each tally, in rising order, a numerator over the one denominator.
 #[derive(Clone, Debug, Default)]
-pub struct Mass {
+pub struct Probability {
     pub denominator: Denominator,
     pub terms: SmallVec<[(Tally, BigUint); 1]>,
 }
 
-impl Mass {
+impl Probability {
     pub fn certain() -> Self {
         Self::fraction(BigUint::one(), Denominator::default())
     }
@@ -35,7 +35,10 @@ impl Mass {
     }
 
     pub fn is_certain(&self) -> bool {
-        matches!(&self.terms[..], [(tally, numerator)] if *tally == Tally::default() && numerator.is_one() && self.denominator == Denominator::default())
+        let [(tally, numerator)] = &self.terms[..] else { return false };
+        *tally == Tally::default()
+            && numerator.is_one()
+            && self.denominator == Denominator::default()
     }
 
     pub fn bytes(&self) -> usize {
@@ -43,9 +46,10 @@ impl Mass {
     }
 
     /// The work of multiplying it by `other`.
-    pub fn cost(&self, other: &Mass) -> usize {
-        let words = |mass: &Mass| 1 + mass.denominator.bits() / 64;
-        // Making room for a sum and putting it over a common denominator are several passes over its digits.
+    pub fn cost(&self, other: &Probability) -> usize {
+        let words = |probability: &Probability| 1 + probability.denominator.bits() / 64;
+        // Making room for a sum and putting it over a common denominator are several passes over
+        // its digits.
         60 + 10 * words(self)
             + (self.terms.len() * other.terms.len()).saturating_mul(20 + words(self) * words(other))
     }
@@ -54,12 +58,14 @@ impl Mass {
     pub fn extend_to(&mut self, denominator: &Denominator) {
         if self.denominator != *denominator {
             let factor = denominator.over(&self.denominator);
-            self.terms.iter_mut().for_each(|(_, numerator)| *numerator *= &factor);
+            for (_, numerator) in &mut self.terms {
+                *numerator *= &factor;
+            }
             self.denominator = denominator.clone();
         }
     }
 
-    pub fn add(&mut self, mut other: Mass) {
+    pub fn add(&mut self, mut other: Probability) {
         if self.denominator != other.denominator {
             let common = self.denominator.common_multiple(&other.denominator);
             self.extend_to(&common);
@@ -68,12 +74,14 @@ impl Mass {
         self.make_room(other.terms.iter().map(|(tally, _)| *tally));
         let mut own = self.terms.iter_mut();
         for (tally, numerator) in other.terms {
-            own.find(|own| own.0 == tally).into_iter().for_each(|own| own.1 += &numerator);
+            if let Some((_, sum)) = own.find(|own| own.0 == tally) {
+                *sum += &numerator;
+            }
         }
     }
 
-    /// Adds the product of two masses.
-    pub fn add_product(&mut self, large: &Mass, small: &Mass, scratch: &mut Scratch) {
+    /// Adds the product of two probabilities.
+    pub fn add_product(&mut self, large: &Probability, small: &Probability, scratch: &mut Scratch) {
         let product = large.denominator.times(&small.denominator);
         let common = self.denominator.common_multiple(&product);
         self.extend_to(&common);

@@ -1,7 +1,8 @@
 //! Runs many states through a function together, merging those that become equal.
 //!
-//! A state runs on the machine until it pauses: before a roll, before a call that may roll, or at the
-//! end of a loop's turn. The earliest pause is always taken up next, so all states keep in step.
+//! A state runs on the machine until it pauses: before a roll, before a call that may roll, or at
+//! the end of a loop's turn. The earliest pause is always taken up next, so all states keep in
+//! step.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,11 +11,11 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::budget::{OverBudget, Within};
-use super::calls::CallKey;
-use super::explorer::{End, Explorer, Place, Point, Slots, Steps, Weight};
-use super::mass::Tally;
+use super::distribution::RollQuery;
+use super::explorer::Explorer;
+use super::probability::Tally;
 use super::reader::Detail;
-use super::spread::Asked;
+use super::state::{CallKey, Destination, End, FrameState, Slots, StepRange};
 use crate::base::limits;
 use crate::engine::dice::{Faces, Roller};
 use crate::engine::eval::{Frame, Machine, Silent};
@@ -28,10 +29,26 @@ const STATE_BYTES: usize = 240;
 /// The order in which pauses are taken up: by node, and within a wait by the time that it has left.
 type Turn = (usize, Reverse<i64>);
 
+/// How much of the whole is in a state: an exact fraction, or a number of trials.
+pub trait Weight: Sized {
+    fn add(&mut self, other: Self);
+
+    /// After more has been added to the counters.
+    fn shift(&mut self, by: Tally);
+
+    fn bytes(&self) -> usize;
+
+    /// Shares it out among the outcomes of the roll at `pause`.
+    fn roll(self, pause: &mut PausedRun<Self>, asked: RollQuery) -> Within<()>;
+
+    /// Shares it out among the outcomes of the call at `pause`.
+    fn call(self, pause: &mut PausedRun<Self>, key: CallKey) -> Within<()>;
+}
+
 /// Every state of one run of a function.
-struct Population<W> {
-    paused: BTreeMap<Turn, Map<Point, (W, Steps)>>,
-    ended: Map<End, (W, Steps)>,
+struct States<W> {
+    paused: BTreeMap<Turn, Map<FrameState, (W, StepRange)>>,
+    ended: Map<End, (W, StepRange)>,
     /// How many there are of both.
     count: usize,
     /// The memory of the largest, without its weight.
@@ -40,21 +57,43 @@ struct Population<W> {
     bytes: usize,
 }
 
-/// One state at a roll or a call, and the means of sending its outcomes on.
-pub struct Pause<'a, 'p, W> {
+/// One state that has paused at a roll or a call, with the other states that its outcomes join.
+pub struct PausedRun<'a, 'p, W> {
     pub explorer: &'a mut Explorer<'p>,
-    population: &'a mut Population<W>,
+    all: &'a mut States<W>,
     pub function: FunctionId,
     pub depth: u32,
     pub at: usize,
-    pub point: Point,
-    pub steps: Steps,
+    pub point: FrameState,
+    pub steps: StepRange,
 }
 
 impl Explorer<'_> {
+    /// Runs the whole plan, up to where its questions are asked.
+    pub fn explore<W: Weight>(&mut self, weight: W) -> Within<Vec<(End, W, StepRange)>> {
+        self.state.world.clone_from(&self.plan.start);
+        let (world, tally) = self.keep_world()?;
+        let mut weight = weight;
+        weight.shift(tally);
+        self.flow(
+            &CallKey {
+                function: self.plan.root,
+                arguments: Slots::new(),
+                actor: self.plan.actor as u32,
+                depth: 0,
+                world,
+            },
+            weight,
+        )
+    }
+
     /// Every way in which a call ends, with its share of `weight`.
-    pub fn flow<W: Weight>(&mut self, key: &CallKey, weight: W) -> Within<Vec<(End, W, Steps)>> {
-        let mut population = Population {
+    pub fn flow<W: Weight>(
+        &mut self,
+        key: &CallKey,
+        weight: W,
+    ) -> Within<Vec<(End, W, StepRange)>> {
+        let mut all = States {
             paused: BTreeMap::new(),
             ended: Map::default(),
             count: 0,
@@ -62,42 +101,38 @@ impl Explorer<'_> {
             bytes: 0,
         };
         let live = self.plan.live[key.function.index()][0].ones();
-        let point = Point {
+        let point = FrameState {
             world: key.world,
             actor: key.actor,
             registers: live
                 .map(|register| key.arguments.get(register).copied().unwrap_or(0))
                 .collect(),
         };
-        let mut pause = Pause {
+        let mut pause = PausedRun {
             explorer: self,
-            population: &mut population,
+            all: &mut all,
             function: key.function,
             depth: key.depth,
             at: 0,
             point,
-            steps: Steps::default(),
+            steps: StepRange::default(),
         };
         pause.load();
         pause.go_on(0, weight)?;
-        while let Some(((at, _), states)) = pause.population.paused.pop_first() {
+        while let Some(((at, _), states)) = pause.all.paused.pop_first() {
             pause.at = at;
-            pause.population.count -= states.len();
-            pause.population.bytes = pause.population.count * pause.population.state_bytes;
+            pause.all.count -= states.len();
+            pause.all.bytes = pause.all.count * pause.all.state_bytes;
             for (point, (weight, steps)) in states {
                 (pause.point, pause.steps) = (point, steps);
                 pause.answer(weight)?;
             }
         }
-        Ok(population
-            .ended
-            .into_iter()
-            .map(|(end, (weight, steps))| (end, weight, steps))
-            .collect())
+        Ok(all.ended.into_iter().map(|(end, (weight, steps))| (end, weight, steps)).collect())
     }
 }
 
-impl<'p, W: Weight> Pause<'_, 'p, W> {
+impl<'p, W: Weight> PausedRun<'_, 'p, W> {
     /// Results go first, and then the registers.
     pub(super) fn frame(&self) -> Frame<'p> {
         let function = self.explorer.plan.program.function(self.function);
@@ -123,64 +158,58 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         let frame = self.frame();
         self.machine().open(frame.function, frame.base, 0);
         let live = &self.explorer.plan.live[self.function.index()][self.at];
-        live.ones().zip(&self.point.registers).for_each(|(register, &value)| {
-            self.explorer.state.registers[frame.base + register] = value
-        });
+        for (register, &value) in live.ones().zip(&self.point.registers) {
+            self.explorer.state.registers[frame.base + register] = value;
+        }
     }
 
+    /// Shares a paused state's weight among the outcomes of the node that it paused at.
     fn answer(&mut self, weight: W) -> Within<()> {
         self.load();
-        let frame = self.frame();
-        match &frame.function.nodes[self.at] {
-            Node::Roll(roll) => match self.machine().formula_of(frame, roll) {
-                Ok(formula) => {
-                    let cost = formula
-                        .terms
-                        .iter()
-                        .map(|(_, dice)| Machine::throw_steps(*dice) as i64)
-                        .sum();
-                    self.steps = self.steps.plus(Steps(cost, cost));
-                    let reads_total = self.explorer.plan.live[self.function.index()][self.at + 1]
-                        .contains(roll.total.index());
-                    weight.roll(
-                        self,
-                        Asked {
-                            formula,
-                            reads_total,
-                            readings: roll
-                                .readings
-                                .iter()
-                                .map(|(reading, _)| reading.clone())
-                                .collect(),
-                        },
-                    )
-                }
-                Err(fault) => self.fail(fault.message, weight),
-            },
-            Node::Call { function, arguments, .. } => {
-                let mut machine = self.machine();
-                let (before, arguments) = (
-                    machine.steps_left,
-                    arguments.iter().map(|&argument| machine.get(frame, argument)).collect(),
-                );
-                if let Err(fault) = machine.enter(*function, machine.program.function(*function)) {
-                    return self.fail(fault.message, weight);
-                }
-                let (depth, cost) = (machine.depth, before - machine.steps_left);
-                self.steps = self.steps.plus(Steps(cost, cost));
-                let key = self.explorer.call_key(*function, arguments, &self.point, depth)?;
-                weight.call(self, key)
-            }
-            node => self.go_on(
-                node.successors(NodeId(self.at as u32)).next().unwrap_or_default().index(),
-                weight,
-            ),
+        let Description { flow, access, .. } = self.frame().function.nodes[self.at].describe();
+        if let Access::Rolls(roll) = access {
+            return self.answer_roll(roll, weight);
         }
+        match flow {
+            Flow::Call { function, arguments, .. } => self.answer_call(function, arguments, weight),
+            Flow::Jump(to) => self.go_on(to.index(), weight),
+            Flow::Next | Flow::Switch | Flow::Loop { .. } | Flow::Return(_) | Flow::Fail => {
+                unreachable!("`pauses_at` is false for these")
+            }
+        }
+    }
+
+    fn answer_roll(&mut self, roll: &Roll, weight: W) -> Within<()> {
+        let frame = self.frame();
+        let formula = match self.machine().formula_of(frame, roll) {
+            Ok(formula) => formula,
+            Err(fault) => return self.fail(fault.message, weight),
+        };
+        let cost = formula.terms.iter().map(|(_, dice)| steps::of_throw(*dice) as i64).sum();
+        self.steps = self.steps.plus(StepRange(cost, cost));
+        let live_after = &self.explorer.plan.live[self.function.index()][self.at + 1];
+        let reads_total = live_after.contains(roll.total.index());
+        let readings = roll.readings.iter().map(|(reading, _)| reading.clone()).collect();
+        weight.roll(self, RollQuery { formula, reads_total, readings })
+    }
+
+    fn answer_call(&mut self, callee: FunctionId, arguments: &[Operand], weight: W) -> Within<()> {
+        let frame = self.frame();
+        let mut machine = self.machine();
+        let before = machine.steps_left;
+        let arguments = arguments.iter().map(|&argument| machine.get(frame, argument)).collect();
+        if let Err(fault) = machine.enter(callee, machine.program.function(callee)) {
+            return self.fail(fault.message, weight);
+        }
+        let (depth, cost) = (machine.depth, before - machine.steps_left);
+        self.steps = self.steps.plus(StepRange(cost, cost));
+        let key = self.explorer.call_key(callee, arguments, &self.point, depth)?;
+        weight.call(self, key)
     }
 
     fn fail(&mut self, message: String, weight: W) -> Within<()> {
         let end = self.explorer.failed(message)?;
-        self.arrive(Place::Ended(end), self.steps, weight)
+        self.arrive(Destination::Ended(end), self.steps, weight)
     }
 
     /// Sends `weight` on with a roll's total and readings.
@@ -190,9 +219,9 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         if let Node::Roll(roll) = &frame.function.nodes[self.at] {
             let registers = std::iter::once(roll.total)
                 .chain(roll.readings.iter().map(|(_, register)| *register));
-            registers.zip(read).for_each(|(register, &value)| {
-                self.explorer.state.registers[frame.base + register.index()] = value
-            });
+            for (register, &value) in registers.zip(read) {
+                self.explorer.state.registers[frame.base + register.index()] = value;
+            }
         }
         self.go_on(self.at + 1, weight)
     }
@@ -219,28 +248,24 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
     }
 
     /// Runs the machine from `at` to its next pause. Also gives what that added to the counters.
-    pub(super) fn run(&mut self, mut at: usize, steps: Steps) -> Within<(Place, Tally, Steps)> {
+    pub(super) fn run(
+        &mut self,
+        mut at: usize,
+        steps: StepRange,
+    ) -> Within<(Destination, Tally, StepRange)> {
         let (frame, plan) = (self.frame(), self.explorer.plan);
         let mut transcript = (plan.reader.detail == Detail::Told).then(|| plan.reader.transcript());
         let mut machine = Machine { steps_left: limits::STEPS - steps.0, ..self.machine() };
         let (before, objects) = (machine.steps_left, machine.state.heap.bytes());
         let mut nodes = 0;
         let stop = loop {
-            match &frame.function.nodes[at] {
-                _ if machine.steps_left < 0 => break machine.spend(0).map(|()| None),
-                Node::Roll(_) => break Ok(Some(at)),
-                Node::Call { function, .. }
-                    if plan.program.function(*function).effects.any_of(Effects::ROLLS) =>
-                {
-                    break Ok(Some(at));
-                }
-                Node::Jump { to }
-                    if to.index() <= at && frame.function.effects.any_of(Effects::ROLLS) =>
-                {
-                    break Ok(Some(at));
-                }
-                _ => nodes += 1,
+            if machine.steps_left < 0 {
+                break machine.spend(0).map(|()| None);
             }
+            if pauses_at(&plan.program, frame.function, at) {
+                break Ok(Some(at));
+            }
+            nodes += 1;
             let next = match &mut transcript {
                 None => machine.step(frame, at, &mut Faces(&[]), &mut Silent),
                 Some(transcript) => machine.step(frame, at, &mut Faces(&[]), transcript),
@@ -255,7 +280,7 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             machine.actor as u32,
             machine.state.heap.bytes() - objects,
         );
-        let steps = steps.plus(Steps(taken, taken));
+        let steps = steps.plus(StepRange(taken, taken));
         self.explorer.budget.spend(80 + 5 * nodes + 60 * taken as usize)?;
         self.explorer.budget.hold(new_bytes)?;
         steps.pass_limit()?;
@@ -264,7 +289,7 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             Err(fault) => {
                 self.explorer.forget_world();
                 return Ok((
-                    Place::Ended(self.explorer.failed(fault.message)?),
+                    Destination::Ended(self.explorer.failed(fault.message)?),
                     Tally::default(),
                     steps,
                 ));
@@ -279,9 +304,9 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
         let (world, tally) = self.explorer.keep_world()?;
         let registers = &self.explorer.state.registers;
         let place = match stop {
-            Some(at) => Place::Paused(
+            Some(at) => Destination::Paused(
                 at,
-                Point {
+                FrameState {
                     world,
                     actor,
                     registers: plan.live[self.function.index()][at]
@@ -290,22 +315,26 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
                         .collect(),
                 },
             ),
-            None => Place::Ended(End::Returned { results: registers[..frame.base].into(), world }),
+            None => {
+                Destination::Ended(End::Returned { results: registers[..frame.base].into(), world })
+            }
         };
         Ok((place, tally, steps))
     }
 
-    pub fn arrive(&mut self, place: Place, steps: Steps, weight: W) -> Within<()> {
-        self.population.bytes += weight.bytes();
+    pub fn arrive(&mut self, place: Destination, steps: StepRange, weight: W) -> Within<()> {
+        self.all.bytes += weight.bytes();
         let mut weight = Some(weight);
         let known = self.weight_at(place, steps, || weight.take().expect("it is taken once"))?;
-        weight.into_iter().for_each(|weight| known.add(weight));
+        if let Some(weight) = weight {
+            known.add(weight);
+        }
         Ok(())
     }
 
-    /// At the end of a turn of a wait, the time still to pass. Taking the earliest moment first lets
-    /// states merge that have come to it by different numbers of timers.
-    fn time_left(&self, at: usize, point: &Point) -> Option<i64> {
+    /// At the end of a turn of a wait, the time still to pass. Taking the earliest moment first
+    /// lets states merge that have come to it by different numbers of timers.
+    fn time_left(&self, at: usize, point: &FrameState) -> Option<i64> {
         let nodes = &self.frame().function.nodes;
         let Node::Jump { to } = nodes[at] else { return None };
         let Node::Tick { left, .. } = nodes[to.index()] else { return None };
@@ -318,14 +347,17 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
     /// The weight at a place, which starts as `first` if nothing is there yet.
     pub(super) fn weight_at(
         &mut self,
-        place: Place,
-        steps: Steps,
+        place: Destination,
+        steps: StepRange,
         first: impl FnOnce() -> W,
     ) -> Within<&mut W> {
-        let time_left =
-            if let Place::Paused(at, point) = &place { self.time_left(*at, point) } else { None };
-        let Population { paused, ended, count, state_bytes, bytes } = self.population;
-        if let Place::Paused(_, Point { registers, .. }) = &place
+        let time_left = if let Destination::Paused(at, point) = &place {
+            self.time_left(*at, point)
+        } else {
+            None
+        };
+        let States { paused, ended, count, state_bytes, bytes } = self.all;
+        if let Destination::Paused(_, FrameState { registers, .. }) = &place
             && registers.spilled()
         {
             // The states being taken up are still there, and as many again.
@@ -337,18 +369,33 @@ impl<'p, W: Weight> Pause<'_, 'p, W> {
             (first(), steps)
         };
         let (weight, known) = match place {
-            Place::Paused(at, point) => paused
+            Destination::Paused(at, point) => paused
                 .entry((at, Reverse(time_left.unwrap_or(0))))
                 .or_default()
                 .entry(point)
                 .or_insert_with(new),
-            Place::Ended(end) => ended.entry(end).or_insert_with(new),
+            Destination::Ended(end) => ended.entry(end).or_insert_with(new),
         };
-        *known = Steps(known.0.min(steps.0), known.1.max(steps.1));
+        *known = StepRange(known.0.min(steps.0), known.1.max(steps.1));
         Ok(weight)
     }
 
     pub(super) fn count_bytes(&mut self, bytes: usize) {
-        self.population.bytes += bytes;
+        self.all.bytes += bytes;
+    }
+}
+
+/// Whether states stop before this node: a roll, a call that may roll, or the end of a loop's turn.
+#[inline(always)]
+fn pauses_at(program: &Program, function: &Function, at: usize) -> bool {
+    let Description { flow, access, .. } = function.nodes[at].describe();
+    match flow {
+        Flow::Call { function: callee, .. } => {
+            program.function(callee).effects.any_of(Effects::ROLLS)
+        }
+        Flow::Jump(to) => to.index() <= at && function.effects.any_of(Effects::ROLLS),
+        Flow::Next | Flow::Switch | Flow::Loop { .. } | Flow::Return(_) | Flow::Fail => {
+            matches!(access, Access::Rolls(_))
+        }
     }
 }
