@@ -17,6 +17,7 @@ mod file_systems;
 mod format;
 mod import;
 mod language;
+mod layers;
 mod limits;
 mod lsp;
 mod lsp_client;
