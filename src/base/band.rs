@@ -126,7 +126,8 @@ impl Band {
         })
     }
 
-    /// The union of `combine` over each pair of intervals, or over the outer ends if there are many.
+    /// The union of `combine` over each pair of intervals, or over the outer ends if there are
+    /// many.
     pub fn pairwise(
         &self,
         other: &Band,

@@ -204,11 +204,14 @@ impl fmt::Display for Diagnostic {
             .first()
             .and_then(|label| label.source.as_ref())
             .is_some_and(|source| source.is_file());
-        if let Some((file, line, column)) = self.position().filter(|_| in_file) {
+        if in_file && let Some((file, line, column)) = self.position() {
             write!(out, "{file}:{line}:{column}: ")?;
         }
         out.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(out, "\n{help}"))
+        if let Some(help) = &self.help {
+            write!(out, "\n{help}")?;
+        }
+        Ok(())
     }
 }
 

@@ -4,7 +4,8 @@
 pub const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-/// Text that a spreadsheet would take for a formula, a number, a date or a truth value gets an apostrophe.
+/// Text that a spreadsheet would take for a formula, a number, a date or a truth value gets an
+/// apostrophe.
 pub fn kept_as_text(text: &str) -> String {
     let lower = text.to_lowercase();
     let is_date =
@@ -14,14 +15,16 @@ pub fn kept_as_text(text: &str) -> String {
     if is_safe || text.is_empty() { text.into() } else { format!("'{text}") }
 }
 
-/// Where a spreadsheet that does not expect commas starts a new cell. It ignores quotes that open in mid-cell.
+/// Where a spreadsheet that does not expect commas starts a new cell. It ignores quotes that open
+/// in mid-cell.
 pub const OTHER_SEPARATORS: [char; 4] = [';', '\t', '\n', '\r'];
 
 fn starts_formula(text: &str) -> bool {
     text.trim_start_matches(['\'', '"']).starts_with(['=', '+', '-', '@'])
 }
 
-/// A cell with an apostrophe before each formula that one of the [`OTHER_SEPARATORS`] would split off.
+/// A cell with an apostrophe before each formula that one of the [`OTHER_SEPARATORS`] would split
+/// off.
 pub fn with_inner_guards(cell: &str) -> String {
     let mut guarded = String::with_capacity(cell.len());
     for (index, piece) in cell.split_inclusive(OTHER_SEPARATORS).enumerate() {
@@ -66,7 +69,8 @@ pub fn markdown_text(text: &str) -> String {
     escaped
 }
 
-/// Text that stays text between the tags of SVG or HTML. A character that XML cannot hold gets a stand-in.
+/// Text that stays text between the tags of SVG or HTML. A character that XML cannot hold gets a
+/// stand-in.
 pub fn xml_text(text: &str) -> String {
     let is_barred = |letter: char| {
         letter.is_control() && !matches!(letter, '\t' | '\n' | '\r')

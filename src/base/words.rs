@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The form in which names compare: letter case and how an accent was typed are ignored, and a space equals an underscore.
+/// The form in which names compare: letter case and how an accent was typed are ignored, and a
+/// space equals an underscore.
 pub fn name_key(name: &str) -> String {
     if name.bytes().all(|byte| byte.is_ascii_graphic()) {
         return name.to_ascii_lowercase();
@@ -12,12 +13,14 @@ pub fn name_key(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase().nfc().collect()
 }
 
-/// The [`name_key`] of a name that was typed with a command, where a hyphen may stand for an underscore.
+/// The [`name_key`] of a name that was typed with a command, where a hyphen may stand for an
+/// underscore.
 pub fn typed_key(name: &str) -> String {
     name_key(&name.replace('-', "_"))
 }
 
-/// The [`name_key`] of a scale's or choice's value written as words, where a hyphen is a space: `half-elf`.
+/// The [`name_key`] of a scale's or choice's value written as words, where a hyphen is a space:
+/// `half-elf`.
 pub fn phrase_key(words: &str) -> String {
     name_key(&words.replace('-', " "))
 }
@@ -27,7 +30,8 @@ pub fn text_key(text: &str) -> String {
     if text.is_ascii() {
         return text.trim().to_ascii_lowercase();
     }
-    // Through upper case, so that "STRASSE" is "Straße"; composed, so that "ë" is one letter however it was typed.
+    // Through upper case, so that "STRASSE" is "Straße"; composed, so that "ë" is one letter
+    // however it was typed.
     text.trim().to_uppercase().to_lowercase().nfc().collect()
 }
 

@@ -1,4 +1,5 @@
-//! What is read from the sources themselves: declarations as written, and the parts and files behind them.
+//! What is read from the sources themselves: declarations as written, and the parts and files
+//! behind them.
 
 use indexmap::IndexSet;
 use serde::Serialize;

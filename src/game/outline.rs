@@ -141,7 +141,8 @@ impl Rules {
     /// What these rules offer.
     ///
     /// ```
-    /// let outline = dreadrule::Rules::from_text("# Heads or tails.\ncheck toss -> flag { result d2 == 1 }")?.outline();
+    /// let text = "# Heads or tails.\ncheck toss -> flag { result d2 == 1 }";
+    /// let outline = dreadrule::Rules::from_text(text)?.outline();
     /// assert_eq!(outline.checks[0].heading.description, "Heads or tails.");
     /// # Ok::<(), dreadrule::Problems>(())
     /// ```
@@ -180,8 +181,8 @@ impl Rules {
         }
     }
 
-    /// A call to try: the first check, or else table or rule, with a value for all that it needs. One that the file
-    /// itself declares or changes goes before those that it only uses.
+    /// A call to try: the first check, or else table or rule, with a value for all that it needs.
+    /// One that the file itself declares or changes goes before those that it only uses.
     pub fn example(&self) -> Option<super::Call> {
         let program = &self.program;
         let kinds = [CallableKind::Check, CallableKind::Table, CallableKind::Rule];

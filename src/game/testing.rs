@@ -42,7 +42,8 @@ pub fn lint(selection: &Selection, files: &dyn Files) -> Vec<Diagnostic> {
     suites(selection, files).1
 }
 
-/// Runs the tests of the selected rules. A user's own rules do not run those of the bundled rulesets that they use.
+/// Runs the tests of the selected rules. A user's own rules do not run those of the bundled
+/// rulesets that they use.
 pub fn test(selection: &Selection, files: &dyn Files) -> Result<Vec<TestResult>, Problems> {
     let (suites, problems) = suites(selection, files);
     if problems.iter().any(Diagnostic::is_error) {
@@ -65,17 +66,18 @@ fn suites(selection: &Selection, files: &dyn Files) -> (Vec<Suite>, Vec<Diagnost
     let mut own = is_whole.then(|| Suite::compile(rules, &loaded, &mut report));
     let mut problems = report.finish(&loaded.sources);
     let mut suites = Vec::new();
-    for &part in loaded.order.iter().filter(|_| !loaded.incomplete) {
+    let parts = if loaded.incomplete { &[][..] } else { &loaded.order };
+    for &part in parts {
         let has_tests = loaded.parts[part]
             .file
             .declarations
             .iter()
             .any(|declaration| matches!(declaration.item, Item::Test(_)));
-        let Some(source) = loaded.sources.get(part as u32).filter(|_| has_tests) else { continue };
-        let Some(address) = source.address.clone().filter(|address| is_bundled || !address.bundled)
-        else {
+        let Some(source) = loaded.sources.get(part as u32) else { continue };
+        let Some(address) = source.address.clone() else { continue };
+        if !has_tests || address.bundled && !is_bundled {
             continue;
-        };
+        }
         if let Some(suite) = own.take_if(|_| part == 0) {
             suites.push(suite);
             continue;
@@ -108,26 +110,21 @@ pub(crate) fn compile_tests(
     report: &mut Report,
 ) -> (Vec<Function>, Heap) {
     let mut heap = rules.heap.clone();
-    let tests = loaded.parts[0].file.declarations.iter().filter(|_| !loaded.incomplete).filter_map(
-        |declaration| {
-            let Item::Test(block) = &declaration.item else { return None };
-            let context = Context {
-                program: &rules.program,
-                sources: &rules.sources,
-                heap: &mut heap,
-                report,
-            };
-            let function = Function {
-                name: declaration.name.key.clone(),
-                role: Role::Script,
-                span: declaration.name.span,
-                ..Function::default()
-            };
-            let mut body = Body::new(context, function);
-            body.test_body(block);
-            Some(body.finish())
-        },
-    );
+    let declarations = if loaded.incomplete { &[][..] } else { &loaded.parts[0].file.declarations };
+    let tests = declarations.iter().filter_map(|declaration| {
+        let Item::Test(block) = &declaration.item else { return None };
+        let context =
+            Context { program: &rules.program, sources: &rules.sources, heap: &mut heap, report };
+        let function = Function {
+            name: declaration.name.key.clone(),
+            role: Role::Script,
+            span: declaration.name.span,
+            ..Function::default()
+        };
+        let mut body = Body::new(context, function);
+        body.test_body(block);
+        Some(body.finish())
+    });
     (tests.collect(), heap.into_shared())
 }
 
@@ -150,11 +147,12 @@ impl Suite {
         let mut problems = Vec::new();
         for (span, parts) in failures.0 {
             let problem = failed(&format!("expected {}", clipped(sources.text(span))));
-            problems.push(match parts.is_empty() {
-                true => problem.label(span, "this is no"),
-                false => parts.iter().fold(problem, |problem, (span, value)| {
+            problems.push(if parts.is_empty() {
+                problem.label(span, "this is no")
+            } else {
+                parts.iter().fold(problem, |problem, (span, value)| {
                     problem.label(*span, format!("this is {}", clipped(value)))
-                }),
+                })
             });
         }
         let unused = dice.unused();

@@ -6,8 +6,9 @@ use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::source::{Address, Files};
 use crate::language::check::load::{Selection, same_part};
 
-/// The text of a variant of `base`, and the rules that it makes. `new` names the file to be, and the parts that
-/// `base` was loaded with and without. `relative` gives the path of a user's file as the new one would write it.
+/// The text of a variant of `base`, and the rules that it makes. `new` names the file to be, and
+/// the parts that `base` was loaded with and without. `relative` gives the path of a user's file as
+/// the new one would write it.
 pub fn starter(
     new: &Selection,
     base: &Rules,
@@ -18,9 +19,12 @@ pub fn starter(
     let is_added = |address: &Address| new.with.iter().any(|part| same_part(&address.path, part));
     let used: Vec<&Address> =
         loaded.filter(|(index, it)| *index == 0 || is_added(it)).map(|(_, it)| it).collect();
-    let uses = used.iter().map(|address| match address.bundled {
-        true => Ok(format!("use {}", address.path.trim_end_matches(".rule"))),
-        false => relative(&address.path).map(|path| format!("use \"{path}\"")),
+    let uses = used.iter().map(|address| {
+        if address.bundled {
+            Ok(format!("use {}", address.path.trim_end_matches(".rule")))
+        } else {
+            relative(&address.path).map(|path| format!("use \"{path}\""))
+        }
     });
     let uses = uses.collect::<Result<Vec<_>, _>>()?.join("\n");
     let text = format!("{}{uses}\n", include_str!("variant.rule"));

@@ -23,8 +23,13 @@ fn each_bundled_check_has_its_graph_pinned() {
             let name = check["name"].as_str().unwrap();
             let command = format!("graph {} {name}", in_full(ruleset));
             assert_eq!(sandbox.run(&format!("{command} --format svg")).status, 0);
-            insta::with_settings!({ snapshot_path => "../sessions/graph/bundled", prepend_module_to_snapshot => false, omit_expression => true }, {
-                insta::assert_snapshot!(format!("{ruleset}_{name}"), sandbox.run(&command).transcript());
+            let transcript = sandbox.run(&command).transcript();
+            insta::with_settings!({
+                snapshot_path => "../sessions/graph/bundled",
+                prepend_module_to_snapshot => false,
+                omit_expression => true,
+            }, {
+                insta::assert_snapshot!(format!("{ruleset}_{name}"), transcript);
             });
         }
     }

@@ -1,4 +1,5 @@
-//! `diff` is sound: change one token of a program, and if any roll shows it, the two are not called the same.
+//! `diff` is sound: change one token of a program, and if any roll shows it, the two are not called
+//! the same.
 
 use dreadrule::{Call, Difference, Faces, Game, Question, Rules, Witness};
 

@@ -2,7 +2,8 @@
 
 use crate::sandbox::Sandbox;
 
-const PLAIN: &str = "# The GM’s omens\ntable omen(roll = d6) -> text {\n  | 1-3 | The café’s bell |\n  | 4-6 | Wolves |\n}\n\
+const PLAIN: &str = "# The GM’s omens\n\
+    table omen(roll = d6) -> text {\n  | 1-3 | The café’s bell |\n  | 4-6 | Wolves |\n}\n\
     check listen -> text {\n  result \"{omen(3 - 1)} rings\"\n}\n";
 
 fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {

@@ -16,9 +16,11 @@ fn read_back(words: &str, encoding: &'static Encoding) -> (String, String) {
 
 #[test]
 fn windows_1252_is_read_as_such_and_named() {
-    let samples = "café|naïve|Loïc|£5|2 × 3|6 ÷ 2|½ damage|it’s – gone — now…|Größe|Übermut|¿Qué pasó, señor?|maldição|cœur|\
-        à côté|smörgåsbord|blåbær på øya|Þórður|perché più|pöytä|België|20°|5 €|Æsir|© Zoë|Faerûn|\
-        Él soñó que el dragón comía allí; ¡qué extraño! Después volvió al jardín, aún más frío, según él|\
+    let samples = "café|naïve|Loïc|£5|2 × 3|6 ÷ 2|½ damage|it’s – gone — now…|Größe|Übermut|\
+        ¿Qué pasó, señor?|maldição|cœur|à côté|smörgåsbord|blåbær på øya|Þórður|perché più|\
+        pöytä|België|20°|5 €|Æsir|© Zoë|Faerûn|\
+        Él soñó que el dragón comía allí; ¡qué extraño! Después volvió al jardín, aún más frío, \
+        según él|\
         L’élève a été effrayé près de la forêt, où l’âme égarée rôde déjà à côté du château hanté|\
         Það er þoka á fjöllum og úlfarnir ýlfra í nótt, því að óvættur býr þar við ána";
     for words in samples.split('|') {

@@ -120,7 +120,8 @@ fn a_link_and_permissions_survive_and_a_tidy_file_is_untouched() {
     assert_eq!(fs::metadata(&real).unwrap().ino(), written.ino());
 }
 
-/// `text` with other indentation, and other spacing wherever that is free: outside text, comments and cells.
+/// `text` with other indentation, and other spacing wherever that is free: outside text, comments
+/// and cells.
 fn messed_up(text: &str, amounts: &[usize]) -> String {
     let mut amounts = amounts.iter().cycle();
     let mut space = || ["", " ", "   ", "\t", " \u{a0}"][*amounts.next().unwrap()];
@@ -162,11 +163,18 @@ fn meaning(text: &str) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn any_spacing_formats_to_the_same_text(
-        path in prop::sample::select([project_files("tests/language"), project_files("rulesets")].concat()),
+        path in prop::sample::select(
+            [project_files("tests/language"), project_files("rulesets")].concat()
+        ),
         amounts in prop::collection::vec(0..5_usize, 1..40),
     ) {
         let tidy = fs::read_to_string(path).unwrap();

@@ -26,7 +26,8 @@ fn column(list: &Value, name: &str) -> Vec<String> {
 #[test]
 fn diagnostics_are_those_of_lint_in_utf16_columns() {
     let mut client = Client::new();
-    let text = "stat grit = 0\r\ncheck a {\r\n  say \"🎲é{gritt}\"\r\n  let x = \r\n}\r\ntable t(roll = d6) {\r\n | 1-5 | a |\r\n}\r\n";
+    let text = "stat grit = 0\r\ncheck a {\r\n  say \"🎲é{gritt}\"\r\n  let x = \r\n}\r\n\
+                table t(roll = d6) {\r\n | 1-5 | a |\r\n}\r\n";
     client.sandbox.write("my game.rule", text);
     client.open("my game.rule", text);
     let shown = client.diagnostics("my game.rule");
@@ -230,7 +231,8 @@ fn an_unsafe_renaming_is_refused() {
     }
 }
 
-/// A mention that the compiler failed to record would be left behind, and the renaming refused as a clash.
+/// A mention that the compiler failed to record would be left behind, and the renaming refused as a
+/// clash.
 #[test]
 fn every_name_of_a_real_ruleset_can_be_renamed() {
     let text = include_str!("../../rulesets/ravenloft/saves.rule");
@@ -265,7 +267,8 @@ fn quick_fixes_mend_the_mistake() {
         ),
         ("table ‸t(who: text) {\n  | monk | a |\n}", "a |", "a |\n  | otherwise | {fill in} |"),
         (
-            "table ‸t(n: 1-2, across f: flag) -> number {\n | n | no | yes |\n |-|-|-|\n | 1 | 5 | 6 |\n}",
+            "table ‸t(n: 1-2, across f: flag) -> number {\n \
+             | n | no | yes |\n |-|-|-|\n | 1 | 5 | 6 |\n}",
             "6 |",
             "6 |\n | 2 | {fill in} | {fill in} |",
         ),
@@ -292,7 +295,8 @@ fn hover_gives_descriptions_and_exact_chances() {
         ("table t(roll = d20) {\n | 1-5 | ‸the rest is not written |\n}", "1/4 (25.00%)"),
         ("table t(a = d4, b = d6) {\n | 1 | 1-2 | x |\n | otherwise | ‸y |\n}", "11/12"),
         (
-            "table t(f: flag, roll = d4) {\n | no | any | x |\n | yes | 1 | ‸y |\n | yes | 2+ | z |\n}",
+            "table t(f: flag, roll = d4) {\n \
+             | no | any | x |\n | yes | 1 | ‸y |\n | yes | 2+ | z |\n}",
             "on d4, given this row's f",
         ),
     ] {
@@ -387,7 +391,10 @@ fn a_path_may_have_characters_that_editors_leave_unescaped() {
 fn a_notification_that_cannot_be_used_is_reported() {
     let mut client = Client::new();
     client.open("a.rule", "stat grit = 0\n");
-    let change = |name: &str, change: Value| json!({ "textDocument": { "uri": client.uri(name), "version": 2 }, "contentChanges": [change] });
+    let change = |name: &str, change: Value| {
+        let document = json!({ "uri": client.uri(name), "version": 2 });
+        json!({ "textDocument": document, "contentChanges": [change] })
+    };
     for (method, params) in [
         ("textDocument/didOpen", json!({ "textDocument": { "uri": 5 } })),
         ("textDocument/didChange", change("a.rule", json!({ "range": "all", "text": "" }))),

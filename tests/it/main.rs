@@ -1,4 +1,5 @@
-//! Tests of the library and the program as their users meet them, in one binary so that it links once.
+//! Tests of the library and the program as their users meet them, in one binary so that it links
+//! once.
 
 #![allow(clippy::disallowed_methods)]
 

@@ -1,6 +1,7 @@
 //! The examples in the README and under `docs/` are run, each page in a sandbox of its own.
 //!
-//! - A `rule` block must lint without a warning and pass its tests; a `rule broken` block must not lint.
+//! - A `rule` block must lint without a warning and pass its tests; a `rule broken` block must not
+//! lint.
 //!   A first line such as `# gentle.rule` saves it for the blocks below.
 //! - A `console` block is played as a session is, and must show what is printed. `...` skips lines.
 //! - In an `sh` block, each `cargo run` line must succeed.
@@ -108,15 +109,18 @@ fn play(path: &Path, update: bool) -> Vec<String> {
             Some(right) => {
                 report(format!("It should read as follows (UPDATE_MANUAL=1 rewrites it):\n{right}"))
             }
-            None => fault(&language, block, &sandbox).into_iter().for_each(report),
+            None => {
+                if let Some(fault) = fault(&language, block, &sandbox) {
+                    report(fault);
+                }
+            }
         }
     }
     if !corrections.is_empty() {
         let mut corrected = page.clone();
-        corrections
-            .into_iter()
-            .rev()
-            .for_each(|(lines, right)| corrected.replace_range(lines, &right));
+        for (lines, right) in corrections.into_iter().rev() {
+            corrected.replace_range(lines, &right);
+        }
         fs::write(path, corrected).unwrap();
     }
     faults
@@ -134,7 +138,8 @@ fn examples_run_as_shown() {
 #[test]
 fn a_wrong_example_is_caught() {
     let sandbox = Sandbox::new();
-    let page = "```rule\ntest \"t\" { expect d6 == 7 }\n```\n\n```console\n$ dreadrule roll d6 --dice 4\nd6: 5\n...\n```\n";
+    let page = "```rule\ntest \"t\" { expect d6 == 7 }\n```\n\n```console\n\
+                $ dreadrule roll d6 --dice 4\nd6: 5\n...\n```\n";
     sandbox.write("page.md", page);
     assert_eq!(play(&sandbox.path("page.md"), false).len(), 2);
     play(&sandbox.path("page.md"), true);

@@ -63,7 +63,8 @@ impl Sandbox {
         ran
     }
 
-    /// What a terminal shows for `$ dreadrule …` with the `> ` lines `typed` under it, or for `$ cat NAME`.
+    /// What a terminal shows for `$ dreadrule …` with the `> ` lines `typed` under it, or for
+    /// `$ cat NAME`.
     pub fn answer(&self, line: &str, typed: &str) -> Option<String> {
         if let Some(name) = line.strip_prefix("$ cat ") {
             return Some(std::fs::read_to_string(self.path(name)).unwrap());

@@ -1,4 +1,5 @@
-//! Each file under `tests/sessions` is a case, and its snapshot holds its input and output together.
+//! Each file under `tests/sessions` is a case, and its snapshot holds its input and output
+//! together.
 //!
 //! `=== NAME` starts a file, whose lines follow. `$ dreadrule …` runs the program, with the `> `
 //! lines under it as its input; `$ cat NAME` shows a file. Any other line is a remark.
@@ -33,7 +34,12 @@ fn play(session: &str) -> String {
 fn sessions() {
     insta::glob!("../sessions", "**/*.session", |path| {
         let settings = (path.parent().unwrap(), path.file_stem().unwrap().to_str().unwrap());
-        insta::with_settings!({ snapshot_path => settings.0, snapshot_suffix => "", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::with_settings!({
+            snapshot_path => settings.0,
+            snapshot_suffix => "",
+            prepend_module_to_snapshot => false,
+            omit_expression => true,
+        }, {
             insta::assert_snapshot!(settings.1, play(&std::fs::read_to_string(path).unwrap()));
         });
     });

@@ -1,4 +1,5 @@
-//! What other programs do to text, what must not reach a terminal, and machines with little to spare.
+//! What other programs do to text, what must not reach a terminal, and machines with little to
+//! spare.
 
 use crate::sandbox::Sandbox;
 
@@ -46,7 +47,8 @@ fn a_name_is_the_same_however_its_accents_were_typed() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "a.rule",
-        "stat cafe\u{301} = 1\nchoice who: Zoë, Al\nrule go(x: who = Zoe\u{308}) -> number { result café }",
+        "stat cafe\u{301} = 1\nchoice who: Zoë, Al\n\
+         rule go(x: who = Zoe\u{308}) -> number { result café }",
     );
     assert_eq!(sandbox.json("roll a.rule go x=Zoe\u{308} café=3")["result"], 3);
 }

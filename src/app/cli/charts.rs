@@ -20,7 +20,11 @@ const PATIENCE: Duration = Duration::from_millis(700);
 pub fn print(charts: &[Chart], format: Format, out: &mut Out) {
     let figures = || charts.iter().flat_map(Chart::figures).collect::<Vec<_>>();
     match format {
-        Format::Json => charts.iter().for_each(|chart| out.data(chart)),
+        Format::Json => {
+            for chart in charts {
+                out.data(chart);
+            }
+        }
         Format::Csv => {
             let text = spreadsheet::csv(charts);
             out.start_csv(&text);
@@ -37,7 +41,9 @@ pub fn print(charts: &[Chart], format: Format, out: &mut Out) {
                         print_grid(corner, columns, rows, out)
                     }
                 }
-                figure.notes.iter().for_each(|note| out.line(PLAIN, &format!("  {note}")));
+                for note in &figure.notes {
+                    out.line(PLAIN, &format!("  {note}"));
+                }
             }
         }
     }
@@ -46,7 +52,8 @@ pub fn print(charts: &[Chart], format: Format, out: &mut Out) {
     }
 }
 
-/// Columns under a row of headings. Those for which `is_left` holds are set to the left, the others to the right.
+/// Columns under a row of headings. Those for which `is_left` holds are set to the left, the others
+/// to the right.
 pub fn print_columns(rows: &[Vec<String>], is_left: impl Fn(usize) -> bool, out: &mut Out) {
     let width =
         |column: usize| rows.iter().map(|row| display_width(&row[column])).max().unwrap_or(0);
@@ -96,13 +103,16 @@ fn print_grid(corner: &str, columns: &[String], rows: &[Row], out: &mut Out) {
             print_columns(&std::mem::replace(&mut block, margin.clone()), |_| false, out);
             used = margin_width;
         }
-        block.iter_mut().zip(column).for_each(|(row, text)| row.push(text));
+        for (row, text) in block.iter_mut().zip(column) {
+            row.push(text);
+        }
         used += width;
     }
     print_columns(&block, |_| false, out);
 }
 
-/// Runs a simulation, with a progress bar on standard error if that is a terminal and the run is long.
+/// Runs a simulation, with a progress bar on standard error if that is a terminal and the run is
+/// long.
 pub fn with_progress<T>(run: impl FnOnce(Progress) -> T) -> T {
     let style =
         ProgressStyle::with_template("{bar:30} {percent}% of {human_len} trials, {eta} left");

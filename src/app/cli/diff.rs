@@ -51,7 +51,8 @@ Examples:
   dreadrule diff ravenloft ravenloft horror dc=25 --with madness
   dreadrule diff ravenloft gentle.rule horror dc=10..30 --of sanity_damage
 
-Without --of it compares the result, all that is said and done, and all that the character is left with.
+Without --of it compares the result, all that is said and done, and all that the character is \
+left with.
 The exit status is 1 if the two differ, or if that cannot be told.";
 
 #[derive(Serialize)]
@@ -131,7 +132,7 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     unused.retain(|sentence| unused_by_variant.contains(sentence));
     let cells = differences.into_iter().enumerate().map(|(cell, difference)| Compared {
         values: sweep.named_values(cell),
-        same: Some(difference.same).filter(|_| !sweep.axes.is_empty()),
+        same: if sweep.axes.is_empty() { None } else { Some(difference.same) },
         outcomes: difference.shifts,
     });
     let cells: Vec<Compared> = cells.collect();
@@ -153,7 +154,8 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         {
             out.line(
                 FAINT,
-                "That is one roll. `--times 2` compares stacking, and a rule that waits compares recovery.",
+                "That is one roll. `--times 2` compares stacking, and a rule that waits compares \
+                 recovery.",
             );
         }
     } else if same {
@@ -174,7 +176,8 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         out.line(STRONG, &format!("{found}: {} and {}, on {asked}.", names[0], names[1]));
         out.line(
             PLAIN,
-            "Results, stats and conditions have equal odds. What is said and done on the way is too varied to count.",
+            "Results, stats and conditions have equal odds. \
+             What is said and done on the way is too varied to count.",
         );
         match example {
             Some(_) => print_example(example, &names, out),
@@ -252,7 +255,7 @@ impl Example {
     fn new(witness: &Witness, variant: &Selection, question: &Question) -> Self {
         let dice = joined(&witness.dice, ",");
         let command = CommandLine::new("roll", Some(variant), &question.call)
-            .flag("--dice", Some(&dice).filter(|dice| !dice.is_empty()))
+            .flag("--dice", (!dice.is_empty()).then_some(&dice))
             .flag("--seed", witness.seed);
         let [base, variant] = witness.contrast(question);
         Self { command: command.spelled(), dice, base, variant }

@@ -101,7 +101,8 @@ impl Files for Disk {
     }
 }
 
-/// The files on this computer as a campaign sees them: from its own folder, so that the two can move together.
+/// The files on this computer as a campaign sees them: from its own folder, so that the two can
+/// move together.
 pub struct Beside(PathBuf);
 
 impl Beside {

@@ -111,6 +111,8 @@ fn rules(arguments: &Arguments, format: Format, out: &mut Out) -> Outcome {
         }
         None => out.unsaved_document(&exported.text),
     }
-    exported.notes.iter().for_each(|note| out.aside(&format!("note: {note}")));
+    for note in &exported.notes {
+        out.aside(&format!("note: {note}"));
+    }
     Ok(())
 }

@@ -65,7 +65,9 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         out.data(&serde_json::json!({ "file": path, "next": next }));
     } else {
         out.line(GOOD, &format!("Made {path}. Open it in any text editor, and try:"));
-        next.iter().for_each(|line| out.line(PLAIN, &format!("  {line}")));
+        for line in &next {
+            out.line(PLAIN, &format!("  {line}"));
+        }
     }
     Ok(())
 }

@@ -86,7 +86,8 @@ impl Out {
         self.put(PLAIN, text);
     }
 
-    /// Comes before `text` is printed as CSV. A pipe gets the mark too, since PowerShell's `>` is one.
+    /// Comes before `text` is printed as CSV. A pipe gets the mark too, since PowerShell's `>` is
+    /// one.
     pub fn start_csv(&mut self, text: &str) {
         if !self.has_written && !io::stdout().is_terminal() {
             self.write(format_args!("{}", byte_order_mark(text)));
@@ -172,8 +173,8 @@ impl Out {
 
     /// The problems that stopped a command; for a script, in JSON as well.
     pub fn failure(&mut self, problems: &[Diagnostic]) {
-        if let Some(first) =
-            problems.iter().find(|problem| problem.is_error()).filter(|_| self.json)
+        if self.json
+            && let Some(first) = problems.iter().find(|problem| problem.is_error())
         {
             self.data(&serde_json::json!({ "error": first.message, "problems": problems }));
         }

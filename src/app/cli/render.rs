@@ -70,8 +70,7 @@ fn excerpt(source: &Source, labels: &[&Label]) -> Drawn {
             for (index, (label, _)) in here() {
                 let [first, last] = [label.span.start, label.span.end]
                     .map(|offset| text.len() + (offset as usize - start).clamp(from, to) - from);
-                let words =
-                    Some(harmless(&label.text).into_owned()).filter(|words| !words.is_empty());
+                let words = (!label.text.is_empty()).then(|| harmless(&label.text).into_owned());
                 let make = if index == 0 {
                     LabeledSpan::new_primary_with_span
                 } else {

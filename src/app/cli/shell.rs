@@ -33,7 +33,8 @@ impl CommandLine {
 
     pub fn spelled(&self) -> String {
         let quoted = |word: &String| {
-            // shlex would also quote every `dc=20`, which a shell reads as it is after the first word.
+            // shlex would also quote every `dc=20`, which a shell reads as it is after the first
+            // word.
             let is_plain = word.starts_with(|first: char| first != '=')
                 && word
                     .chars()

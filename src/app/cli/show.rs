@@ -81,15 +81,25 @@ fn rulesets(out: &mut Out) -> Outcome {
         if !out.json {
             out.line(STRONG, name);
             paragraph(out, 2, &description);
-            with.iter().for_each(|part| print_part(out, "--with", part));
-            without.iter().for_each(|part| print_part(out, "--without", part));
+            for part in &with {
+                print_part(out, "--with", part);
+            }
+            for part in &without {
+                print_part(out, "--without", part);
+            }
             out.line(PLAIN, "");
         }
-        all.push(json!({ "name": name, "description": description, "parts": with, "removable_parts": without }));
+        all.push(json!({
+            "name": name,
+            "description": description,
+            "parts": with,
+            "removable_parts": without,
+        }));
     }
-    match out.json {
-        true => out.data(&json!({ "rulesets": all })),
-        false => out.line(PLAIN, "To see what one has, add its name after `dreadrule show`."),
+    if out.json {
+        out.data(&json!({ "rulesets": all }));
+    } else {
+        out.line(PLAIN, "To see what one has, add its name after `dreadrule show`.");
     }
     Ok(())
 }
@@ -100,7 +110,8 @@ fn declarations(rules: &Rules, name: &str, parts: &Parts, out: &mut Out) -> Outc
         .map_err(|unknown| parts.check_loaded(rules, name).err().unwrap_or(unknown))?;
     // A value of some choice may share its name with a check that is not loaded.
     if let Err(elsewhere) = parts.check_loaded(rules, name) {
-        out.aside(&format!("note: {}", elsewhere.to_string().replace('\n', ". ")));
+        let sentences = std::iter::once(&elsewhere.message).chain(&elsewhere.help);
+        out.aside(&format!("note: {}", joined(sentences, ". ")));
     }
     if out.json {
         out.data(&json!({ "declarations": found }));
@@ -164,7 +175,9 @@ fn print_outline(outline: &Outline, out: &mut Out) {
 fn group<T>(out: &mut Out, title: &str, items: &[T], print: impl Fn(&mut Out, &T)) {
     if !items.is_empty() {
         out.line(STRONG, &format!("\n{title}"));
-        items.iter().for_each(|item| print(out, item));
+        for item in items {
+            print(out, item);
+        }
     }
 }
 

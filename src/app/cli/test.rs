@@ -39,7 +39,9 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
                 out.line(PLAIN, &test.name);
             }
         }
-        tests.iter().for_each(|test| out.problems(&test.problems));
+        for test in &tests {
+            out.problems(&test.problems);
+        }
         out.line(if failed > 0 { BAD } else { GOOD }, &format!("{passed} passed, {failed} failed"));
     }
     if failed > 0 { Err(Failure::Reported) } else { Ok(()) }

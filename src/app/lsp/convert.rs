@@ -9,7 +9,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-/// The path of a `file:` address. Editors differ in what they escape, so any character may stand for itself.
+/// The path of a `file:` address. Editors differ in what they escape, so any character may stand
+/// for itself.
 pub fn path_of(uri: &Uri) -> Option<String> {
     let rest = uri.0.strip_prefix("file:")?;
     let local = rest

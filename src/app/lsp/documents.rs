@@ -172,7 +172,9 @@ impl<'a> Documents<'a> {
         let mut pending: VecDeque<PathBuf> =
             folder.map(Into::into).into_iter().chain(self.folders.iter().map(Into::into)).collect();
         let mut searched = BTreeSet::new();
-        while let Some(folder) = pending.pop_front().filter(|_| searched.len() < FOLDERS_SEARCHED) {
+        while searched.len() < FOLDERS_SEARCHED
+            && let Some(folder) = pending.pop_front()
+        {
             let entries =
                 searched.insert(folder.clone()).then(|| fs::read_dir(&folder).ok()).flatten();
             for entry in entries.into_iter().flatten().flatten() {

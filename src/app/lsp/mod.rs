@@ -1,7 +1,9 @@
-//! The Language Server Protocol over standard input and output: a thin layer over [`crate::authoring::editor`].
+//! The Language Server Protocol over standard input and output: a thin layer over
+//! [`crate::authoring::editor`].
 //!
 //! Messages are taken in order, and files are checked only when none is waiting, so an edit that a
-//! later one has overtaken costs nothing. A message that makes no sense gets an error, and the server goes on.
+//! later one has overtaken costs nothing. A message that makes no sense gets an error, and the
+//! server goes on.
 
 mod convert;
 mod documents;
@@ -126,8 +128,8 @@ impl Server<'_> {
     /// Reads only what it needs, so that an odd capability elsewhere does not stop the start.
     fn initialize(&mut self, params: &Value) -> Value {
         self.stage = Stage::Serving;
-        self.can_watch = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
-            == true;
+        let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
+        self.can_watch = watching["dynamicRegistration"] == true;
         let folders = params["workspaceFolders"]
             .as_array()
             .into_iter()
@@ -158,13 +160,16 @@ impl Server<'_> {
             }
             _ => Vec::new(),
         };
-        changed.iter().for_each(|file| self.checker.changed(file, &self.documents));
+        for file in &changed {
+            self.checker.changed(file, &self.documents);
+        }
         Ok(())
     }
 }
 
 fn watch_request() -> Request {
     let options = json!({ "watchers": [{ "globPattern": "**/*.rule" }] });
-    let watch = json!({ "id": "rules", "method": Method::WorkspaceDidChangeWatchedFiles, "registerOptions": options });
+    let method = Method::WorkspaceDidChangeWatchedFiles;
+    let watch = json!({ "id": "rules", "method": method, "registerOptions": options });
     Request::new(0.into(), "client/registerCapability".into(), json!({ "registrations": [watch] }))
 }

@@ -104,7 +104,8 @@ fn check(file: &Address, documents: &Documents) -> Checked {
     let mut checked = Checked { reads: documents.asked_for.take(), ..Checked::default() };
     let mut lines = BTreeMap::new();
     for problem in &found {
-        // A place in a bundled file cannot be mended there, so the problem is shown in the user's own.
+        // A place in a bundled file cannot be mended there, so the problem is shown in the user's
+        // own.
         let main = problem.labels.iter().find_map(|label| {
             let source = label.source.as_ref()?;
             Some((

@@ -105,10 +105,9 @@ impl Asked<'_> {
         let offers = editor::complete(&self.file, self.offset()?, self.documents);
         let items = offers.into_iter().enumerate().map(|(rank, offer)| CompletionItem {
             kind: Some(kinds(offer.sort).0),
-            detail: Some(offer.signature).filter(|text| !text.is_empty()),
-            documentation: Some(offer.description)
-                .filter(|text| !text.is_empty())
-                .map(Documentation::String),
+            detail: (!offer.signature.is_empty()).then_some(offer.signature),
+            documentation: (!offer.description.is_empty())
+                .then_some(Documentation::String(offer.description)),
             sort_text: Some(format!("{rank:06}")),
             text_edit: Some(
                 TextEdit::new(self.lines.range(&offer.range), offer.text.clone()).into(),
@@ -129,9 +128,8 @@ impl Asked<'_> {
             code.into_iter().chain(hover.notes.iter().map(|note| markdown_text(note))),
             "\n\n",
         );
-        Ok(
-            json!({ "contents": MarkupContent { kind: MarkupKind::Markdown, value }, "range": self.lines.range(&hover.range) }),
-        )
+        let contents = MarkupContent { kind: MarkupKind::Markdown, value };
+        Ok(json!({ "contents": contents, "range": self.lines.range(&hover.range) }))
     }
 
     fn references(&self) -> Answer {
@@ -200,10 +198,13 @@ impl Asked<'_> {
 
     fn quick_fixes(&self) -> Answer {
         let asked: Range = field(&self.params, "range")?;
+        let problems = if self.file.bundled {
+            Vec::new()
+        } else {
+            editor::diagnostics(&self.file, self.documents)
+        };
         let mut actions = Vec::new();
-        for problem in
-            editor::diagnostics(&self.file, self.documents).iter().filter(|_| !self.file.bundled)
-        {
+        for problem in &problems {
             let is_here = |label: &&crate::Label| {
                 label
                     .source

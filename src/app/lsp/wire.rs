@@ -1,6 +1,7 @@
 //! Messages as bytes.
 //!
-//! `lsp_server`'s own reader ends the session at the first bad message, so the frames are read here.
+//! `lsp_server`'s own reader ends the session at the first bad message, so the frames are read
+//! here.
 
 use std::io::{self, BufRead, Read, Write};
 
@@ -10,7 +11,10 @@ use serde_json::{Value, json};
 
 /// The next message, or else the error to answer it with. `None` at the end of the input.
 pub fn receive(input: &mut impl BufRead) -> Option<Result<Message, Value>> {
-    let refusal = |id: &Value, code: ErrorCode, why: &str| json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": why } });
+    let refusal = |id: &Value, code: ErrorCode, why: &str| {
+        let error = json!({ "code": code as i32, "message": why });
+        json!({ "jsonrpc": "2.0", "id": id, "error": error })
+    };
     let (mut length, mut has_header) = (None, false);
     loop {
         let mut line = Vec::new();

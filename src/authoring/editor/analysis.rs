@@ -100,7 +100,8 @@ impl Analysis {
             .find(|each| each.span.range().contains(&offset))
     }
 
-    /// Where the name at `offset` is declared, the override in force first; or the file that a `use` there loads.
+    /// Where the name at `offset` is declared, the override in force first; or the file that a
+    /// `use` there loads.
     pub fn definitions(&self, offset: usize) -> Vec<Location> {
         let spans: Vec<Span> = match self.mention_at(offset) {
             Some((at, symbol))

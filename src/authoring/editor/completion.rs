@@ -1,6 +1,7 @@
 //! What can be written at the cursor.
 //!
-//! A probe word is put there and the file is compiled; the record then says where that word was sought.
+//! A probe word is put there and the file is compiled; the record then says where that word was
+//! sought.
 
 use std::ops::Range;
 
@@ -98,7 +99,9 @@ pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Complet
         }
         as_it_stands.get_or_insert(analysis);
     }
-    as_it_stands.iter().for_each(|analysis| offers.openings(analysis, &lead, &line));
+    if let Some(analysis) = &as_it_stands {
+        offers.openings(analysis, &lead, &line);
+    }
     offers.finish()
 }
 
@@ -163,7 +166,9 @@ impl Offers {
 
     fn values(&mut self, analysis: &Analysis, owner: &str) {
         self.space(analysis, Space::Value, Some(owner), "");
-        self.words(Sort::Value, ["yes", "no"].iter().filter(|_| owner == "flag"));
+        if owner == "flag" {
+            self.words(Sort::Value, ["yes", "no"]);
+        }
     }
 
     fn sought(&mut self, analysis: &Analysis, symbol: &Symbol, lead: &[&str], line: &Unfinished) {
@@ -182,15 +187,16 @@ impl Offers {
                     self.values(analysis, "flag");
                 }
                 self.words(Sort::Keyword, ["if", "when"]);
-                self.words(
-                    Sort::Keyword,
-                    ["has", "not"].iter().filter(|_| matches!(owner, "" | "flag")),
-                );
+                if matches!(owner, "" | "flag") {
+                    self.words(Sort::Keyword, ["has", "not"]);
+                }
             }
             Space::Value => {
                 self.values(analysis, owner);
                 let opens_case = lead.is_empty() || lead == ["|"];
-                self.words(Sort::Keyword, ["otherwise", "any"].iter().filter(|_| opens_case));
+                if opens_case {
+                    self.words(Sort::Keyword, ["otherwise", "any"]);
+                }
             }
             Space::Callable if lead.is_empty() => {
                 self.words(Sort::Keyword, STATEMENTS);
@@ -251,11 +257,10 @@ impl Offers {
                         name_key(analysis.text(each.signature)).starts_with(&(kind.join("_") + "_"))
                             && each.symbol.owner.is_empty()
                     };
-                    return analysis
-                        .declared
-                        .iter()
-                        .filter(is_of_kind)
-                        .for_each(|each| self.declared(analysis, each, ""));
+                    for each in analysis.declared.iter().filter(is_of_kind) {
+                        self.declared(analysis, each, "");
+                    }
+                    return;
                 }
                 (Some(Item::Callable(callable)), _) if matches!(callable.body, Body::Table(_)) => {
                     &[]

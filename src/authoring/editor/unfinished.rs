@@ -44,12 +44,14 @@ impl<'t> Unfinished<'t> {
         Self { text, word: start..end, before, closers: open.iter().rev().collect(), in_prose }
     }
 
-    /// The file with the probe for the word: as it stands, and then with each likely ending of the line.
+    /// The file with the probe for the word: as it stands, and then with each likely ending of the
+    /// line.
     pub fn attempts(&self) -> impl Iterator<Item = String> {
         let end = line_end(self.text, self.word.end);
         let rest = &self.text[self.word.end..end];
         let endings: &[&str] = if self.before.contains('|') {
-            // Empty cells at the end of a row do not count, so this is enough for a row of any usual width.
+            // Empty cells at the end of a row do not count, so this is enough for a row of any
+            // usual width.
             &[" | | | | | | | | | | | | | | | | |"]
         } else {
             &["", " {}", " = 0", " -> {}", " { | 0 | }", " { 0 } else { 0 }"]

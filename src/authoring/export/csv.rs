@@ -16,7 +16,8 @@ pub fn line(cells: impl IntoIterator<Item = String>) -> String {
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
-/// What a file of this text starts with, so that Excel reads it as UTF-8. ASCII needs no mark, and scripts want none.
+/// What a file of this text starts with, so that Excel reads it as UTF-8. ASCII needs no mark, and
+/// scripts want none.
 pub fn byte_order_mark(text: &str) -> &'static str {
     if text.is_ascii() { "" } else { "\u{feff}" }
 }

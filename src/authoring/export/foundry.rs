@@ -45,9 +45,11 @@ fn document(table: &Table) -> Value {
         let text = html(&row.cells[0]);
         // Version 13 reads `description`, and version 12 `text`.
         exact_intervals(&row.band).map(move |(low, high)| {
+            let rolls = high - low + 1;
+            let weight = if rolls <= limits::SIDES { rolls } else { 1 };
             json!({
                 "type": "text", "text": text, "description": text,
-                "weight": Some(high - low + 1).filter(|&weight| weight <= limits::SIDES).unwrap_or(1), "range": [low, high], "drawn": false,
+                "weight": weight, "range": [low, high], "drawn": false,
             })
         })
     });

@@ -48,7 +48,8 @@ pub struct Export {
 /// use dreadrule::export::{Format, export};
 ///
 /// let rules = dreadrule::Rules::from_text("table coin {\n| Heads |\n| Tails |\n}")?;
-/// assert_eq!(export(&rules, "Coins", Format::Csv, &[])?.text, "coin\nd2,Result\n1,Heads\n2,Tails\n");
+/// let exported = export(&rules, "Coins", Format::Csv, &[])?;
+/// assert_eq!(exported.text, "coin\nd2,Result\n1,Heads\n2,Tails\n");
 /// # Ok::<(), dreadrule::Problems>(())
 /// ```
 pub fn export(

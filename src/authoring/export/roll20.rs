@@ -48,7 +48,9 @@ pub fn commands(tables: &[Table], notes: &mut Vec<String>) -> String {
         .any(|piece| matches!(piece, Piece::Roll(_) | Piece::Table(_)))
     {
         notes.push(
-            "Roll20 shows a roll inside an item as text, unless a script such as RecursiveTable rolls it.".into(),
+            "Roll20 shows a roll inside an item as text, unless a script such as RecursiveTable \
+             rolls it."
+                .into(),
         );
     }
     if !blocks.is_empty() && tables.iter().any(|table| !table.description.is_empty()) {
@@ -82,14 +84,20 @@ fn items(table: &Table) -> Option<BTreeMap<Vec<usize>, u64>> {
         table.rows.iter().flat_map(|row| intervals(&row.band)).flatten().collect();
     edges.sort_unstable();
     edges.dedup();
-    // A stretch runs from one edge up to the next, and so lies wholly in a row or wholly outside it.
+    // A stretch runs from one edge up to the next, and so lies wholly in a row or wholly outside
+    // it.
     let mut stretches = vec![(Vec::new(), 0_u64); edges.len()];
     let mut repeats = 0;
     for (index, row) in table.rows.iter().enumerate() {
         for interval in intervals(&row.band) {
             let [first, end] = interval.map(|edge| edges.partition_point(|&other| other < edge));
-            repeats = Some(repeats + end - first).filter(|&repeats| repeats <= MOST_REPEATS)?;
-            stretches[first..end].iter_mut().for_each(|(rows, _)| rows.push(index));
+            repeats += end - first;
+            if repeats > MOST_REPEATS {
+                return None;
+            }
+            for (rows, _) in &mut stretches[first..end] {
+                rows.push(index);
+            }
         }
     }
     for (total, ways) in totals {
@@ -101,7 +109,9 @@ fn items(table: &Table) -> Option<BTreeMap<Vec<usize>, u64>> {
     }
     if items.values().sum::<u64>() > limits::SIDES as u64 {
         let shared = items.values().fold(0, |shared, ways| ways.gcd(&shared));
-        items.values_mut().for_each(|ways| *ways /= shared);
+        for ways in items.values_mut() {
+            *ways /= shared;
+        }
     }
     (!items.contains_key(&Vec::new())).then_some(items)
 }

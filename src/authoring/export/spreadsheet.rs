@@ -8,7 +8,9 @@ use crate::base::words::{joined, listed};
 
 pub fn rows(tables: &[Table], notes: &mut Vec<String>) -> String {
     let exported = names(tables);
-    tables.iter().for_each(|table| table.note_cells(&exported, &[], notes));
+    for table in tables {
+        table.note_cells(&exported, &[], notes);
+    }
     let keyed: Vec<_> =
         tables.iter().filter(|it| it.die.is_none()).map(|it| format!("`{}`", it.name)).collect();
     if !keyed.is_empty() {

@@ -53,10 +53,7 @@ pub struct Written<'r> {
 
 impl<'r> Written<'r> {
     pub fn of(rules: &'r Rules) -> Self {
-        let declarations = rules.sources.iter().zip(0..).flat_map(|(source, file)| {
-            let whole = Span { file, start: 0, end: source.text.len() as u32 };
-            syntax::file(&source.text, whole, &mut Vec::new()).declarations
-        });
+        let declarations = rules.parsed();
         Self {
             rules,
             items: declarations.map(|declaration| (declaration.span, declaration.item)).collect(),
@@ -90,9 +87,10 @@ impl<'r> Written<'r> {
                 _ if name.is_empty() => "Result".into(),
                 _ => spoken(name),
             };
-        let result_count = match across.is_empty() {
-            true => callable.results.len(),
-            false => header.iter().rposition(|cell| cell.start < cell.end)? + 1 - down.len(),
+        let result_count = if across.is_empty() {
+            callable.results.len()
+        } else {
+            header.iter().rposition(|cell| cell.start < cell.end)? + 1 - down.len()
         };
         let result = |column: usize| &callable.results[column.min(callable.results.len() - 1)];
         let count = written.rows.len();
@@ -152,17 +150,22 @@ impl<'r> Written<'r> {
     }
 
     fn die(&self, written: &ast::Parameter, key: &Parameter) -> Option<Roll> {
-        Roll::of(self.rules, written.default.as_ref().filter(|_| key.ty.kind == Kind::Number)?)
+        if key.ty.kind != Kind::Number {
+            return None;
+        }
+        Roll::of(self.rules, written.default.as_ref()?)
     }
 
     /// The numbers of each key cell; `otherwise` has those of `totals` that are left.
     fn bands(&self, cells: impl Iterator<Item = Span>, totals: &Band) -> Vec<Band> {
         let mut bands: Vec<Band> = Vec::new();
         for cell in cells {
-            bands.push(match self.rules.sources.text(cell).eq_ignore_ascii_case("otherwise") {
-                true => totals.without(&bands.iter().flat_map(Band::intervals).copied().collect()),
-                false => self.band(cell, totals),
-            });
+            let band = if self.rules.sources.text(cell).eq_ignore_ascii_case("otherwise") {
+                totals.without(&bands.iter().flat_map(Band::intervals).copied().collect())
+            } else {
+                self.band(cell, totals)
+            };
+            bands.push(band);
         }
         bands
     }
@@ -214,7 +217,8 @@ impl Table {
         }
     }
 
-    /// Notes what will not be worked out elsewhere. `signs` are what the other program takes for commands.
+    /// Notes what will not be worked out elsewhere. `signs` are what the other program takes for
+    /// commands.
     pub fn note_cells(&self, exported: &FxHashSet<&str>, signs: &[&str], notes: &mut Vec<String>) {
         let (mut formulas, mut missing, mut found) =
             <(indexmap::IndexSet<_>, indexmap::IndexSet<_>, indexmap::IndexSet<_>)>::default();

@@ -7,7 +7,11 @@ use crate::language::syntax::ast::{BandItem, Bound};
 use crate::{base::words, language::syntax};
 
 /// One item of a band. It only finds where a band might be; [`read`] says what it means.
-const ITEM: &str = r"(?:[<>≤≥]=? ?)?[-−–]?[0-9]{1,9}(?: ?(?:[-‐-―−~]{1,2}|\.\.|…|to ) ?[-−]?[0-9]{1,9}|\+| or (?:less|lower|below|fewer|more|higher|above|greater))?";
+const ITEM: &str = concat!(
+    r"(?:[<>≤≥]=? ?)?[-−–]?[0-9]{1,9}",
+    r"(?: ?(?:[-‐-―−~]{1,2}|\.\.|…|to ) ?[-−]?[0-9]{1,9}",
+    r"|\+| or (?:less|lower|below|fewer|more|higher|above|greater))?",
+);
 
 /// A cell as a band, without the footnote marks and stops that books put around one.
 pub fn read(text: &str) -> Option<Band> {
@@ -15,7 +19,9 @@ pub fn read(text: &str) -> Option<Band> {
         .trim_end_matches(['.', ':', ')', ']', '*', '†', '‡', ' '])
         .trim_start_matches(['(', '[', ' ']);
     let text = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
-    if let Some(number) = text.parse::<i32>().ok().filter(|&number| number != 0) {
+    if let Ok(number) = text.parse::<i32>()
+        && number != 0
+    {
         return Some(Band::only(number.into()));
     }
     let text = &*pattern!(r"(^| )\+([0-9])").replace_all(text, "$1$2");
@@ -35,7 +41,8 @@ pub fn read(text: &str) -> Option<Band> {
             Some((number(low)?, 10))
         }
         BandItem::Between(low, high) => {
-            Some((number(low)?, number(high)?)).filter(|(low, high)| low <= high)
+            let (low, high) = (number(low)?, number(high)?);
+            (low <= high).then_some((low, high))
         }
         BandItem::From(low, past) => Some((number(low)? + past, GREATEST)),
         BandItem::UpTo(high, past) => Some((LEAST, number(high)? - past)),

@@ -52,7 +52,9 @@ impl Calls {
             {
                 let marks = row.cells.iter().flat_map(|cell| &cell.marks);
                 let targets: Vec<usize> = marks.filter_map(|(_, mark)| self.target(mark)).collect();
-                targets.iter().for_each(|&target| callers[target].push(rows.len()));
+                for &target in &targets {
+                    callers[target].push(rows.len());
+                }
                 ending.extend(targets.is_empty().then_some(index));
                 rows.push((index, targets.len()));
             }

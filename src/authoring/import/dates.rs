@@ -9,9 +9,11 @@ use crate::base::escape::MONTHS;
 
 /// The bands that may have been typed, if `text` is a date.
 pub fn readings(text: &str) -> Option<Vec<Band>> {
-    let date = pattern!(
-        r"^([0-9]{1,4}|\pL{3,9})(?:[-/ ]|\. ?)([0-9]{1,4}|\pL{3,9})\.?(?:(?:[-/. ]|, )([0-9]{2,4}|[0-9]))?(?:[ T]0?0:00(?::00)?)?$"
-    );
+    let date = pattern!(concat!(
+        r"^([0-9]{1,4}|\pL{3,9})(?:[-/ ]|\. ?)([0-9]{1,4}|\pL{3,9})\.?",
+        r"(?:(?:[-/. ]|, )([0-9]{2,4}|[0-9]))?",
+        r"(?:[ T]0?0:00(?::00)?)?$",
+    ));
     let found = date.captures(text)?;
     let parts: Vec<&str> = found.iter().skip(1).flatten().map(|part| part.as_str()).collect();
     let value = |part: &&str| part.parse::<i64>().ok().or_else(|| month(part));
@@ -27,7 +29,8 @@ pub fn readings(text: &str) -> Option<Vec<Band>> {
     };
     // `11-35` has no day in it, so it becomes the first of November 1935.
     let of_year = year.map(|(month, year)| (month, (year + 99) % 100 + 1));
-    let of_day = Some((a.min(b), a.max(b))).filter(|&(low, high)| low > 0 && high <= 31);
+    let (low, high) = (a.min(b), a.max(b));
+    let of_day = (low > 0 && high <= 31).then_some((low, high));
     let mut pairs: Vec<_> =
         of_day.into_iter().chain(of_year).filter(|(low, high)| low < high).collect();
     pairs.dedup();
@@ -50,7 +53,8 @@ pub fn spelled(date: &ExcelDateTime) -> String {
     format!("{year}-{month:02}-{day:02}")
 }
 
-/// The band of each cell of a range column, given with its line. A date is read as its neighbours allow.
+/// The band of each cell of a range column, given with its line. A date is read as its neighbours
+/// allow.
 pub fn recover(column: &[(usize, &str)], findings: &mut Findings) -> Vec<Option<Band>> {
     let mut read: Vec<Option<Band>> = column.iter().map(|(_, text)| bands::read(text)).collect();
     let is_day = |band: &Band| band.size() == 1 && (36_526..60_000).contains(&band.low());
@@ -91,7 +95,8 @@ pub fn recover(column: &[(usize, &str)], findings: &mut Findings) -> Vec<Option<
             }
             _ => {
                 let message = format!(
-                    "`{text}` is a date: a spreadsheet has changed this band, and the rows around it do not show what it was"
+                    "`{text}` is a date: a spreadsheet has changed this band, and the rows around \
+                     it do not show what it was"
                 );
                 findings.error(
                     line,

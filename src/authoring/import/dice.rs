@@ -91,9 +91,10 @@ pub fn without(text: &str) -> String {
 /// Whether this is the heading of a range column.
 pub fn is_heading(text: &str) -> bool {
     let rest = without(text);
-    let words = pattern!(
-        r"(?i)^(?:(?:adjusted|modified|die|dice|rolls?|rolled|range|total|result|no|nr|#|%)[ .:]*)+$"
-    );
+    let words = pattern!(concat!(
+        r"(?i)^(?:(?:adjusted|modified|die|dice|rolls?|rolled|range|total|result|no|nr|#|%)",
+        r"[ .:]*)+$",
+    ));
     rest.is_empty() && !text.is_empty() && written().is_match(text)
         || words.is_match(&rest)
             && (rest.len() < text.len() || !rest.eq_ignore_ascii_case("result"))

@@ -3,7 +3,8 @@
 use super::model::{Cell, Mark};
 use super::{dice, pattern};
 
-/// Text in which `[[1d6]]`, `[[/r 1d6]]{label}`, `[[1t[table]]]` and `@UUID[…]{label}` are rolls and links.
+/// Text in which `[[1d6]]`, `[[/r 1d6]]{label}`, `[[1t[table]]]` and `@UUID[…]{label}` are rolls
+/// and links.
 pub fn cell(text: &str) -> Cell {
     let mut cell = Cell::default();
     push(&mut cell, text, str::to_owned);
@@ -23,9 +24,11 @@ pub fn html(text: &str) -> Cell {
 }
 
 fn push(cell: &mut Cell, text: &str, decode: fn(&str) -> String) {
-    let marked = pattern!(
-        r"(?:\[\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\]|(@[A-Z][A-Za-z]*|&(?:amp;)?[Rr]eference)\[([^\[\]]+)\])(?:\{([^{}]*)\})?"
-    );
+    let marked = pattern!(concat!(
+        r"(?:\[\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\]",
+        r"|(@[A-Z][A-Za-z]*|&(?:amp;)?[Rr]eference)\[([^\[\]]+)\])",
+        r"(?:\{([^{}]*)\})?",
+    ));
     let mut done = 0;
     for found in text.contains('[').then(|| marked.captures_iter(text)).into_iter().flatten() {
         let whole = found.get_match();

@@ -1,8 +1,8 @@
 //! Tables from other formats, as rule text.
 //!
-//! A reader for each format finds tables, `layout` makes rows of those that are only a grid of cells, `repair` fits the
-//! rows to a die, and `write` spells them. The text is compiled before it is given back, and whatever was mended,
-//! guessed or left out has a [`Note`].
+//! A reader for each format finds tables, `layout` makes rows of those that are only a grid of
+//! cells, `repair` fits the rows to a die, and `write` spells them. The text is compiled before it
+//! is given back, and whatever was mended, guessed or left out has a [`Note`].
 //!
 //! ```
 //! let imported = dreadrule::import::from_text("omens.csv", "d6,Omen\n1-4,A raven\n6,A bell")?;
@@ -101,7 +101,8 @@ fn called(name: &str) -> &str {
     if name.is_empty() { "input" } else { name }
 }
 
-/// Imports a file. Its `name` hints at the format and names a table that has no title; it may be empty.
+/// Imports a file. Its `name` hints at the format and names a table that has no title; it may be
+/// empty.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Imported, Problems> {
     let binary = Binary::of(bytes);
     if read::workbook::recognises(bytes) && !matches!(binary, Some(Binary::Other("docx" | "odt"))) {

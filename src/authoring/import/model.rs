@@ -1,4 +1,5 @@
-//! What every reader gives: a [`Table`] if its format says which rolls each row has, or else a [`Grid`].
+//! What every reader gives: a [`Table`] if its format says which rolls each row has, or else a
+//! [`Grid`].
 
 use std::ops::Range;
 
@@ -19,7 +20,8 @@ pub struct Cell {
 pub enum Mark {
     /// Dice to roll, if the language can.
     Roll(String),
-    /// A link, which is a call if one of `ids` is a table's. `to_table` if the source says that it is to a table.
+    /// A link, which is a call if one of `ids` is a table's. `to_table` if the source says that it
+    /// is to a table.
     Link { ids: Vec<String>, to_table: bool },
 }
 

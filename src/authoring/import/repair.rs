@@ -79,7 +79,8 @@ fn read_zero_as_ten(table: &mut Table, findings: &mut Findings) {
     }
 }
 
-/// The stated die; else one in the title or the prose above that suits the rows; else the one that they span.
+/// The stated die; else one in the title or the prose above that suits the rows; else the one that
+/// they span.
 fn choose_die(table: &Table, findings: &mut Findings) -> Option<(String, Band)> {
     let (line, title) = (table.heading.line, called(table));
     let (low, high) = bands::reach(table.rows.iter().map(|row| &row.band));

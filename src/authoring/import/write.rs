@@ -48,11 +48,11 @@ fn name_all(tables: &[Fitted]) -> Vec<Named> {
         let is_repeated = sections[title.as_str()].1 && !section.is_empty();
         let title = if is_repeated { format!("{section}: {title}") } else { title.clone() };
         let mut taken = Names::default();
-        let results = columns
-            .iter()
-            .filter(|_| columns.len() > 1)
-            .map(|heading| taken.column(heading))
-            .collect();
+        let results = if columns.len() > 1 {
+            columns.iter().map(|heading| taken.column(heading)).collect()
+        } else {
+            Vec::new()
+        };
         Named { name: names.table(&title), title, results }
     };
     tables.iter().map(name).collect()

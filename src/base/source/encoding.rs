@@ -7,7 +7,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    // The hint has Latin letters read as Windows-1252. Without it, a lone `naïve` or `£5` is misread.
+    // The hint has Latin letters read as Windows-1252. Without it, a lone `naïve` or `£5` is
+    // misread.
     detector.guess(Some(b"fr"), Utf8Detection::Allow)
 }
 

@@ -5,9 +5,11 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use super::bundled::FILES;
 
-/// The user's own rule files. Paths are as typed, or joined to the folder of the file that names them.
+/// The user's own rule files. Paths are as typed, or joined to the folder of the file that names
+/// them.
 pub trait Files {
-    /// The text of a file, or `None` if there is no such file. An error is a sentence saying why not.
+    /// The text of a file, or `None` if there is no such file. An error is a sentence saying why
+    /// not.
     fn read(&self, path: &str) -> Result<Option<String>, String>;
 
     /// Why the text of a file may not be what its author typed, as words to follow its name.
@@ -79,7 +81,8 @@ impl Address {
 
     pub(crate) fn own(path: &str) -> Self {
         let clean = path_clean::clean(path).to_string_lossy().into_owned();
-        // Paths are shown with `/` on every system, but Windows takes none in a path that starts with `\\?\`.
+        // Paths are shown with `/` on every system, but Windows takes none in a path that starts
+        // with `\\?\`.
         let path =
             if clean.starts_with(r"\\?\") { clean } else { clean.replace(MAIN_SEPARATOR, "/") };
         Self { bundled: false, path }

@@ -18,8 +18,10 @@ pub struct Resolver<'a> {
 impl Resolver<'_> {
     /// A type, or an unknown one after reporting why not.
     pub fn ty(&mut self, written: &Bands) -> Type {
-        if let Some(kind) = written.word().and_then(|name| self.kind_named(&name.key)) {
-            written.word().into_iter().for_each(|name| self.report.mention(name, Space::Type, ""));
+        if let Some(name) = written.word()
+            && let Some(kind) = self.kind_named(&name.key)
+        {
+            self.report.mention(name, Space::Type, "");
             return self.vocabulary.whole(kind);
         }
         let names = written.items.iter().flat_map(bounds).filter_map(|bound| match bound {
@@ -136,7 +138,8 @@ impl Resolver<'_> {
             let (written, vocabulary) = (clipped(self.sources.text(name.span)), self.vocabulary);
             self.report.unknown(&name.key, || {
                 let problem =
-                    Diagnostic::error(format!("`{written}` is not {}", vocabulary.a_kind(kind))).at(name.span);
+                    Diagnostic::error(format!("`{written}` is not {}", vocabulary.a_kind(kind)))
+                        .at(name.span);
                 match vocabulary.set(kind) {
                     _ if matches!(name.key.as_str(), "else" | "default" | "_") => {
                         problem.help("For all the rest, end with `otherwise`.")
@@ -145,9 +148,10 @@ impl Resolver<'_> {
                         .suggest(&written, "targets", set.names())
                         .help("A new target is declared with `bonus targets: …`."),
                     Some(set) => problem.suggest(&written, "values", set.names()),
-                    None if kind == Kind::Number => {
-                        problem.help("A band holds only written numbers, as in `7`, `1-5`, `16+` or `2 or less`.")
-                    }
+                    None if kind == Kind::Number => problem.help(
+                        "A band holds only written numbers, as in `7`, `1-5`, `16+` or \
+                         `2 or less`.",
+                    ),
                     None => problem,
                 }
             });

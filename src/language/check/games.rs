@@ -26,7 +26,10 @@ pub fn mixed(
         pairs.entry(clash.map(|each| each.span.file as usize)).or_insert(clash);
     }
     // One check, table or condition in common is more likely a forgotten `override`.
-    let is_slight = matches!(clashes, [[only, _]] if matches!(only.item, Item::Callable(_) | Item::Condition(_)));
+    let is_slight = match clashes {
+        [[only, _]] => matches!(only.item, Item::Callable(_) | Item::Condition(_)),
+        _ => false,
+    };
     pairs.into_iter().take(PAIRS).find_map(|([first, second], clash)| {
         let names = match (ruleset(loaded, first), ruleset(loaded, second)) {
             (Some(one), Some(other)) if one == other => return None,
@@ -99,7 +102,8 @@ fn is_in_folder_of(loaded: &Loaded, part: usize, owner: usize) -> bool {
     owner.within("any.rule") == part.beside("any.rule")
 }
 
-/// The file of the game that `part` is in and `rival` is not: the owner of its folder, or else the first to have a check.
+/// The file of the game that `part` is in and `rival` is not: the owner of its folder, or else the
+/// first to have a check.
 fn game_of(loaded: &Loaded, part: usize, rival: usize) -> Option<usize> {
     let has_check = |part: usize| {
         let mut items = loaded.parts[part].file.declarations.iter().map(|each| &each.item);

@@ -38,7 +38,8 @@ impl LeftOut {
         }
     }
 
-    /// The one error for all that is needed of it. `added` are the parts that were loaded only by `--with`.
+    /// The one error for all that is needed of it. `added` are the parts that were loaded only by
+    /// `--with`.
     pub fn problem(mut self, sources: &Sources, added: &[(usize, String)]) -> Option<Diagnostic> {
         self.needed.sort_unstable();
         let (first, part) = (*self.needed.first()?, &self.part);

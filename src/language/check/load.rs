@@ -211,7 +211,8 @@ pub fn load(
     loader.loaded
 }
 
-/// Whether `typed` names the part at `path`: `madness` and `legacy/madness` both name `legacy/madness.rule`.
+/// Whether `typed` names the part at `path`: `madness` and `legacy/madness` both name
+/// `legacy/madness.rule`.
 pub fn same_part(path: &str, typed: &str) -> bool {
     let plain = |name: &str| Address::own(&name_key(&file_name(name))).path;
     std::path::Path::new(&plain(path)).ends_with(plain(typed))
@@ -249,10 +250,14 @@ impl Loader<'_> {
         let mut problems = Vec::new();
         let text = self.loaded.sources.text(whole);
         let mut file = syntax::file(self.tests.read(&address, text), whole, &mut problems);
-        if let Some(why) = unmarked_utf16(text).filter(|_| !problems.is_empty()) {
+        if !problems.is_empty()
+            && let Some(why) = unmarked_utf16(text)
+        {
             problems = vec![Diagnostic::error(format!("`{}` cannot be read: {why}", address.path))];
         }
-        problems.into_iter().for_each(|problem| self.report.add(problem));
+        for problem in problems {
+            self.report.add(problem);
+        }
         for &span in &file.broken {
             let text = self.loaded.sources.text(span);
             self.loaded.incomplete |= name_key(text).starts_with("use_");
@@ -289,7 +294,8 @@ impl Loader<'_> {
         index
     }
 
-    /// Notes the names that are missing because `part` is, so that a need of them can be put down to it.
+    /// Notes the names that are missing because `part` is, so that a need of them can be put down
+    /// to it.
     fn note_left_out(&mut self, part: &str, found: Option<Found>) {
         let mut left_out = LeftOut { part: part.into(), ..LeftOut::default() };
         let (mut pending, mut seen) = (Vec::from_iter(found), FxHashSet::default());

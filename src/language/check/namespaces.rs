@@ -4,7 +4,7 @@ use super::Report;
 use super::games::Clash;
 use super::load::Loaded;
 use crate::base::diagnostic::Diagnostic;
-use crate::engine::graph::{CallableKind, Kind, Named, Scope};
+use crate::engine::graph::{Kind, Named, Scope};
 use crate::language::syntax::ast::{Declaration, Item};
 
 /// A declaration and then each override of it. The last one holds.
@@ -78,10 +78,15 @@ impl<'a> Namespaces<'a> {
             let Some(layers) = space.get_mut(&name.key) else {
                 if declaration.overrides {
                     report.unknown(&name.key, || {
-                        Diagnostic::error(format!("There is no {what} called `{written}` to override"))
-                            .at(name.span)
-                            .suggest(written, "ones loaded", space.keys().map(String::as_str))
-                            .help("If it is new, remove `override`. If it is in another file, `use` that file.")
+                        Diagnostic::error(format!(
+                            "There is no {what} called `{written}` to override"
+                        ))
+                        .at(name.span)
+                        .suggest(written, "ones loaded", space.keys().map(String::as_str))
+                        .help(
+                            "If it is new, remove `override`. \
+                             If it is in another file, `use` that file.",
+                        )
                     });
                 }
                 space.insert(name.key.clone(), vec![declaration]);
@@ -96,8 +101,13 @@ impl<'a> Namespaces<'a> {
                 spaces.clashes.push([earlier, declaration]);
                 let [first, second] =
                     [earlier, declaration].map(|each| loaded.name(each.span.file as usize));
-                Diagnostic::error(format!("`{written}` is declared twice: in {first} and in {second}"))
-                    .help("To replace the first, put `override` before the second. Or give one another name.")
+                Diagnostic::error(format!(
+                    "`{written}` is declared twice: in {first} and in {second}"
+                ))
+                .help(
+                    "To replace the first, put `override` before the second. \
+                     Or give one another name.",
+                )
             } else if keyword(&earlier.item) != what {
                 let other = keyword(&earlier.item);
                 Diagnostic::error(format!(
@@ -117,7 +127,8 @@ impl<'a> Namespaces<'a> {
     }
 }
 
-/// Reports an override that would silently drop another part's. Ask only if it never calls `original`.
+/// Reports an override that would silently drop another part's. Ask only if it never calls
+/// `original`.
 pub fn check_rivals(layers: &[&Declaration], loaded: &Loaded, report: &mut Report) {
     let [_, earlier @ .., later] = layers else { return };
     let part = |declaration: &Declaration| declaration.span.file as usize;
@@ -139,7 +150,8 @@ pub fn check_rivals(layers: &[&Declaration], loaded: &Loaded, report: &mut Repor
         .filter(|it| it.bundled);
     let help = match bundled.map(|address| address.path.trim_end_matches(".rule")) {
         Some(part) => format!(
-            "Add `use {part}` to {first}, so that its override comes last. `without` can still leave that part out."
+            "Add `use {part}` to {first}, so that its override comes last. \
+             `without` can still leave that part out."
         ),
         None => {
             format!("To let {second} win, `use` {first} in it{both}. Or leave one of the two out.")

@@ -124,8 +124,8 @@ impl Body<'_> {
                 },
             );
         }
-        let band =
-            Some(operator.range(&left.ty.band, &right.ty.band)).filter(|band| !band.is_empty());
+        let range = operator.range(&left.ty.band, &right.ty.band);
+        let band = (!range.is_empty()).then_some(range);
         let to = self.produce(span, |to| Node::Compute {
             to,
             operator,
@@ -153,14 +153,21 @@ impl Body<'_> {
             let after_name = amount.word().map(|name| self.sources.text(name.span));
             self.report.unknown(&unit.key, || {
                 if let Some(advice) = crate::language::syntax::instead_of_word(&unit.key) {
-                    return Diagnostic::error(format!("{written} does not fit here")).at(unit.span).help(advice);
+                    return Diagnostic::error(format!("{written} does not fit here"))
+                        .at(unit.span)
+                        .help(advice);
                 }
-                let mut problem = Diagnostic::error(format!("{written} is not a unit of time")).at(unit.span);
-                match (nearest(unit.key.trim_end_matches('s'), units.keys().map(String::as_str)), after_name) {
+                let mut problem =
+                    Diagnostic::error(format!("{written} is not a unit of time")).at(unit.span);
+                match (
+                    nearest(unit.key.trim_end_matches('s'), units.keys().map(String::as_str)),
+                    after_name,
+                ) {
                     (Some(near), _) => problem = problem.did_you_mean(near),
                     (_, Some(first)) => {
                         problem = problem.help(format!(
-                            "A name has no spaces: join its words, as in `{first}_{}`. Text goes in double quotes.",
+                            "A name has no spaces: join its words, as in `{first}_{}`. \
+                             Text goes in double quotes.",
                             unit.key
                         ))
                     }

@@ -57,7 +57,8 @@ impl Typed {
     }
 }
 
-/// The condition whose `shown`, `gives` or handler is being compiled. Its keys are the first parameters.
+/// The condition whose `shown`, `gives` or handler is being compiled. Its keys are the first
+/// parameters.
 #[derive(Clone, Copy)]
 pub(super) struct Own {
     pub condition: ConditionId,

@@ -11,7 +11,10 @@ use crate::language::syntax::ast::{Argument, Reference};
 
 impl<'a> Body<'a> {
     pub(super) fn callee(&self, key: &str) -> Option<&'a Callable> {
-        self.original.filter(|_| key == "original").or_else(|| self.program.callables.get(key))
+        match self.original {
+            Some(original) if key == "original" => Some(original),
+            _ => self.program.callables.get(key),
+        }
     }
 
     /// A call's results by name, or `None` after a mistake.
@@ -216,7 +219,8 @@ impl<'a> Body<'a> {
             self.quote(span)
         );
         let help = format!(
-            "Widen `{0}`, as in `{0}: number`, and add rows for those keys. Or hold the roll inside them with `min(…)` or `max(…)`.",
+            "Widen `{0}`, as in `{0}: number`, and add rows for those keys. \
+             Or hold the roll inside them with `min(…)` or `max(…)`.",
             parameter.name
         );
         self.error(span, message, help)

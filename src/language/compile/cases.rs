@@ -43,13 +43,30 @@ pub(super) struct Choice {
     pub keys: Vec<Key>,
     pub cases: Vec<Case>,
     pub labels: Vec<CaseLabel>,
-    /// "row" or "line".
-    pub noun: &'static str,
+    /// Whether the cases are the rows of a table, and not the lines of a `when`.
+    pub is_table: bool,
     /// What they are the cases of, and where that is.
     pub owner: (String, Span),
     /// Whether a case could not be read, so that a gap means nothing.
     pub has_broken: bool,
     pub may_overlap: bool,
+    pub last_wrong_width: Option<WrongWidth>,
+}
+
+/// A row that was reported for its number of cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct WrongWidth {
+    pub cells: usize,
+    pub wanted: usize,
+    /// How many problems there were just after it was reported.
+    pub problems: usize,
+}
+
+impl Choice {
+    /// What messages call one case.
+    fn noun(&self) -> &'static str {
+        if self.is_table { "row" } else { "line" }
+    }
 }
 
 pub(super) struct Arms<'e> {
@@ -142,7 +159,8 @@ impl Body<'_> {
             keys: vec![key],
             cases: Vec::new(),
             labels: Vec::new(),
-            noun: "line",
+            is_table: false,
+            last_wrong_width: None,
             owner,
             has_broken: arms.has_broken,
             may_overlap: false,
@@ -201,7 +219,7 @@ impl Body<'_> {
     }
 
     pub(super) fn check_cases(&mut self, choice: &Choice) -> Lookup {
-        let (noun, (owner, owner_span)) = (choice.noun, &choice.owner);
+        let (noun, (owner, owner_span)) = (choice.noun(), &choice.owner);
         if choice.keys.iter().any(|key| key.typed.kind() == Kind::Unknown) {
             return Lookup::default();
         }
@@ -214,15 +232,17 @@ impl Body<'_> {
             );
             return Lookup::default();
         };
-        for gap in coverage.gaps.iter().filter(|_| !choice.has_broken) {
+        let gaps = if choice.has_broken { &[][..] } else { &coverage.gaps };
+        for gap in gaps {
             let keys = self.keys_words(choice, gap);
             let problem =
                 Diagnostic::error(format!("{keys} has no {noun} in {owner}")).at(*owner_span).help(
                     format!("Add a {noun} for it, widen one, or end with an `otherwise` {noun}."),
                 );
-            self.report.add(problem.fix((noun == "row").then(|| self.row_for(choice, gap))));
+            self.report.add(problem.fix(choice.is_table.then(|| self.row_for(choice, gap))));
         }
-        for &(first, second) in coverage.overlaps.iter().filter(|_| !choice.may_overlap) {
+        let overlaps = if choice.may_overlap { &[][..] } else { &coverage.overlaps };
+        for &(first, second) in overlaps {
             let shared =
                 domains.iter().zip(&choice.cases[first].keys).zip(&choice.cases[second].keys);
             let keys = self.keys_words(
@@ -232,11 +252,11 @@ impl Body<'_> {
                     .collect::<Vec<_>>(),
             );
             let (first, second) = (choice.labels[first], choice.labels[second]);
-            let (noun, spans) = match (first.column, second.column) {
-                (Some(a), Some(b)) if first.row == second.row => ("column", [a, b]),
-                _ => (noun, [first.row, second.row]),
+            let (noun, spans, are_rows) = match (first.column, second.column) {
+                (Some(a), Some(b)) if first.row == second.row => ("column", [a, b], false),
+                _ => (noun, [first.row, second.row], choice.is_table),
             };
-            let all = if noun == "row" && self.results.iter().all(|(_, ty)| ty.kind == Kind::Text) {
+            let all = if are_rows && self.results.iter().all(|(_, ty)| ty.kind == Kind::Text) {
                 " To give both, write `every match` before the table's `{`."
             } else {
                 ""
@@ -265,7 +285,7 @@ impl Body<'_> {
         let (fallback, unreachable): (Vec<usize>, Vec<usize>) = (0..choice.cases.len())
             .filter(is_unreachable)
             .partition(|&index| choice.cases[index].fallback);
-        let noun = choice.noun;
+        let noun = choice.noun();
         if let Some(&index) = fallback.first() {
             let problem =
                 Diagnostic::warning("`otherwise` can never come up").at(choice.labels[index].row);

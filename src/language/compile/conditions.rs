@@ -257,10 +257,9 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn renew(&mut self, time: Option<&Expr>, span: Span) {
-        let Some(instance) = self
-            .own_instance()
-            .filter(|_| self.own.is_some_and(|own| own.moment != Some(Moment::Loss)))
-        else {
+        let is_ending = self.own.is_none_or(|own| own.moment == Some(Moment::Loss));
+        let renewable = if is_ending { None } else { self.own_instance() };
+        let Some(instance) = renewable else {
             return drop(self.error(
                 span,
                 "There is no timer to renew here",
@@ -280,12 +279,10 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn replace(&mut self, span: Span) {
-        match self
-            .own_instance()
-            .filter(|_| self.own.is_some_and(|own| own.moment == Some(Moment::Repeat)))
-        {
-            Some(instance) => self.write(&instance, Slot::PHASE, Phase::Replace, span),
-            None => drop(self.error(
+        let is_repeat = self.own.is_some_and(|own| own.moment == Some(Moment::Repeat));
+        match self.own_instance() {
+            Some(instance) if is_repeat => self.write(&instance, Slot::PHASE, Phase::Replace, span),
+            _ => drop(self.error(
                 span,
                 "There is nothing to replace here",
                 "`replace` works only in a condition's `on repeat`.",

@@ -52,7 +52,9 @@ fn compile_spaces(loaded: &Loaded, spaces: &Namespaces, report: &mut Report) -> 
     compiler.value_sets(spaces);
     compiler.units(spaces);
     let mut slots = [0; 2];
-    spaces.variables.values().for_each(|layers| compiler.variable(layers, &mut slots));
+    for layers in spaces.variables.values() {
+        compiler.variable(layers, &mut slots);
+    }
     let versions = compiler.signatures(spaces);
     for (layers, versions) in spaces.callables.values().zip(&versions) {
         compiler.callable(layers, versions);
@@ -149,14 +151,21 @@ impl Compiler<'_> {
         }
         for declaration in &spaces.bonus_lists {
             match &declaration.item {
-                Item::Targets(names) => names
-                    .iter()
-                    .for_each(|name| _ = vocabulary.sets[0].add(self.sources.text(name.span))),
+                Item::Targets(names) => {
+                    for name in names {
+                        vocabulary.sets[0].add(self.sources.text(name.span));
+                    }
+                }
                 Item::BonusTypes { best, names } => {
                     for name in names.iter().filter(|name| {
                         *vocabulary.bonus_types.entry(name.key.clone()).or_insert(*best) != *best
                     }) {
-                        let lists_it = |each: &&&Declaration| matches!(&each.item, Item::BonusTypes { names, .. } if names.iter().any(|it| it.key == name.key));
+                        let lists_it = |each: &&&Declaration| match &each.item {
+                            Item::BonusTypes { names, .. } => {
+                                names.iter().any(|it| it.key == name.key)
+                            }
+                            _ => false,
+                        };
                         let first = spaces.bonus_lists.iter().find(lists_it).unwrap_or(declaration);
                         let mut message = format!(
                             "The bonus type `{}` is declared both as `best` and as `add`",
@@ -196,7 +205,8 @@ impl Compiler<'_> {
                 _ => {}
             }
         }
-        // A unit may be given in terms of a later one, so it goes back on the stack under those that it names.
+        // A unit may be given in terms of a later one, so it goes back on the stack under those
+        // that it names.
         let mut stack: Vec<(String, Option<&Expr>)> =
             waiting.keys().rev().map(|key| (key.clone(), None)).collect();
         while let Some((key, ready)) = stack.pop() {
@@ -234,7 +244,8 @@ impl Compiler<'_> {
             Operand::Constant(value) => return value,
             Operand::Register(_) if self.report.errors() > errors => {}
             Operand::Register(_) => {
-                let help = "Write it out, as in `0`, `yes` or `6 seconds`. To roll or work out a stat, `set` it in a check.";
+                let help = "Write it out, as in `0`, `yes` or `6 seconds`. \
+                            To roll or work out a stat, `set` it in a check.";
                 self.report
                     .add(Diagnostic::error("This must be a fixed value").at(expr.span).help(help));
             }
@@ -248,11 +259,10 @@ impl Compiler<'_> {
         for declaration in layers {
             let Item::Variable { scope, ty, default } = &declaration.item else { continue };
             let (name, span) = (self.sources.text(layers[0].name.span), declaration.name.span);
-            let inherited =
-                variable.as_ref().filter(|_| ty.is_none()).map(|earlier| earlier.ty.clone());
-            let mut ty = inherited.unwrap_or_else(|| {
-                self.declared_type(&declaration.name, ty.as_ref(), default.as_ref(), None)
-            });
+            let mut ty = match &variable {
+                Some(earlier) if ty.is_none() => earlier.ty.clone(),
+                _ => self.declared_type(&declaration.name, ty.as_ref(), default.as_ref(), None),
+            };
             ty.optional |= self.is_absent(default.as_ref(), ty.kind);
             if let Some(earlier) = &variable {
                 ty.optional |= earlier.ty.optional;
@@ -285,12 +295,10 @@ impl Compiler<'_> {
                 slot,
             });
         }
-        variable
-            .iter()
-            .for_each(|variable| slots[usize::from(variable.scope == Scope::Character)] += 1);
-        self.program
-            .variables
-            .extend(variable.map(|variable| (layers[0].name.key.clone(), variable)));
+        if let Some(variable) = variable {
+            slots[usize::from(variable.scope == Scope::Character)] += 1;
+            self.program.variables.insert(layers[0].name.key.clone(), variable);
+        }
     }
 
     fn callable(&mut self, layers: &Layers, versions: &[Callable]) {

@@ -160,7 +160,10 @@ impl Body<'_> {
                     matches!(expr.kind, ExprKind::If { .. } | ExprKind::When { .. })
                         .then_some(Kind::Dice),
                 );
-                let is_builtin = matches!(&expr.kind, ExprKind::Call(call) if self.callee(&call.name.key).is_none());
+                let is_builtin = match &expr.kind {
+                    ExprKind::Call(call) => self.callee(&call.name.key).is_none(),
+                    _ => false,
+                };
                 if is_builtin
                     && self.function.nodes[start.index()..]
                         .iter()
@@ -204,7 +207,9 @@ impl Body<'_> {
             .into_iter()
             .filter(|(_, factor)| *factor != 1)
         {
-            sum.terms.iter_mut().for_each(|term| term.0 = term.0.saturating_mul(factor));
+            for term in &mut sum.terms {
+                term.0 = term.0.saturating_mul(factor);
+            }
         }
         left.terms.append(&mut right.terms);
         Sum {
@@ -214,7 +219,8 @@ impl Body<'_> {
     }
 
     fn not_a_sum(&mut self, span: Span) {
-        let help = "Dice that are passed on can be added up and multiplied by a number, as in `2d6 + 1` or `1d10 * 10`. For anything else, roll first with `let`.";
+        let help = "Dice that are passed on can be added up and multiplied by a number, as in \
+                    `2d6 + 1` or `1d10 * 10`. For anything else, roll first with `let`.";
         self.error(span, format!("{} cannot be kept as dice", self.quote(span)), help);
     }
 
@@ -251,7 +257,9 @@ impl Body<'_> {
         });
         let pool = match named {
             Some(pool) => {
-                dice.word().into_iter().for_each(|name| self.mention_local(name));
+                if let Some(name) = dice.word() {
+                    self.mention_local(name);
+                }
                 pool
             }
             None => {
@@ -260,7 +268,8 @@ impl Body<'_> {
                     Some(pool) => pool,
                     None if value.kind() == Kind::Unknown => return value,
                     None => {
-                        let help = "Give it plain dice, as in `highest(4d6)`, or the name of `let pool = 4d6`.";
+                        let help = "Give it plain dice, as in `highest(4d6)`, or the name of \
+                                    `let pool = 4d6`.";
                         return self.error(
                             dice.span,
                             format!("{} has no faces to look at", self.quote(dice.span)),

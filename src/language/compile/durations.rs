@@ -1,6 +1,7 @@
 //! Warns of a written time that is too short for the condition's duration that it may become.
 //!
-//! Each duration is followed backwards, through copies, calls and parameters, to the constants that it can come from.
+//! Each duration is followed backwards, through copies, calls and parameters, to the constants that
+//! it can come from.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -60,7 +61,10 @@ pub(super) fn check_program(program: &Program, report: &mut Report) {
                     Diagnostic::warning("This makes a condition last less than a second")
                         .at(written)
                         .label(function.spans[node], "it becomes a duration here")
-                        .help("A roll that comes to it will fail. Write a longer time, or gain nothing in that case."),
+                        .help(
+                            "A roll that comes to it will fail. \
+                             Write a longer time, or gain nothing in that case.",
+                        ),
                 );
             }
         }

@@ -9,7 +9,8 @@ use crate::engine::graph::*;
 use crate::language::syntax::ast::{Expr, ExprKind, TextPart};
 
 impl Body<'_> {
-    /// An expression that may be `none`. `wanted` picks among values of one name, and keeps dice unrolled.
+    /// An expression that may be `none`. `wanted` picks among values of one name, and keeps dice
+    /// unrolled.
     pub(super) fn optional(&mut self, expr: &Expr, wanted: Option<Kind>) -> Typed {
         if wanted == Some(Kind::Dice)
             && !matches!(expr.kind, ExprKind::If { .. } | ExprKind::When { .. })
@@ -209,13 +210,14 @@ impl Body<'_> {
         Typed::new(self.heap.add_text(words), self.vocabulary().whole(Kind::Text))
     }
 
-    /// A register for the value of several branches, with the kind wanted and what they gave so far.
+    /// A register for the value of several branches, with the kind wanted and what they gave so
+    /// far.
     fn start_merge(&mut self, wanted: Option<Kind>) -> (Option<Kind>, Typed) {
         (wanted, Typed::new(self.register(), Type::new(Kind::Unknown, Default::default())))
     }
 
     fn merge(&mut self, (wanted, merged): &mut (Option<Kind>, Typed), branch: &Expr) {
-        let known = Some(merged.kind()).filter(|&kind| kind != Kind::Unknown);
+        let known = (merged.kind() != Kind::Unknown).then_some(merged.kind());
         let typed = self.optional(branch, known.or(*wanted));
         let typed = self.expect_kind(typed, merged.kind(), branch.span);
         let band = merged.ty.band.pairwise(&typed.ty.band, |a, b| (a.0.min(b.0), a.1.max(b.1)));

@@ -7,7 +7,8 @@ use crate::base::diagnostic::Fix;
 use crate::base::words::joined;
 use crate::engine::graph::Kind;
 
-/// A result still to be written. No type of cell can read it, not even text, where it is a broken hole.
+/// A result still to be written. No type of cell can read it, not even text, where it is a broken
+/// hole.
 pub(super) const UNFILLED: &str = "{fill in}";
 
 impl Body<'_> {
@@ -20,7 +21,7 @@ impl Body<'_> {
             .collect::<Option<_>>();
         let later = choice.cases.iter().position(|case| case.keys[0].low() > gap[0].low());
         Fix::AddRow {
-            above: later.filter(|_| keys.is_some()).map(|case| choice.labels[case].row),
+            above: if keys.is_some() { later.map(|case| choice.labels[case].row) } else { None },
             keys: keys.unwrap_or_else(|| vec!["otherwise".into()]),
             results: vec![UNFILLED.into(); self.results.len()],
         }

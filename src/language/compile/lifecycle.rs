@@ -131,7 +131,9 @@ impl<'b, 'a> Lifecycle<'b, 'a> {
         arriving: &[Operand],
     ) -> Option<Register> {
         let handler = self.hooks.handlers[moment as usize]?;
-        announce.into_iter().for_each(|change| self.note(change));
+        if let Some(change) = announce {
+            self.note(change);
+        }
         self.body.write(
             &self.instance,
             Slot::PHASE,

@@ -58,13 +58,15 @@ impl Locals {
                 StatementKind::Set { target, .. } => {
                     self.changing.extend(target.word().map(|name| name.key.clone()))
                 }
-                StatementKind::If { arms, otherwise } => arms
-                    .iter()
-                    .map(|arm| &arm.1)
-                    .chain(otherwise)
-                    .for_each(|block| self.find_changing(block)),
+                StatementKind::If { arms, otherwise } => {
+                    for block in arms.iter().map(|arm| &arm.1).chain(otherwise) {
+                        self.find_changing(block);
+                    }
+                }
                 StatementKind::When { arms, .. } => {
-                    arms.iter().for_each(|arm| self.find_changing(&arm.1))
+                    for (_, block) in arms {
+                        self.find_changing(block);
+                    }
                 }
                 StatementKind::Repeat(_, body) | StatementKind::Each { body, .. } => {
                     self.find_changing(body)
@@ -90,9 +92,15 @@ impl Body<'_> {
     pub(super) fn assume(&mut self, test: &Expr, holds: bool) {
         match &test.kind {
             ExprKind::Not(inner) => self.assume(inner, !holds),
-            ExprKind::All(tests) if holds => tests.iter().for_each(|test| self.assume(test, true)),
+            ExprKind::All(tests) if holds => {
+                for test in tests {
+                    self.assume(test, true);
+                }
+            }
             ExprKind::Any(tests) if !holds => {
-                tests.iter().for_each(|test| self.assume(test, false))
+                for test in tests {
+                    self.assume(test, false);
+                }
             }
             ExprKind::Compare(left, operator, right) => self.narrow(left, holds, |body, kind| {
                 let constant = match &right.kind {
@@ -116,9 +124,10 @@ impl Body<'_> {
         inside: bool,
         band: impl FnOnce(&mut Self, Kind) -> Option<Band>,
     ) {
-        let Some(name) = subject.word().filter(|name| !self.locals.is_changing(&name.key)) else {
+        let Some(name) = subject.word() else { return };
+        if self.locals.is_changing(&name.key) {
             return;
-        };
+        }
         let Some(Local::Value { mut typed, pool }) = self.locals.get(&name.key).cloned() else {
             return;
         };
@@ -128,7 +137,8 @@ impl Body<'_> {
         let Some(band) = band(self, typed.kind()) else { return };
         typed.ty.band =
             if inside { typed.ty.band.intersect(&band) } else { typed.ty.band.without(&band) };
-        // Code that cannot be reached is checked as if it could, and a riddled band only costs time.
+        // Code that cannot be reached is checked as if it could, and a riddled band only costs
+        // time.
         if !typed.ty.band.is_empty() && typed.ty.band.intervals().len() <= 64 {
             self.locals.bind(&name.key, Local::Value { typed, pool });
         }

@@ -1,4 +1,5 @@
-//! Telling the editor's record what a body's names stand for. Without a record, all of this does nothing.
+//! Telling the editor's record what a body's names stand for. Without a record, all of this does
+//! nothing.
 
 use super::body::Body;
 use super::locals::Local;
@@ -58,7 +59,9 @@ impl Body<'_> {
     }
 
     pub(super) fn mention_part(&mut self, whole: &Expr, part: &Name) {
-        whole.word().into_iter().for_each(|name| self.mention_local(name));
+        if let Some(name) = whole.word() {
+            self.mention_local(name);
+        }
         if let Some((space, owner)) = self.parts_of(whole) {
             self.report.mention(part, space, &owner);
         }

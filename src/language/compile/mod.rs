@@ -1,7 +1,7 @@
 //! Checked syntax to the decision graph.
 //!
-//! Bodies are type-checked as they are lowered, in one pass. Each value carries the band that it can
-//! lie in, so a check that cannot fail is not emitted, and one that must fail is reported here.
+//! Bodies are type-checked as they are lowered, in one pass. Each value carries the band that it
+//! can lie in, so a check that cannot fail is not emitted, and one that must fail is reported here.
 //! A program that compiled without errors cannot make the machine misbehave.
 
 mod arithmetic;

@@ -74,8 +74,9 @@ impl Body<'_> {
         &mut self,
         values: impl IntoIterator<Item = &'e Expr>,
     ) -> Option<Kind> {
-        let names =
-            values.into_iter().map(|value| value.word().filter(|_| self.is_bare_value(value)));
+        let names = values
+            .into_iter()
+            .map(|value| if self.is_bare_value(value) { value.word() } else { None });
         let names: Vec<&Name> = names.collect::<Option<_>>()?;
         let mut kinds = self.resolver().kinds_with(&names.first()?.key);
         kinds.retain(|&(kind, _)| {

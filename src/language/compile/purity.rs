@@ -27,7 +27,9 @@ pub(super) fn check_program(program: &Program, report: &mut Report) {
                 }
                 _ => continue,
             };
-            let help = "Time passes only in a test, or in a rule that no check or condition calls. For something that happens later, gain a condition with `lasts` and `on expiry`.";
+            let help = "Time passes only in a test, or in a rule that no check or condition calls. \
+                        For something that happens later, gain a condition with `lasts` and \
+                        `on expiry`.";
             report.add(Diagnostic::error(message).at(span).help(help));
         }
     }
@@ -37,9 +39,9 @@ pub(super) fn check_program(program: &Program, report: &mut Report) {
             condition.shown.map(|shown| ("`shown`", shown)).into_iter().chain(gives)
         {
             let help = "Roll it once when the condition is gained, and keep it in a field.";
-            check_pure(program.function(function), what, program)
-                .into_iter()
-                .for_each(|problem| report.add(problem.help(help)));
+            if let Some(problem) = check_pure(program.function(function), what, program) {
+                report.add(problem.help(help));
+            }
         }
     }
 }

@@ -113,12 +113,20 @@ impl Compiler<'_> {
             match label {
                 Some(label) if !seen.insert(&label.key) => self.twice(label),
                 None if written.results.len() > 1 => {
-                    let help = "Write them as `-> rank: number, extra: flag`. A list of values needs parentheses: `-> (4, 6, 8)`.";
-                    self.report.add(Diagnostic::error("Each of several results needs a name").at(ty.span).help(help));
+                    let help = "Write them as `-> rank: number, extra: flag`. \
+                                A list of values needs parentheses: `-> (4, 6, 8)`.";
+                    self.report.add(
+                        Diagnostic::error("Each of several results needs a name")
+                            .at(ty.span)
+                            .help(help),
+                    );
                 }
                 _ => {}
             }
-            (label.as_ref().map_or("", |label| self.sources.text(label.span)).to_owned(), self.resolver().ty(ty))
+            (
+                label.as_ref().map_or("", |label| self.sources.text(label.span)).to_owned(),
+                self.resolver().ty(ty),
+            )
         });
         let mut results: Vec<(String, Type)> = results.collect();
         if is_table && results.is_empty() {
@@ -296,7 +304,8 @@ impl Compiler<'_> {
                         format!("To roll these dice, give them a name: `roll = {written}`.")
                     }
                     _ => format!(
-                        "Write `{written}: number`, or `flag`, `text`, `time`, `dice`, a scale, a choice or a band such as `1-5`."
+                        "Write `{written}: number`, or `flag`, `text`, `time`, `dice`, a scale, a \
+                         choice or a band such as `1-5`."
                     ),
                 };
                 self.report.add(
@@ -339,7 +348,8 @@ impl Compiler<'_> {
         a.kind == Kind::Unknown || b.kind == Kind::Unknown || (a.kind, &a.band) == (b.kind, &b.band)
     }
 
-    /// Reports an override whose signature differs. A parameter with `own_die` may have another band.
+    /// Reports an override whose signature differs. A parameter with `own_die` may have another
+    /// band.
     fn check_same(
         &mut self,
         name: &str,

@@ -1,4 +1,5 @@
-//! A word after a value parses as a unit of time. These are the cases in which it was plainly not meant as one.
+//! A word after a value parses as a unit of time. These are the cases in which it was plainly not
+//! meant as one.
 
 use super::body::Body;
 use crate::base::diagnostic::Diagnostic;
@@ -28,7 +29,8 @@ impl Body<'_> {
                 span,
                 format!("Nothing is called {} here", self.quote(span)),
                 format!(
-                    "Text goes in double quotes. A name has no spaces: join its words, as in `{}_{}`.",
+                    "Text goes in double quotes. \
+                     A name has no spaces: join its words, as in `{}_{}`.",
                     first.key, word.key
                 ),
             ),

@@ -112,17 +112,15 @@ impl Body<'_> {
             StatementKind::Expect(_) | StatementKind::Supply(_) | StatementKind::Bonus(_)
                 if !self.in_test =>
             {
-                let help = "Move it into a `test \"…\" { … }`. A rule gives a modifier through a condition's `gives`.";
-                let help = if matches!(statement.kind, StatementKind::Bonus(_)) {
-                    help
-                } else {
-                    &help[..help.find(" A rule").unwrap_or(0)]
-                };
+                let mut help = String::from("Move it into a `test \"…\" { … }`.");
+                if matches!(statement.kind, StatementKind::Bonus(_)) {
+                    help += " A rule gives a modifier through a condition's `gives`.";
+                }
                 self.error(span, "This works only in a test", help);
             }
             StatementKind::Expect(test) => self.expect(test),
             StatementKind::Supply(entries) => {
-                drop(self.emit(Node::Supply(entries.as_slice().into()), span))
+                self.emit(Node::Supply(entries.as_slice().into()), span);
             }
             StatementKind::Bonus(modifier) => {
                 self.give_modifier("", i64::from(self.here().0), modifier)
@@ -171,7 +169,9 @@ impl Body<'_> {
             body.land(ends);
             ended && leaving == arms.len()
         });
-        arms[..leaving].iter().for_each(|(test, _)| self.assume(test, false));
+        for (test, _) in &arms[..leaving] {
+            self.assume(test, false);
+        }
         ended
     }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::body::{Body, Typed};
-use super::cases::{Choice, Key};
+use super::cases::{Choice, Key, WrongWidth};
 use super::gaps::UNFILLED;
 use crate::base::band::Band;
 use crate::base::source::Span;
@@ -61,7 +61,8 @@ impl<'a> Body<'a> {
             keys,
             cases: Vec::new(),
             labels: Vec::new(),
-            noun: "row",
+            is_table: true,
+            last_wrong_width: None,
             owner,
             has_broken: table.has_broken_rows,
             may_overlap: table.every_match.is_some(),
@@ -174,7 +175,8 @@ impl<'a> Body<'a> {
             (
                 marker,
                 "`across` needs a header that holds its keys",
-                "Start the table with a row such as `| Level | 1 | 2 | 3-4 |`, and a `|---|` row under it.",
+                "Start the table with a row such as `| Level | 1 | 2 | 3-4 |`, and a `|---|` row \
+                 under it.",
             )
         } else {
             let columns = headings.iter().enumerate().map(|(index, &cell)| {
@@ -211,8 +213,10 @@ impl<'a> Body<'a> {
         let key_count = if fallback && row.cells.len() == 1 + result_count { 1 } else { key_count };
         let results = self.sized(row, key_count, result_count, choice)?;
         let mut keys: SmallVec<[Band; 1]> = smallvec::smallvec![Band::any(); choice.keys.len()];
-        for (key, &cell) in in_columns.zip(&row.cells).filter(|_| !fallback) {
-            keys[key] = self.key_cell(cell, &mut choice.keys[key])?;
+        if !fallback {
+            for (key, &cell) in in_columns.zip(&row.cells) {
+                keys[key] = self.key_cell(cell, &mut choice.keys[key])?;
+            }
         }
         self.report.record(|record| {
             record.rows.push(RowKeys { row: row.span, keys: keys.clone(), fallback })
@@ -239,13 +243,14 @@ impl<'a> Body<'a> {
         Some(())
     }
 
-    /// A row's result cells, if it has the right number of cells. Empty ones at its end do not count.
+    /// A row's result cells, if it has the right number of cells. Empty ones at its end do not
+    /// count.
     fn sized<'t>(
         &mut self,
         row: &'t Row,
         keys: usize,
         results: usize,
-        choice: &Choice,
+        choice: &mut Choice,
     ) -> Option<&'t [Span]> {
         let wanted = keys + results;
         if row.cells.len() >= wanted
@@ -258,18 +263,29 @@ impl<'a> Body<'a> {
             counted(row.cells.len(), "cell"),
             choice.owner.0
         );
-        // A run of rows with the same wrong width is one mistake, most often in the table's first line.
-        if self.report.problems.last().is_some_and(|last| last.message == message) {
+        // A run of rows with the same wrong width is one mistake, most often in the table's first
+        // line.
+        let width =
+            WrongWidth { cells: row.cells.len(), wanted, problems: self.report.problems.len() };
+        if choice.last_wrong_width == Some(width) {
             return None;
         }
         let names =
             listed(choice.keys.iter().take(keys).map(|key| format!("`{}`", key.name)), "and");
         let help = match keys {
-            0 if choice.keys.is_empty() => "A table with no parameters has only results. To number its rows, give it a die, as in `table omen(roll = d6)`.".into(),
+            0 if choice.keys.is_empty() => "A table with no parameters has only results. \
+                 To number its rows, give it a die, as in `table omen(roll = d6)`."
+                .into(),
             0 => "Write a result under each heading.".into(),
-            _ => format!("Write {} ({names}), then {}.", counted(keys, "key"), counted(results, "result")),
+            _ => format!(
+                "Write {} ({names}), then {}.",
+                counted(keys, "key"),
+                counted(results, "result")
+            ),
         };
         self.error(row.span, message, help + " For the character `|` itself, write `\\|`.");
+        choice.last_wrong_width =
+            Some(WrongWidth { problems: self.report.problems.len(), ..width });
         None
     }
 

@@ -6,7 +6,8 @@ use crate::language::syntax::tokens::Role;
 
 /// No cell is padded beyond this.
 const WIDEST: usize = 160;
-/// Nor to more than this many times its column's average, so that one long cell cannot swell a long table…
+/// Nor to more than this many times its column's average, so that one long cell cannot swell a long
+/// table…
 const GROWTH: usize = 3;
 /// …with this much to spare in each column, so that a short table always lines up.
 const SPARE: usize = 2000;

@@ -91,7 +91,8 @@ impl<'t> Builder<'t> {
             let (message, help) = if ordered {
                 (
                     "The values of a scale have `<` between them",
-                    "Write them from least to most, as in `scale size: small < large`, or use `choice` if they have no order.",
+                    "Write them from least to most, as in `scale size: small < large`, or use \
+                     `choice` if they have no order.",
                 )
             } else {
                 (
@@ -161,11 +162,10 @@ impl<'t> Builder<'t> {
             let span = self.trimmed(self.span(&row));
             if row.as_rule() == Rule::broken_row {
                 table.has_broken_rows = true;
-                self.report(
-                    Diagnostic::error("This is not a table row")
-                        .at(span)
-                        .help("Write a row as `| 1-3 | A raven |`, a note after `#`, and end the table with `}`."),
-                );
+                self.report(Diagnostic::error("This is not a table row").at(span).help(
+                    "Write a row as `| 1-3 | A raven |`, a note after `#`, and end the table with \
+                     `}`.",
+                ));
                 continue;
             }
             let row = Row {
@@ -181,8 +181,15 @@ impl<'t> Builder<'t> {
                 !dashes.is_empty() && dashes.chars().all(|dash| matches!(dash, '-' | '–' | '—'))
             });
             // Books print a lone dash for "nothing", and in a list of results it is one of them.
-            let is_entry = matches!(row.cells[..], [only] if self.slice(only).chars().count() == 1
-                && (ruled || table.rows.len() != 1 || self.slice(only) != "-" && self.slice(span).contains(' ')));
+            let is_entry = match row.cells[..] {
+                [only] => {
+                    let is_spaced_long_dash =
+                        self.slice(only) != "-" && self.slice(span).contains(' ');
+                    self.slice(only).chars().count() == 1
+                        && (ruled || table.rows.len() != 1 || is_spaced_long_dash)
+                }
+                _ => false,
+            };
             if !is_rule || is_entry {
                 table.rows.push(row);
             } else if !ruled && table.rows.len() <= 1 {

@@ -87,7 +87,7 @@ impl<'t> Builder<'t> {
         let sign = parts.required();
         let start = self.span(&sign);
         let Some(inner) = self.nested(start, |builder| operand(builder, parts)) else {
-            parts.for_each(drop);
+            parts.skip_rest();
             return broken(start);
         };
         let span = start.to(inner.span);
@@ -118,17 +118,16 @@ impl<'t> Builder<'t> {
         } else {
             return *left;
         };
-        let Some(extra) =
-            parts.peek().filter(|_| !matches!(upcoming(parts), Some(Infix::And | Infix::Or)))
-        else {
+        if matches!(upcoming(parts), Some(Infix::And | Infix::Or)) {
             return compared;
-        };
+        }
+        let Some(extra) = parts.peek() else { return compared };
         self.report(
             Diagnostic::error("A comparison cannot go on like this").at(self.span(extra)).help(
                 "Join two comparisons with `and`, as in `1 <= x and x <= 5`, or write `x in 1-5`.",
             ),
         );
-        parts.for_each(drop);
+        parts.skip_rest();
         broken(compared.span)
     }
 

@@ -72,7 +72,8 @@ const HABITS: &[(&str, &str)] = &[
     ("|", "Rows with `|` belong in a table."),
 ];
 
-/// What to write for an everyday word that follows a value, where it would be read as a unit of time.
+/// What to write for an everyday word that follows a value, where it would be read as a unit of
+/// time.
 pub fn instead_of_word(word: &str) -> Option<&'static str> {
     Some(match word.to_lowercase().as_str() {
         "then" => "Leave out `then`, and put what happens in braces: `if total >= dc { … }`.",
@@ -143,12 +144,10 @@ pub(super) fn diagnose(text: &str, span: Span, strict: Rule) -> Diagnostic {
     };
     match form {
         _ if problem.help.is_some() => problem,
-        Some((_, example)) => match spaced_name(text, &keyword)
-            .filter(|_| strict == Rule::strict_declaration)
-        {
-            Some(joined) => problem
+        Some((_, example)) => match spaced_name(text, &keyword) {
+            Some(joined) if strict == Rule::strict_declaration => problem
                 .help(format!("A name is one word. Join its parts with `_`, as in `{joined}`.")),
-            None => problem.help(format!("It is written like this: `{example}`")),
+            _ => problem.help(format!("It is written like this: `{example}`")),
         },
         None if is_call => {
             problem.help("A call is written like this: `harm(2)` or `harm(amount: 2)`")
@@ -288,7 +287,7 @@ pub(super) fn explain(text: &str, span: Span, rule: Rule, error: &Error<Rule>) -
         .iter()
         .find(|(rules, _)| rules.iter().any(|&rule| wants(rule)))
         .map(|(_, words)| *words);
-    let problem = Diagnostic::error(match expected.filter(|_| !may_end) {
+    let problem = Diagnostic::error(match if may_end { None } else { expected } {
         Some(expected) if at_end => format!("{} is missing after this", capitalised(expected)),
         Some(expected) => {
             format!("{} should come here, not `{}`", capitalised(expected), clipped(token))

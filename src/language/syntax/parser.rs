@@ -28,7 +28,8 @@ pub(super) fn parse_file(text: &str, whole: Span) -> Result<Pairs<'_>, Diagnosti
     parse(Rule::file, text).map_err(|error| mistakes::explain(text, whole, Rule::file, &error))
 }
 
-/// About how many things the parser makes of a line. A comment is one, and so is the prose of a cell.
+/// About how many things the parser makes of a line. A comment is one, and so is the prose of a
+/// cell.
 fn pieces(line: &str) -> usize {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     match line.trim_start().chars().next() {
@@ -94,6 +95,10 @@ impl<'t> Children<'t> {
         if self.next.as_ref()?.as_rule() == rule { self.next() } else { None }
     }
 
+    pub fn skip_rest(&mut self) {
+        while self.next().is_some() {}
+    }
+
     /// A pair that the grammar always has here.
     pub fn required(&mut self) -> Pair<'t> {
         self.next().expect("the grammar requires this piece")
@@ -131,6 +136,8 @@ pub(super) struct Builder<'t> {
     pub broken: Vec<Span>,
     /// A `{` whose `}` is indented less than it: the likeliest one to have lost its own.
     pub suspect_brace: Option<Span>,
+    /// The last `{` reported as never closed, and the number of problems just after that.
+    last_unclosed: Option<(Span, usize)>,
     depth: usize,
 }
 
@@ -142,6 +149,7 @@ impl<'t> Builder<'t> {
             problems: Vec::new(),
             broken: Vec::new(),
             suspect_brace: None,
+            last_unclosed: None,
             depth: 0,
         }
     }
@@ -238,15 +246,17 @@ impl<'t> Builder<'t> {
         let opening = span.part(0, 1);
         if braces.into_inner().next_back().is_some_and(|last| last.as_rule() == Rule::unclosed) {
             let brace = self.suspect_brace.take().unwrap_or(opening);
-            let problem = Diagnostic::error("This `{` is never closed")
-                .at(brace)
-                .help("Add a `}` where its lines end.");
-            if !self
-                .problems
-                .last()
-                .is_some_and(|last| last.message == problem.message && last.labels[0].span > span)
-            {
-                self.report(problem);
+            // One missing `}` leaves all the braces around it open too.
+            let follows_inner = self
+                .last_unclosed
+                .is_some_and(|(inner, count)| count == self.problems.len() && inner > span);
+            if !follows_inner {
+                self.report(
+                    Diagnostic::error("This `{` is never closed")
+                        .at(brace)
+                        .help("Add a `}` where its lines end."),
+                );
+                self.last_unclosed = Some((brace, self.problems.len()));
             }
             self.broken.push(span);
             return false;

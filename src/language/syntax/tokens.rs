@@ -127,7 +127,8 @@ impl<'t> Walk<'t> {
         self.tight |= match rule {
             arguments | field | keep | explode | offset => true,
             dice => {
-                matches!(self.tokens.shape.last(), Some(&(integer | group, _, after)) if after == first)
+                let last = self.tokens.shape.last();
+                matches!(last, Some(&(integer | group, _, after)) if after == first)
             }
             upward => written == "+",
             operator => outer.band_argument && unspaced,
@@ -192,9 +193,10 @@ impl<'t> Walk<'t> {
         self.at = end;
         while let Some(first) = rest.chars().next() {
             let is_alone = |letter: char| is_blank(letter) || "(){},;:".contains(letter);
-            let length = match is_alone(first) {
-                true => first.len_utf8(),
-                false => rest.find(is_alone).unwrap_or(rest.len()),
+            let length = if is_alone(first) {
+                first.len_utf8()
+            } else {
+                rest.find(is_alone).unwrap_or(rest.len())
             };
             if is_blank(first) {
                 self.breaks += usize::from(first == '\n');

@@ -86,9 +86,11 @@ fn diagnostics(what: &str, text: &str) {
     let mut version = 0;
     let mut edit = || {
         version += 1;
-        let range = json!({ "start": { "line": 0, "character": 13 }, "end": { "line": 0, "character": 14 } });
+        let at = |character: u32| json!({ "line": 0, "character": character });
+        let range = json!({ "start": at(13), "end": at(14) });
         let changes = json!([{ "range": range, "text": (["1", "q"][version % 2]) }]);
-        let params = json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": changes });
+        let document = json!({ "uri": uri, "version": version });
+        let params = json!({ "textDocument": document, "contentChanges": changes });
         send(json!({ "method": "textDocument/didChange", "params": params }));
         assert_eq!(problems_in(version) > 0, version % 2 == 1);
     };

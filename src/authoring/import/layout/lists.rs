@@ -30,10 +30,9 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
         return leave_out(&grid, "it has no column of rolls", findings);
     }
     grid.heading.title = title;
-    grid.lines[..titles]
-        .iter()
-        .skip(1)
-        .for_each(|line| keep_as_remark(line, &mut grid.heading, findings));
+    for line in grid.lines[..titles].iter().skip(1) {
+        keep_as_remark(line, &mut grid.heading, findings);
+    }
     let none = Line::default();
     let (header, lines) =
         (if width > 1 { &grid.lines[titles] } else { &none }, &grid.lines[body..]);
@@ -81,11 +80,9 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
             _ if weights.is_some() => findings
                 .check(header.line, format!("the {rows}{under} are rolled by their weights")),
             Some(totals) if !are_apart => {
-                table
-                    .rows
-                    .iter_mut()
-                    .zip(totals.values())
-                    .for_each(|(row, roll)| row.band = Band::only(roll));
+                for (row, roll) in table.rows.iter_mut().zip(totals.values()) {
+                    row.band = Band::only(roll);
+                }
             }
             _ => findings.check(
                 lines[0].line,

@@ -59,7 +59,9 @@ fn width(lines: &[Line]) -> usize {
 fn drop_empty_columns(lines: &mut [Line]) -> usize {
     let mut used = vec![false; width(lines)];
     for line in &*lines {
-        line.cells.iter().zip(&mut used).for_each(|(cell, used)| *used |= !cell.is_empty());
+        for (cell, used) in line.cells.iter().zip(&mut used) {
+            *used |= !cell.is_empty();
+        }
     }
     for line in &mut *lines {
         let mut used = used.iter();

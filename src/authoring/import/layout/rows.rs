@@ -14,7 +14,9 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
     let mut above =
         (0..plan.body).filter(|&at| Some(at) != plan.header).map(|at| &lines[at]).peekable();
     let titles = above.next_if(|line| line.filled().count() <= plan.groups.len());
-    above.for_each(|line| keep_as_remark(line, &mut heading, findings));
+    for line in above {
+        keep_as_remark(line, &mut heading, findings);
+    }
     let mut body: Vec<&Line> =
         lines[plan.body..].iter().filter(|line| line.cells != header.cells).collect();
     let last_roll =
@@ -22,7 +24,9 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
     let is_footnote =
         |line: &mut &Line| line.filled().count() == 1 && is_remark(line.text(0), last_roll);
     let footnotes: Vec<&Line> = std::iter::from_fn(|| body.pop_if(is_footnote)).collect();
-    footnotes.iter().rev().for_each(|line| keep_as_remark(line, &mut heading, findings));
+    for line in footnotes.iter().rev() {
+        keep_as_remark(line, &mut heading, findings);
+    }
     if let Some(titles) = titles {
         heading.title = titles.filled().next().unwrap_or_default().into();
     }
@@ -81,12 +85,16 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
     }
 }
 
-/// A table for each value of the first column, with its label, if the rolls start again wherever that changes.
+/// A table for each value of the first column, with its label, if the rolls start again wherever
+/// that changes.
 fn by_first_column(table: &Table) -> Option<Vec<(Table, String)>> {
     let (name, columns) = table.columns.split_first().filter(|(_, others)| !others.is_empty())?;
     let runs = Vec::from_iter(table.rows.chunk_by(|row, next| row.band.low() < next.band.low()));
     let part = |rows: &&[Row]| {
-        let label = Some(&rows[0].cells[0]).filter(|label| !label.is_empty())?;
+        let label = &rows[0].cells[0];
+        if label.is_empty() {
+            return None;
+        }
         let without_label = |row: &Row| {
             (row.cells[0].is_empty() || row.cells[0] == *label)
                 .then(|| Row { cells: row.cells[1..].to_vec(), ..row.clone() })
@@ -103,10 +111,10 @@ fn by_first_column(table: &Table) -> Option<Vec<(Table, String)>> {
     let reach = |rows: &[Row]| bands::union(rows.iter().map(|row| &row.band));
     let start_again =
         runs.windows(2).all(|pair| !reach(pair[0]).intersect(&reach(pair[1])).is_empty());
-    runs.iter()
-        .map(part)
-        .collect::<Option<_>>()
-        .filter(|_| start_again && (2..table.rows.len()).contains(&runs.len()))
+    if !start_again || !(2..table.rows.len()).contains(&runs.len()) {
+        return None;
+    }
+    runs.iter().map(part).collect()
 }
 
 /// The heading of a single result column, if it says what the results are.
@@ -199,10 +207,14 @@ fn read_rows(
                     line.line,
                     format!("this line has no roll, so it is joined to row {}", last.band),
                 );
-                if let Some(end) = cells.last_mut().filter(|_| !key.is_empty()) {
+                if !key.is_empty()
+                    && let Some(end) = cells.last_mut()
+                {
                     *end = line.cells[range].clone();
                 }
-                last.cells.iter_mut().zip(&cells).for_each(|(cell, more)| cell.append(" ", more));
+                for (cell, more) in last.cells.iter_mut().zip(&cells) {
+                    cell.append(" ", more);
+                }
             }
             _ if key.is_empty() => {
                 findings.left_out(line.line, format!("`{}` has no roll", clipped(&line.words())))

@@ -4,7 +4,8 @@ use super::is_key;
 use crate::authoring::import::model::{Findings, Grid, Heading, Line};
 use crate::authoring::import::{bands, dice};
 
-/// Adds the tables of a sheet, whose empty rows are among its `lines`. `title` serves those that have none.
+/// Adds the tables of a sheet, whose empty rows are among its `lines`. `title` serves those that
+/// have none.
 pub fn stacked(lines: Vec<Line>, title: &str, findings: &mut Findings) {
     let starts = starts(&lines);
     let mut lines = lines.into_iter();

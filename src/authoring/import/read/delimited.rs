@@ -22,7 +22,8 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord>
     builder.from_reader(text.as_bytes()).into_records().flatten()
 }
 
-/// The separator that Excel's `sep=` line names, or else the one that best parts rolls from entries.
+/// The separator that Excel's `sep=` line names, or else the one that best parts rolls from
+/// entries.
 fn separator(text: &str, ending: &str) -> Option<u8> {
     if let [b's', b'e', b'p', b'=', stated, b'\n', ..] = text.as_bytes() {
         return Some(*stated);
@@ -91,9 +92,9 @@ pub fn read(text: &str, findings: &mut Findings) {
         }
         // A quote that is part of an entry would swallow the rows after it.
         for (raw, line) in raw.lines().zip(line..) {
-            rows.push(match records(raw, separator).next().filter(|_| is_sound(raw)) {
-                Some(record) => (line, record.iter().map(Into::into).collect()),
-                None => (line, raw.split(&between).map(Into::into).collect()),
+            rows.push(match records(raw, separator).next() {
+                Some(record) if is_sound(raw) => (line, record.iter().map(Into::into).collect()),
+                _ => (line, raw.split(&between).map(Into::into).collect()),
             });
             if !is_sound(raw) {
                 findings.check(

@@ -1,4 +1,5 @@
-//! Foundry VTT's RollTable documents, versions 9 to 13: alone, in an array or a wrapper, or one on each line.
+//! Foundry VTT's RollTable documents, versions 9 to 13: alone, in an array or a wrapper, or one on
+//! each line.
 
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -58,7 +59,10 @@ impl Reader<'_> {
             return;
         }
         if let Some(items) = parsed::<Vec<&RawValue>>(raw) {
-            return items.iter().for_each(|item| self.search(item, depth + 1, is_document));
+            for item in items {
+                self.search(item, depth + 1, is_document);
+            }
+            return;
         }
         let Some(fields) = parsed::<Fields>(raw) else { return };
         if let Some(results) =
@@ -67,7 +71,9 @@ impl Reader<'_> {
             return self.table(self.line(raw), &fields, &results);
         }
         let known = self.findings.tables.len();
-        fields.values().for_each(|value| self.search(value, depth + 1, false));
+        for value in fields.values() {
+            self.search(value, depth + 1, false);
+        }
         if is_document && self.findings.tables.len() == known {
             self.findings.left_out(
                 self.line(raw),
@@ -89,9 +95,9 @@ impl Reader<'_> {
             &field("_id"),
         ]
         .map(last_part);
-        let remarks = Vec::from_iter(Some(description).filter(|description| *description != title));
-        let die = Some(dice::tidy(&dice::from_tabletop(&words(&field("formula")))))
-            .filter(|die| !die.is_empty());
+        let remarks = if description == title { Vec::new() } else { vec![description] };
+        let formula = dice::tidy(&dice::from_tabletop(&words(&field("formula"))));
+        let die = (!formula.is_empty()).then_some(formula);
         if field("replacement") == false {
             self.findings.check(
                 line,

@@ -76,10 +76,11 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
         let lines = pasted_columns::split(&header, &rows, heading.line, cell);
         layout::grid(Grid { heading, lines, is_list: false }, findings);
     }
-    for &at in strays
-        .iter()
-        .filter(|_| free > 0 || page.starts.iter().flatten().any(|start| start.band.size() > 1))
-    {
+    let expects_rows = free > 0 || page.starts.iter().flatten().any(|start| start.band.size() > 1);
+    if !expects_rows {
+        strays.clear();
+    }
+    for at in strays {
         findings.left_out(
             at + 1,
             format!("`{}` starts with a number, but is in no table", clipped(&page.lines[at])),
@@ -94,9 +95,10 @@ fn is_wrapped(start: &Start) -> bool {
 }
 
 fn is_measure(start: &Start) -> bool {
-    let units = pattern!(
-        r"^(?:f(?:ee|oo)?t|yards?|met(?:er|re)s?|miles?|rounds?|turns?|minutes?|hours?|days?|points?|damage|[gsc]p|hp)\b"
-    );
+    let units = pattern!(concat!(
+        r"^(?:f(?:ee|oo)?t|yards?|met(?:er|re)s?|miles?",
+        r"|rounds?|turns?|minutes?|hours?|days?|points?|damage|[gsc]p|hp)\b",
+    ));
     start.style == ' ' && units.is_match(&start.entry)
 }
 
@@ -140,7 +142,8 @@ impl Page {
         Self { starts: lines.iter().enumerate().map(start).collect(), lines }
     }
 
-    /// Whether these are two entries such as `2 bats`, outnumbered by the unnumbered entries around them.
+    /// Whether these are two entries such as `2 bats`, outnumbered by the unnumbered entries around
+    /// them.
     fn is_in_plain_list(&self, rows: &[Start]) -> bool {
         let [first, last] = rows else { return false };
         let is_entry = |&at: &usize| self.starts[at].is_none() && is_title(&self.lines[at]);
@@ -150,7 +153,8 @@ impl Page {
         rows.iter().all(is_wrapped) && before + after > rows.len()
     }
 
-    /// What is said in the lines `above` a table, nearest first; and its header, in which a die comes first.
+    /// What is said in the lines `above` a table, nearest first; and its header, in which a die
+    /// comes first.
     fn heading(&self, first: usize, above: &[usize]) -> (Heading, String) {
         let text = |place: usize| above.get(place).map_or("", |&at| self.lines[at].as_str());
         let (header, used) = match () {

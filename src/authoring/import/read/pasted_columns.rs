@@ -55,7 +55,8 @@ fn range_headings(header: &str, columns: usize) -> Vec<String> {
     words
 }
 
-/// Rows such as `01-40 01-46 Sword`. Each band goes to the column that it continues, since a blank leaves no trace.
+/// Rows such as `01-40 01-46 Sword`. Each band goes to the column that it continues, since a blank
+/// leaves no trace.
 fn range_columns(rows: &[Start]) -> Option<Cells> {
     let start = rows[0].band.low();
     let (mut highs, mut read) = (Vec::<i64>::new(), Vec::new());
@@ -92,7 +93,8 @@ fn range_columns(rows: &[Start]) -> Option<Cells> {
         .then(|| read.into_iter().map(row).collect())
 }
 
-/// Rows such as `1 Fog 4 Sleet`: halves of one table or, under a header with several `dice`, several tables.
+/// Rows such as `1 Fog 4 Sleet`: halves of one table or, under a header with several `dice`,
+/// several tables.
 fn side_by_side(rows: &[Start], dice: usize) -> Cells {
     let mut cells: Cells =
         rows.iter().map(|row| vec![bands::spelled(&row.band), row.entry.clone()]).collect();
@@ -124,8 +126,8 @@ fn side_by_side(rows: &[Start], dice: usize) -> Cells {
     cells
 }
 
-/// For each row, the band that its last entry holds, and the four cells that then end the row. The bands run on
-/// from `high`; without it, each follows the one to its left.
+/// For each row, the band that its last entry holds, and the four cells that then end the row. The
+/// bands run on from `high`; without it, each follows the one to its left.
 fn next_column(
     cells: &Cells,
     left: &[Option<Band>],

@@ -31,14 +31,15 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
                 is_list: true,
             });
         }
-        let Some(grid) = grids.last_mut().filter(|_| !is_title) else { continue };
+        if is_title {
+            continue;
+        }
+        let Some(grid) = grids.last_mut() else { continue };
         // A spreadsheet quotes a cell with a comma in it, even where there is only one column.
-        let quoted = text
-            .strip_prefix('"')
-            .and_then(|text| text.strip_suffix('"'))
-            .filter(|_| findings.ending == "csv");
-        let entry =
-            quoted.map_or(bullet.replace(text, "").into_owned(), |text| text.replace("\"\"", "\""));
+        let entry = match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+            Some(quoted) if findings.ending == "csv" => quoted.replace("\"\"", "\""),
+            _ => bullet.replace(text, "").into_owned(),
+        };
         let entry = super::delimited::cell(&entry);
         match grid.lines.last_mut() {
             Some(last) if has_bullets && !bullet.is_match(text) => {

@@ -1,4 +1,5 @@
-//! The chat commands of Roll20's TableExport script: `!import-table-item --TABLE --ENTRY --WEIGHT --PICTURE`.
+//! The chat commands of Roll20's TableExport script:
+//! `!import-table-item --TABLE --ENTRY --WEIGHT --PICTURE`.
 
 use indexmap::IndexMap;
 
@@ -62,7 +63,8 @@ pub fn read(text: &str, findings: &mut Findings) {
     findings.tables.extend(tables.into_values());
 }
 
-/// The script writes `<%%91%%>` for the character 91, so that the chat leaves it alone, and `<%%-%%>` for `--`.
+/// The script writes `<%%91%%>` for the character 91, so that the chat leaves it alone, and
+/// `<%%-%%>` for `--`.
 fn unescaped(text: &str) -> String {
     let letter = |found: &regex::Captures| {
         found[1]

@@ -24,7 +24,8 @@ pub fn simulate() {
         // A state of its own, so that one loop's traces do not slow the next.
         let lua = Lua::new();
         let peer: Function = lua.load(include_str!("../../programs/saves.lua")).call(rule).unwrap();
-        // dreadrule's time does not grow in step with the trials, so one size would not tell the whole.
+        // dreadrule's time does not grow in step with the trials, so one size would not tell the
+        // whole.
         for trials in [100_000, 1_000_000] {
             let work = format!("{rule} DC, {trials} trials");
             let peer = || peer.call::<Counts>((trials, WILL, 1)).unwrap();
