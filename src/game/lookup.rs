@@ -12,7 +12,9 @@ use crate::base::words::{clipped, joined, typed_key};
 use crate::language::check::load::same_part;
 use crate::language::check::namespaces::keyword;
 use crate::language::syntax;
-use crate::language::syntax::ast::{self, Item};
+use crate::language::syntax::ast::{
+    Item, {self},
+};
 
 /// A declaration as it is written.
 #[derive(Clone, Debug, Serialize)]

@@ -6,7 +6,9 @@ use serde::Serialize;
 use super::Rules;
 pub use super::lookup::{Declaration, Part};
 use crate::base::source::{Place, Span};
-use crate::engine::graph::{self, CallableKind, Kind, NONE, Node, Scope, Value};
+use crate::engine::graph::{
+    CallableKind, Kind, NONE, Node, Scope, Value, {self},
+};
 
 /// Everything that can be rolled, held or set, in the order loaded and with overrides applied.
 #[derive(Clone, Debug, Serialize)]
@@ -199,7 +201,7 @@ impl Rules {
     }
 
     /// The parameters of a check, table or rule, and then the stats and options that it may read.
-    pub fn inputs(&self, name: &str) -> Result<Vec<Input>, crate::Diagnostic> {
+    pub fn inputs(&self, name: &str) -> Result<Vec<Input>, crate::base::diagnostic::Diagnostic> {
         Ok(self.inputs_of(self.callable(name)?))
     }
 

@@ -10,7 +10,9 @@ use crate::engine::dice::{Generator, Queue};
 use crate::engine::eval::{Event, Machine, Observer, State, Step, World};
 use crate::engine::graph::{Function, Heap, Role};
 use crate::language::check::Report;
-use crate::language::check::load::{self, Selection};
+use crate::language::check::load::{
+    Selection, {self},
+};
 use crate::language::compile::{Body, Context};
 use crate::language::syntax::ast::Item;
 

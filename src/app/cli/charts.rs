@@ -1,6 +1,8 @@
 //! Charts on a terminal, and in the other formats.
 
-use std::io::{self, IsTerminal};
+use std::io::{
+    IsTerminal, {self},
+};
 use std::time::Duration;
 
 use anstyle::Style;

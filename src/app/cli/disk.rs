@@ -1,15 +1,20 @@
 //! Reading the user's files.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    ErrorKind, Read, {self},
+};
 use std::path::{Path, PathBuf};
 
 use crate::app::saving::Kind;
 pub use crate::app::saving::cannot_make;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
 use crate::base::source::{Binary, Files, decoding_warning, list_under};
 pub use crate::base::source::{decode, guess_encoding};
 use crate::language::check::load::find_root;
-use crate::{Diagnostic, base::limits};
 
 /// The files on this computer.
 pub struct Disk;

@@ -6,9 +6,9 @@ use super::arguments::Parts;
 use super::disk::Disk;
 use super::failure::{Failure, Outcome};
 use super::output::Out;
-use crate::Diagnostic;
 use crate::app::saving::{Kind, Output};
 use crate::authoring::export::{Format, csv, export};
+use crate::base::diagnostic::Diagnostic;
 use crate::language::check::load::find_root;
 
 #[derive(clap::Args)]

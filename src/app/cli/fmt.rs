@@ -10,9 +10,9 @@ use super::disk::{decode, guess_encoding, read_rules};
 use super::failure::{Failure, Outcome};
 use super::output::{Out, PLAIN, harmless};
 use crate::app::saving::replace;
-use crate::base::source::decoding_warning;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::{Source, decoding_warning};
 use crate::language::format::format_file;
-use crate::{Diagnostic, Problems, Source};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  dreadrule fmt mine.rule\n  dreadrule fmt --check *.rule")]

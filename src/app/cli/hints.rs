@@ -1,8 +1,8 @@
 //! Commands to try next, spelled so that they can be pasted into a shell.
 
 use super::arguments::Parts;
-use crate::Call;
 use crate::base::words::joined;
+use crate::game::Call;
 
 /// A word as a shell needs it.
 pub fn shell_word(word: &str) -> String {

@@ -1,15 +1,19 @@
 //! `dreadrule import`.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, IsTerminal};
+use std::io::{
+    ErrorKind, IsTerminal, {self},
+};
 use std::path::Path;
 
 use super::disk::read_bytes;
 use super::failure::Outcome;
 use super::output::{GOOD, Out};
-use crate::Diagnostic;
 use crate::app::saving::{Kind, Output};
-use crate::authoring::import::{self, NoteKind};
+use crate::authoring::import::{
+    NoteKind, {self},
+};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::words::{counted, joined, listed};
 
 #[derive(clap::Args)]

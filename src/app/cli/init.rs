@@ -10,9 +10,9 @@ use super::failure::{Failure, Outcome};
 use super::hints::{command_line, roll_line};
 use super::output::{GOOD, Out, PLAIN};
 use crate::app::saving::create;
-use crate::game::variant;
+use crate::base::diagnostic::Diagnostic;
+use crate::game::{Call, Rules, variant};
 use crate::language::check::load::is_path;
-use crate::{Call, Diagnostic, Rules};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

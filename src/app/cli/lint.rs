@@ -4,7 +4,7 @@ use super::arguments::Several;
 use super::disk::Disk;
 use super::failure::{Failure, Outcome};
 use super::output::{BAD, GOOD, Out};
-use crate::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::words::counted;
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let mut all: Vec<Diagnostic> = Vec::new();
     for selection in arguments.rules.selections() {
-        let mut problems = crate::lint(&selection, &Disk);
+        let mut problems = crate::game::lint(&selection, &Disk);
         let errors = problems.iter().filter(|problem| problem.is_error()).count();
         let summary = match (errors, problems.len() - errors) {
             (0, 0) => "no problems".into(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::failure::Outcome;
 use super::output::{Out, PLAIN};
-use crate::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 #[derive(clap::Args)]
 #[command(

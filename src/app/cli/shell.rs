@@ -1,7 +1,9 @@
 //! Commands spelled so that they can be pasted into a shell.
 
+use crate::analysis::odds::Question;
 use crate::base::words::joined;
-use crate::{Call, Question, Selection};
+use crate::game::Call;
+use crate::language::check::load::Selection;
 
 pub struct CommandLine(Vec<String>);
 

@@ -8,9 +8,13 @@ use super::disk::Disk;
 use super::failure::{Failure, Outcome};
 use super::hints::{roll_line, shell_word};
 use super::output::{FAINT, Out, PLAIN, STRONG};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::{NoFiles, bundled_rulesets};
 use crate::base::words::joined;
-use crate::outline::{Callable, Field, Heading, Outline, Part, Variable};
-use crate::{Diagnostic, NoFiles, Rules, Selection, Value, bundled_rulesets};
+use crate::engine::graph::Value;
+use crate::game::Rules;
+use crate::game::outline::{Callable, Field, Heading, Outline, Part, Variable};
+use crate::language::check::load::Selection;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -1,9 +1,10 @@
 //! Charts as CSV: a row for each outcome of each cell.
 
 use crate::analysis::chart::Chart;
+use crate::analysis::odds::Outcome;
 use crate::authoring::export::csv::line;
 use crate::base::escape::kept_as_text;
-use crate::{Outcome, Value};
+use crate::engine::graph::Value;
 
 fn field(value: &Value) -> String {
     match value {

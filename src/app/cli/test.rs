@@ -4,7 +4,7 @@ use super::arguments::Several;
 use super::disk::Disk;
 use super::failure::{Failure, Outcome};
 use super::output::{BAD, GOOD, Out, PLAIN, STRONG};
-use crate::TestResult;
+use crate::game::TestResult;
 
 #[derive(clap::Args)]
 #[command(
@@ -21,7 +21,9 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         let known: Vec<String> =
             tests.chunk_by(|a, b| a.file == b.file).map(|file| file[0].file.clone()).collect();
         tests.extend(
-            crate::test(&selection, &Disk)?.into_iter().filter(|test| !known.contains(&test.file)),
+            crate::game::test(&selection, &Disk)?
+                .into_iter()
+                .filter(|test| !known.contains(&test.file)),
         );
     }
     let passed = tests.iter().filter(|test| test.passed).count();

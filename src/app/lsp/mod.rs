@@ -13,7 +13,9 @@ mod wire;
 
 use std::error::Error;
 use std::io;
-use std::sync::mpsc::{self, TryRecvError};
+use std::sync::mpsc::{
+    TryRecvError, {self},
+};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::{LspNotificationMethod as Method, MessageType, Range, ShowMessageParams};

@@ -9,7 +9,9 @@ use lsp_types::{
 
 use super::convert::Lines;
 use super::documents::Documents;
-use crate::authoring::editor::{self, Location};
+use crate::authoring::editor::{
+    Location, {self},
+};
 use crate::base::diagnostic::{Diagnostic, Label};
 use crate::base::source::Address;
 

@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 use super::convert::{Lines, offset};
 use super::documents::Documents;
 use super::problems::diagnostic;
-use crate::authoring::editor::{self, Analysis, Edit, Entry, Sort};
+use crate::authoring::editor::{
+    Analysis, Edit, Entry, Sort, {self},
+};
 use crate::base::escape::markdown_text;
 use crate::base::source::{Address, Source};
 use crate::base::words::joined;
@@ -205,7 +207,7 @@ impl Asked<'_> {
         };
         let mut actions = Vec::new();
         for problem in &problems {
-            let is_here = |label: &&crate::Label| {
+            let is_here = |label: &&crate::base::diagnostic::Label| {
                 label
                     .source
                     .as_ref()

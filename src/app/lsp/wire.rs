@@ -3,7 +3,9 @@
 //! `lsp_server`'s own reader ends the session at the first bad message, so the frames are read
 //! here.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{
+    BufRead, Read, Write, {self},
+};
 
 use lsp_server::{ErrorCode, Message};
 use serde::Deserialize;

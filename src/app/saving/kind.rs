@@ -1,13 +1,18 @@
 //! What kind of file lies at a path: by what it holds, and by its ending where that does not tell.
 
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Read, {self},
+};
 use std::path::Path;
 
 use crate::authoring::export::Format;
+use crate::base::limits;
 use crate::base::source::{Binary, Source, Sources, decode};
-use crate::{base::limits, language::syntax};
+use crate::language::syntax;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

@@ -3,10 +3,12 @@
 mod kind;
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{
+    ErrorKind, Write, {self},
+};
 use std::path::Path;
 
-use crate::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 pub use kind::Kind;
 
 /// What `-o` asks for.

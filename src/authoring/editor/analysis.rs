@@ -8,7 +8,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Address, Files, Source, Span};
 use crate::game::{Rules, compile_tests};
 use crate::language::check::Report;
-use crate::language::check::load::{self, Loaded, Selection, Tests};
+use crate::language::check::load::{
+    Loaded, Selection, Tests, {self},
+};
 use crate::language::check::record::{Record, Symbol};
 use crate::language::syntax::ast::Declaration;
 

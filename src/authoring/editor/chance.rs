@@ -10,9 +10,9 @@ use crate::base::band::Band;
 use crate::base::source::Span;
 use crate::base::words::listed;
 use crate::engine::graph::Value;
+use crate::game::{Call, Game, Rules};
 use crate::language::check::record::{RowKeys, Space};
 use crate::language::syntax::ast::{Body, Item, Marker, Parameter};
-use crate::{Call, Game, Rules};
 
 /// A pointer should not wait for more than a moment.
 const BUDGET: Budget = Budget { work: Budget::USUAL.work / 10, ..Budget::USUAL };

@@ -3,7 +3,9 @@
 use super::{Edit, Location, line_end, line_start};
 use crate::base::diagnostic::{Diagnostic, Fix};
 use crate::base::source::Span;
-use crate::language::syntax::{self, ast};
+use crate::language::syntax::{
+    ast, {self},
+};
 
 /// An edit to offer.
 #[derive(Clone, Debug)]

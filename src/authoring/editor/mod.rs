@@ -23,8 +23,9 @@ pub use fixes::{QuickFix, quick_fix};
 pub use hover::Hover;
 pub use references::{Reference, references, rename};
 
+use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Address, Files, Source};
-use crate::{Diagnostic, Selection};
+use crate::language::check::load::Selection;
 
 /// Some bytes of a file.
 #[derive(Clone, Debug)]
@@ -47,7 +48,7 @@ pub struct Edit {
 /// What `lint` says of a file.
 pub fn diagnostics(file: &Address, files: &dyn Files) -> Vec<Diagnostic> {
     let name = if file.bundled { file.path.trim_end_matches(".rule") } else { &file.path };
-    crate::lint(&Selection::new(name), files)
+    crate::game::lint(&Selection::new(name), files)
 }
 
 fn is_name_letter(letter: char) -> bool {

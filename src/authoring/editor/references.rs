@@ -9,7 +9,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Address, Files, Span};
 use crate::base::words::{clipped, name_key, spoken};
 use crate::language::check::record::{Space, Symbol};
-use crate::language::syntax::{self, ast::ExprKind};
+use crate::language::syntax::ast::ExprKind;
+use crate::language::syntax::{self};
 
 /// A place where something is named.
 #[derive(Clone, Debug)]
@@ -189,7 +190,7 @@ impl Analysis {
     }
 
     /// A place where the word stands in text that a mistake kept the compiler from reading.
-    fn unread_use(&self, key: &str) -> Option<crate::Place> {
+    fn unread_use(&self, key: &str) -> Option<crate::base::source::Place> {
         let mistakes = || {
             self.errors.iter().filter_map(|problem| problem.labels.first()).map(|label| label.span)
         };

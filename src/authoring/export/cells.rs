@@ -1,10 +1,10 @@
 //! What a cell holds, in pieces that each format spells its own way.
 
-use crate::Rules;
 use crate::base::source::Span;
 use crate::base::words::phrase_key;
 use crate::engine::dice::Keep;
 use crate::engine::graph::{CallableKind, Kind};
+use crate::game::Rules;
 use crate::language::syntax;
 use crate::language::syntax::ast::{DiceExpr, Expr, ExprKind, Operator, TextPart};
 

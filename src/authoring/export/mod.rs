@@ -10,11 +10,11 @@ mod sheet;
 mod spreadsheet;
 mod tables;
 
-use crate::Rules;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::words::{clipped, grouped, typed_key};
 use crate::engine::graph::CallableKind;
+use crate::game::Rules;
 
 /// What rules can be written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

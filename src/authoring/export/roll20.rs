@@ -8,9 +8,12 @@ use num_traits::ToPrimitive;
 use super::cells::{Cell, Piece};
 use super::rollable::rollable;
 use super::tables::{Table, exact_intervals, names};
+use crate::analysis::odds::{Odds, Outcome, Question};
 use crate::base::band::Band;
+use crate::base::limits;
 use crate::base::words::joined;
-use crate::{Call, Game, Odds, Outcome, Question, Rules, Value, base::limits};
+use crate::engine::graph::Value;
+use crate::game::{Call, Game, Rules};
 
 /// What Roll20's chat expands: rolls, attributes, abilities, queries and tags.
 const COMMANDS: [&str; 5] = ["[[", "@{", "%{", "?{", "<"];

@@ -2,10 +2,10 @@
 
 use super::cells::{Cell, Piece, pieces, words};
 use super::tables::{Table, Written};
-use crate::Value;
 use crate::base::words::{joined, name_key, spoken};
+use crate::engine::graph::Value;
+use crate::game::outline::{Callable, Condition, Field, Variable};
 use crate::language::syntax::ast::Item;
-use crate::outline::{Callable, Condition, Field, Variable};
 
 pub enum Block {
     /// Level 1 is the title, 2 a group and 3 an entry.

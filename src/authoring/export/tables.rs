@@ -2,14 +2,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::{self, Cell, Piece, Roll};
-use crate::Rules;
+use super::cells::{
+    Cell, Piece, Roll, {self},
+};
 use crate::base::band::Band;
 use crate::base::source::Span;
 use crate::base::words::{clipped, counted, joined, listed, spoken};
 use crate::engine::graph::{Callable, Kind, Parameter};
+use crate::game::Rules;
 use crate::language::syntax;
-use crate::language::syntax::ast::{self, BandItem, Bound, Item, Marker};
+use crate::language::syntax::ast::{
+    BandItem, Bound, Item, Marker, {self},
+};
 
 #[derive(Clone)]
 pub struct Table {

@@ -3,8 +3,9 @@
 use super::pattern;
 use crate::base::band::{Band, GREATEST, LEAST};
 use crate::base::source::Span;
+use crate::base::words;
+use crate::language::syntax;
 use crate::language::syntax::ast::{BandItem, Bound};
-use crate::{base::words, language::syntax};
 
 /// One item of a band. It only finds where a band might be; [`read`] says what it means.
 const ITEM: &str = concat!(

@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use super::model::Row;
 use super::{bands, pattern};
 use crate::base::band::{Band, GREATEST, LEAST};
+use crate::game::Rules;
+use crate::language::syntax;
 use crate::language::syntax::ast::{Expr, ExprKind};
-use crate::{Rules, language::syntax};
 
 /// The totals of each formula met so far, as the compiler sees them.
 #[derive(Default)]

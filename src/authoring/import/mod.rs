@@ -27,9 +27,11 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::limits;
 use crate::base::source::{Binary, Source, decode, decoding_warning};
 use crate::base::words::grouped;
-use crate::{Diagnostic, Problems, Rules, base::limits};
+use crate::game::Rules;
 use model::Findings;
 
 /// What an import gives.

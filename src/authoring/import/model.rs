@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::dice::Totals;
 use super::{Note, NoteKind};
 use crate::base::band::Band;
-use crate::{Diagnostic, base::limits};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
 
 /// Text on one line, as a reader of the source sees it.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{bands, dice};
 use crate::language::syntax::ast::ExprKind;
-use crate::{language::compile, language::syntax};
+use crate::language::{compile, syntax};
 
 /// A title in lower case with `_` between its words: the form in which titles and links compare.
 pub fn slug(title: &str) -> String {

@@ -19,7 +19,11 @@ use line_index::{LineIndex, WideEncoding};
 pub use binary::Binary;
 pub use bundled::bundled_rulesets;
 #[cfg(feature = "import")]
-pub use encoding::{decode, decoding_warning, guess_encoding};
+pub use encoding::decode;
+#[cfg(feature = "import")]
+pub use encoding::decoding_warning;
+#[cfg(feature = "import")]
+pub use encoding::guess_encoding;
 pub use files::{Address, Files, NoFiles, list_under};
 pub use place::Place;
 

@@ -10,7 +10,9 @@ use crate::base::source::{
     Address, Files, Source, Sources, Span, bundled_rulesets, unmarked_utf16,
 };
 use crate::base::words::name_key;
-use crate::language::syntax::{self, ast};
+use crate::language::syntax::{
+    ast, {self},
+};
 
 /// Which rules to load.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

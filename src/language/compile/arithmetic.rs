@@ -34,7 +34,8 @@ impl Body<'_> {
         right: Typed,
         span: Span,
     ) -> Typed {
-        use {Kind::*, Operator::*};
+        use Kind::*;
+        use Operator::*;
         let kind = match (left.kind(), operator, right.kind()) {
             (Unknown, ..) | (.., Unknown) => return Typed::unknown(),
             (Number, _, Number) | (Time, Divide, Time) => Number,

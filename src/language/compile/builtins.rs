@@ -7,10 +7,8 @@ use crate::base::limits;
 use crate::base::source::Span;
 use crate::engine::graph::*;
 use crate::language::check::record::Space;
-use crate::language::syntax::{
-    self,
-    ast::{Expr, ExprKind, Name, Reference},
-};
+use crate::language::syntax::ast::{Expr, ExprKind, Name, Reference};
+use crate::language::syntax::{self};
 
 /// Compiles one call, given the kind that is wanted of it.
 type Builtin = fn(&mut Body, &Reference, Option<Kind>) -> Typed;

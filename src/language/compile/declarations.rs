@@ -1,7 +1,9 @@
 //! A whole program: its vocabulary and variables first, then signatures, then bodies.
 
 use super::body::{Body, Context, Own, Typed};
-use super::lifecycle::{self, Hooks, Lifecycle};
+use super::lifecycle::{
+    Hooks, Lifecycle, {self},
+};
 use super::locals::Local;
 use super::{durations, purity};
 use crate::base::diagnostic::Diagnostic;
@@ -13,7 +15,9 @@ use crate::language::check::load::Loaded;
 use crate::language::check::namespaces::{Layers, Namespaces, check_rivals};
 use crate::language::check::record::Space;
 use crate::language::check::{Report, games};
-use crate::language::syntax::ast::{self, Declaration, Expr, Item, Moment};
+use crate::language::syntax::ast::{
+    Declaration, Expr, Item, Moment, {self},
+};
 
 pub(super) struct Compiler<'a> {
     pub loaded: &'a Loaded,

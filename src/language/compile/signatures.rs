@@ -9,7 +9,9 @@ use crate::base::words::joined;
 use crate::engine::graph::*;
 use crate::language::check::namespaces::Namespaces;
 use crate::language::check::record::Space;
-use crate::language::syntax::ast::{self, Bands, Declaration, Expr, Item, Marker, Name};
+use crate::language::syntax::ast::{
+    Bands, Declaration, Expr, Item, Marker, Name, {self},
+};
 
 impl Compiler<'_> {
     /// Fills in the program's callables and conditions, and gives every version of each callable.

@@ -6,16 +6,17 @@ use super::body::{Body, Typed};
 use super::cases::{Choice, Key, WrongWidth};
 use super::gaps::UNFILLED;
 use crate::base::band::Band;
+use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::words::{counted, listed, phrase_key};
 use crate::engine::dice::Dice;
 use crate::engine::graph::*;
 use crate::language::check::coverage::Case;
 use crate::language::check::record::RowKeys;
+use crate::language::syntax;
 use crate::language::syntax::ast::{
-    self, BandItem, Bands, Bound, Expr, ExprKind, Marker, Name, Row,
+    BandItem, Bands, Bound, Expr, ExprKind, Marker, Name, Row, {self},
 };
-use crate::{base::limits, language::syntax};
 
 /// The `across` parameter's place, and each column's heading with its keys.
 struct Across {

@@ -11,7 +11,7 @@ mod roll20;
 pub mod workbook;
 
 use super::model::Findings;
-use crate::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 struct Format {
     /// Given the text, and the file's ending in lower case.

@@ -8,7 +8,8 @@ use calamine::{Data, Reader, Xlsx, XlsxError};
 use super::delimited;
 use crate::authoring::import::model::{Cell, Findings, Line};
 use crate::authoring::import::{dates, layout, pattern};
-use crate::{Diagnostic, base::limits};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
 
 /// Whether it is a zip archive, or one of Excel's older files.
 pub fn recognises(bytes: &[u8]) -> bool {
