@@ -1,4 +1,6 @@
-//! Keeping a user's text as text in a spreadsheet, in Markdown and in XML.
+//! Keeping a user's text as text in a spreadsheet, in Markdown, in XML and on a terminal.
+
+use std::borrow::Cow;
 
 /// The months, as a spreadsheet shortens them.
 pub const MONTHS: [&str; 12] =
@@ -80,4 +82,22 @@ pub fn xml_text(text: &str) -> String {
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace(is_barred, "\u{fffd}")
+}
+
+/// A control character but a line end or a tab, or one that reorders the text after it.
+pub fn is_harmful(letter: char) -> bool {
+    letter.is_control() && !matches!(letter, '\n' | '\t')
+        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text with a stand-in of the same length for each harmful character.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_harmful) {
+        return text.into();
+    }
+    text.chars()
+        .map(|letter| {
+            if is_harmful(letter) { ['?', '¿', '\u{fffd}'][letter.len_utf8() - 1] } else { letter }
+        })
+        .collect()
 }

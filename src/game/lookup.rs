@@ -2,59 +2,18 @@
 //! behind them.
 
 use indexmap::IndexSet;
-use serde::Serialize;
 
 use super::Rules;
-use super::outline::Heading;
+use super::outline::{Declaration, Part};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Address, Files, Source, Span};
-use crate::base::words::{clipped, joined, typed_key};
+use crate::base::words::{clipped, typed_key};
 use crate::language::check::load::same_part;
 use crate::language::check::namespaces::keyword;
 use crate::language::syntax;
 use crate::language::syntax::ast::{
     Item, {self},
 };
-
-/// A declaration as it is written.
-#[derive(Clone, Debug, Serialize)]
-pub struct Declaration {
-    /// Its name, description and place.
-    #[serde(flatten)]
-    pub heading: Heading,
-    /// The words that declare it, such as `table` or `party stat`.
-    pub kind: &'static str,
-    /// Whether it starts with `override`.
-    pub overrides: bool,
-    /// Whether an override has taken its place.
-    pub replaced: bool,
-    /// Its text.
-    pub source: String,
-}
-
-/// A file that `--with` or `--without` can name.
-#[derive(Clone, Debug, Serialize)]
-pub struct Part {
-    /// What to call it there.
-    pub name: String,
-    /// Its opening comment.
-    pub description: String,
-}
-
-impl Part {
-    pub(crate) fn new(address: &Address, text: &str) -> Self {
-        Self { name: address.stem().into(), description: opening_comment(text) }
-    }
-}
-
-pub(super) fn opening_comment(text: &str) -> String {
-    joined(
-        text.trim_start().lines().map_while(|line| line.trim().strip_prefix('#')).map(str::trim),
-        " ",
-    )
-    .trim()
-    .into()
-}
 
 impl Rules {
     /// Every declaration of a name, and every list that has it as a value; overrides come last.

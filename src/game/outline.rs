@@ -4,7 +4,9 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::Rules;
-pub use super::lookup::{Declaration, Part};
+use crate::base::source::Address;
+use crate::base::words::joined;
+
 use crate::base::source::{Place, Span};
 use crate::engine::graph::{
     CallableKind, Kind, NONE, Node, Scope, Value, {self},
@@ -39,6 +41,46 @@ pub struct Heading {
     /// Where it is declared.
     #[serde(flatten)]
     pub place: Place,
+}
+
+/// A declaration as it is written.
+#[derive(Clone, Debug, Serialize)]
+pub struct Declaration {
+    /// Its name, description and place.
+    #[serde(flatten)]
+    pub heading: Heading,
+    /// The words that declare it, such as `table` or `party stat`.
+    pub kind: &'static str,
+    /// Whether it starts with `override`.
+    pub overrides: bool,
+    /// Whether an override has taken its place.
+    pub replaced: bool,
+    /// Its text.
+    pub source: String,
+}
+
+/// A file that `--with` or `--without` can name.
+#[derive(Clone, Debug, Serialize)]
+pub struct Part {
+    /// What to call it there.
+    pub name: String,
+    /// Its opening comment.
+    pub description: String,
+}
+
+impl Part {
+    pub(crate) fn new(address: &Address, text: &str) -> Self {
+        Self { name: address.stem().into(), description: opening_comment(text) }
+    }
+}
+
+fn opening_comment(text: &str) -> String {
+    joined(
+        text.trim_start().lines().map_while(|line| line.trim().strip_prefix('#')).map(str::trim),
+        " ",
+    )
+    .trim()
+    .into()
 }
 
 /// A check, table or rule.
@@ -172,7 +214,7 @@ impl Rules {
             description: self
                 .sources
                 .get(0)
-                .map(|root| super::lookup::opening_comment(&root.text))
+                .map(|root| opening_comment(&root.text))
                 .unwrap_or_default(),
             checks: callables(CallableKind::Check),
             tables: callables(CallableKind::Table),

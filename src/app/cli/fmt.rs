@@ -8,9 +8,10 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::disk::{decode, guess_encoding, read_rules};
 use super::failure::{Failure, Outcome};
-use super::output::{Out, PLAIN, harmless};
+use super::output::{Out, PLAIN};
 use crate::app::saving::replace;
 use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::escape::harmless;
 use crate::base::source::{Source, decoding_warning};
 use crate::language::format::format_file;
 

@@ -1,6 +1,5 @@
 //! Standard output and standard error.
 
-use std::borrow::Cow;
 use std::io::{
     BufWriter, IsTerminal, Stdout, Write, {self},
 };
@@ -11,6 +10,8 @@ use serde::Serialize;
 
 use crate::authoring::export::csv::byte_order_mark;
 use crate::base::diagnostic::Diagnostic;
+pub use crate::base::escape::harmless;
+use crate::base::escape::is_harmful;
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
@@ -27,24 +28,6 @@ pub struct Out {
     has_written: bool,
     /// The first write that failed. Nothing is written after it.
     failed: Option<io::Error>,
-}
-
-/// A control character but a line end or a tab, or one that reorders the text after it.
-fn is_harmful(letter: char) -> bool {
-    letter.is_control() && !matches!(letter, '\n' | '\t')
-        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Text with a stand-in of the same length for each harmful character.
-pub fn harmless(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_harmful) {
-        return text.into();
-    }
-    text.chars()
-        .map(|letter| {
-            if is_harmful(letter) { ['?', '¿', '\u{fffd}'][letter.len_utf8() - 1] } else { letter }
-        })
-        .collect()
 }
 
 impl Out {

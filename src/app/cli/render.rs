@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, SourceCode};
 
-use super::output::harmless;
 use crate::base::diagnostic::{Diagnostic, Label};
+use crate::base::escape::harmless;
 use crate::base::source::Source;
 
 /// Longer lines are cut down to the part around the place meant.

@@ -1,11 +1,7 @@
-//! The names that files declare, and a file's outline.
+//! The names that files declare.
 
-use std::ops::Range;
-
-use super::Analysis;
 use crate::base::source::Span;
 use crate::language::check::load::Loaded;
-use crate::language::check::namespaces::keyword;
 use crate::language::check::record::{Record, Space, Symbol};
 use crate::language::syntax::ast::{Declaration, Item, Name, Parameter};
 
@@ -64,7 +60,7 @@ pub(super) fn declared(loaded: &Loaded, record: &Record) -> Vec<Declared> {
 }
 
 /// Its own name first, if it has one.
-fn names_in(declaration: &Declaration, loaded: &Loaded) -> Vec<Declared> {
+pub(super) fn names_in(declaration: &Declaration, loaded: &Loaded) -> Vec<Declared> {
     let (own, whole) = (&declaration.name, declaration.span);
     let one = |space, owner: &str, name: &Name, signature| Declared {
         symbol: Symbol::new(space, owner, &name.key),
@@ -121,55 +117,4 @@ fn names_in(declaration: &Declaration, loaded: &Loaded) -> Vec<Declared> {
             .map_or(whole.end, |brace| rest.start + brace as u32);
     }
     std::iter::once(one(space, "", own, head)).chain(inner).collect()
-}
-
-/// A line of a file's outline.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    /// The name, or a test's title.
-    pub name: String,
-    /// The words that declare it.
-    pub detail: &'static str,
-    /// What it is.
-    pub sort: Sort,
-    /// All of it.
-    pub range: Range<usize>,
-    /// Its name.
-    pub name_range: Range<usize>,
-    /// Its values, fields, parameters and results.
-    pub children: Vec<Entry>,
-}
-
-impl Analysis {
-    /// The file's declarations, in order.
-    pub fn outline(&self) -> Vec<Entry> {
-        let entry = |name: Span, whole: Span, sort, detail, children| Entry {
-            name: self.text(name).into(),
-            detail,
-            sort,
-            range: whole.range(),
-            name_range: name.range(),
-            children,
-        };
-        let entries = self.loaded.parts[0].file.declarations.iter().map(|declaration| {
-            let (own, inner): (Vec<_>, Vec<_>) = names_in(declaration, &self.loaded)
-                .into_iter()
-                .partition(|each| each.name == declaration.name.span);
-            let sort = match declaration.item {
-                Item::Test(_) => Sort::Test,
-                _ => own.first().map_or(Sort::Type, |own| own.symbol.space.into()),
-            };
-            let children = inner
-                .iter()
-                .map(|each| entry(each.name, each.name, each.symbol.space.into(), "", Vec::new()));
-            entry(
-                declaration.name.span,
-                declaration.span,
-                sort,
-                keyword(&declaration.item),
-                children.collect(),
-            )
-        });
-        entries.collect()
-    }
 }

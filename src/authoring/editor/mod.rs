@@ -10,6 +10,7 @@ mod completion;
 mod declared;
 mod fixes;
 mod hover;
+mod outline;
 mod references;
 mod unfinished;
 
@@ -18,9 +19,10 @@ use std::sync::Arc;
 
 pub use analysis::Analysis;
 pub use completion::{Completion, complete};
-pub use declared::{Entry, Sort};
+pub use declared::Sort;
 pub use fixes::{QuickFix, quick_fix};
 pub use hover::Hover;
+pub use outline::Entry;
 pub use references::{Reference, references, rename};
 
 use crate::base::diagnostic::Diagnostic;

@@ -3,6 +3,7 @@
 mod cells;
 pub(crate) mod csv;
 mod foundry;
+mod notes;
 mod page;
 mod roll20;
 mod rollable;

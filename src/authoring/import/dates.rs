@@ -2,7 +2,7 @@
 
 use calamine::{ExcelDateTime, ExcelDateTimeType};
 
-use super::model::Findings;
+use super::findings::Findings;
 use super::{bands, pattern};
 use crate::base::band::Band;
 use crate::base::escape::MONTHS;

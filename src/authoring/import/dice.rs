@@ -1,8 +1,7 @@
-//! Dice in headers, titles and entries, and the die that some rows imply.
+//! Dice in headers, titles and entries.
 
 use rustc_hash::FxHashMap;
 
-use super::model::Row;
 use super::{bands, pattern};
 use crate::base::band::{Band, GREATEST, LEAST};
 use crate::game::Rules;
@@ -104,30 +103,4 @@ pub fn is_heading(text: &str) -> bool {
 /// Whether this is the heading of a range column, and says which die.
 pub fn is_die_heading(text: &str) -> bool {
     is_heading(text) && written().is_match(text)
-}
-
-/// The die whose totals the rows span, and whether another die would do as well.
-pub fn implied(rows: &[Row]) -> (String, bool) {
-    let (low, high) = bands::reach(rows.iter().map(|row| &row.band));
-    let is_common = |sides: i64| [3, 4, 6, 8, 10, 12, 20, 100].contains(&sides);
-    let die = |sides: i64| if sides == 66 { "d(66)".into() } else { format!("d{sides}") };
-    let is_digits = |row: &Row| {
-        [row.band.low(), row.band.high()].iter().all(|end| (1..=6).contains(&(end % 10)))
-    };
-    match low {
-        1 => (die(high), false),
-        11 if high == 66 && rows.iter().all(is_digits) => ("d66".into(), false),
-        2..=4 if high % low == 0 && is_common(high / low) && high <= 40 => {
-            (format!("{low}d{}", high / low), true)
-        }
-        2.. if is_common(high) && low <= high / 2 + 1 => (die(high), true),
-        _ => (
-            format!(
-                "{}{:+}",
-                die(high.saturating_sub(low).saturating_add(1)),
-                low.saturating_sub(1)
-            ),
-            true,
-        ),
-    }
 }

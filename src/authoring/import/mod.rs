@@ -15,6 +15,7 @@ mod bands;
 mod calls;
 mod dates;
 mod dice;
+mod findings;
 mod layout;
 mod markup;
 mod model;
@@ -32,7 +33,7 @@ use crate::base::limits;
 use crate::base::source::{Binary, Source, decode, decoding_warning};
 use crate::base::words::grouped;
 use crate::game::Rules;
-use model::Findings;
+use findings::Findings;
 
 /// What an import gives.
 #[derive(Clone, Debug, Serialize)]

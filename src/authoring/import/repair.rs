@@ -1,6 +1,7 @@
 //! Fitting rows to a die, so that every roll has a row.
 
-use super::model::{Cell, Findings, Row, Table};
+use super::findings::Findings;
+use super::model::{Cell, Row, Table};
 use super::{bands, dice};
 use crate::base::band::{Band, GREATEST, LEAST};
 use crate::base::limits;
@@ -114,7 +115,7 @@ fn choose_die(table: &Table, findings: &mut Findings) -> Option<(String, Band)> 
             return Some((die, totals));
         }
     }
-    let (die, is_guess) = dice::implied(&table.rows);
+    let (die, is_guess) = implied_die(&table.rows);
     let totals = findings.totals.of_die(&die)?;
     if is_guess {
         findings.check(
@@ -164,4 +165,30 @@ fn fill_gaps(table: &mut Table, totals: &Band, findings: &mut Findings) {
     let filled: Vec<Row> = gaps.intervals().iter().map(fill).collect();
     table.rows.extend(filled);
     table.rows.sort_by_key(|row| row.band.low());
+}
+
+/// The die whose totals the rows span, and whether another die would do as well.
+fn implied_die(rows: &[Row]) -> (String, bool) {
+    let (low, high) = bands::reach(rows.iter().map(|row| &row.band));
+    let is_common = |sides: i64| [3, 4, 6, 8, 10, 12, 20, 100].contains(&sides);
+    let die = |sides: i64| if sides == 66 { "d(66)".into() } else { format!("d{sides}") };
+    let is_digits = |row: &Row| {
+        [row.band.low(), row.band.high()].iter().all(|end| (1..=6).contains(&(end % 10)))
+    };
+    match low {
+        1 => (die(high), false),
+        11 if high == 66 && rows.iter().all(is_digits) => ("d66".into(), false),
+        2..=4 if high % low == 0 && is_common(high / low) && high <= 40 => {
+            (format!("{low}d{}", high / low), true)
+        }
+        2.. if is_common(high) && low <= high / 2 + 1 => (die(high), true),
+        _ => (
+            format!(
+                "{}{:+}",
+                die(high.saturating_sub(low).saturating_add(1)),
+                low.saturating_sub(1)
+            ),
+            true,
+        ),
+    }
 }

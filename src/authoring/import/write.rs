@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::calls::Calls;
-use super::model::{Cell, Findings, Heading, Mark};
+use super::findings::Findings;
+use super::model::{Cell, Heading, Mark};
 use super::names::Names;
 use super::repair::Fitted;
 use super::{Summary, bands};

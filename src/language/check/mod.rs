@@ -6,11 +6,13 @@
 
 pub mod bands;
 pub mod coverage;
+mod find;
 pub mod games;
 mod left_out;
 pub mod load;
 pub mod namespaces;
 pub mod record;
 mod report;
+mod selection;
 
 pub use report::Report;

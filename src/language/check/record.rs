@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::Report;
 use crate::base::band::Band;
 use crate::base::source::Span;
 use crate::base::words::name_key;
@@ -94,26 +93,5 @@ impl Record {
             Some(found) => Symbol::new(Space::Local(found.name.span), "", key),
             None => Symbol::new(self.owner.0, &self.owner.1, key),
         }
-    }
-}
-
-impl Report {
-    /// Does `write` only if a record is being kept.
-    #[inline]
-    pub fn record(&mut self, write: impl FnOnce(&mut Record)) {
-        if let Some(record) = &mut self.record {
-            write(record);
-        }
-    }
-
-    pub fn mention(&mut self, name: &Name, space: Space, owner: &str) {
-        self.record(|record| {
-            record.mentions.push((name.span, Symbol::new(space, owner, &name.key)))
-        });
-    }
-
-    /// Says whose parameters or fields the next bodies see.
-    pub fn enter(&mut self, space: Space, owner: &str) {
-        self.record(|record| record.owner = (space, owner.into()));
     }
 }

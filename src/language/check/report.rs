@@ -3,11 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::left_out::LeftOut;
-use super::record::Record;
+use super::record::{Record, Space, Symbol};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::source::Sources;
 use crate::base::words::name_key;
+use crate::language::syntax::ast::Name;
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -93,5 +94,26 @@ impl Report {
             problems.push(Diagnostic::error(message).help("Mend these first."));
         }
         problems
+    }
+}
+
+impl Report {
+    /// Does `write` only if a record is being kept.
+    #[inline]
+    pub fn record(&mut self, write: impl FnOnce(&mut Record)) {
+        if let Some(record) = &mut self.record {
+            write(record);
+        }
+    }
+
+    pub fn mention(&mut self, name: &Name, space: Space, owner: &str) {
+        self.record(|record| {
+            record.mentions.push((name.span, Symbol::new(space, owner, &name.key)))
+        });
+    }
+
+    /// Says whose parameters or fields the next bodies see.
+    pub fn enter(&mut self, space: Space, owner: &str) {
+        self.record(|record| record.owner = (space, owner.into()));
     }
 }

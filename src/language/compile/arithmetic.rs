@@ -1,6 +1,7 @@
 //! Sums, products and times.
 
-use super::body::{Body, Typed};
+use super::body::Body;
+use super::value::Typed;
 use crate::base::band::Band;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;

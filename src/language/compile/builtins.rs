@@ -1,6 +1,7 @@
 //! The functions that the language itself provides. A declared rule of the same name hides one.
 
-use super::body::{Body, Typed};
+use super::body::Body;
+use super::value::Typed;
 use crate::base::band::Band;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;

@@ -1,7 +1,8 @@
 //! Calls, and matching arguments to parameters.
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::builtins::BUILTINS;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};
 use crate::base::words::{counted, listed, nearest};

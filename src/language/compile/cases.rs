@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::body::{Body, Typed};
+use super::body::Body;
+use super::value::Typed;
 use crate::base::band::Band;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;

@@ -1,6 +1,7 @@
 //! Using conditions: gaining, losing, asking after them, and a handler's view of its own.
 
-use super::body::{Body, Typed};
+use super::body::Body;
+use super::value::Typed;
 use crate::base::band::Band;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;

@@ -1,10 +1,11 @@
 //! A whole program: its vocabulary and variables first, then signatures, then bodies.
 
-use super::body::{Body, Context, Own, Typed};
+use super::body::{Body, Context, Own};
 use super::lifecycle::{
     Hooks, Lifecycle, {self},
 };
 use super::locals::Local;
+use super::value::Typed;
 use super::{durations, purity};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};

@@ -1,22 +1,14 @@
 //! Rolls, dice kept as values, and reading single faces.
 
-use super::body::{Body, Typed};
-use super::locals::Local;
+use super::body::Body;
+use super::locals::{Local, Pool};
+use super::value::Typed;
 use crate::base::band::{Band, GREATEST};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::engine::dice::{Dice, Formula, Keep};
 use crate::engine::graph::*;
 use crate::language::syntax::ast::{DiceExpr, Expr, ExprKind};
-
-/// A `let` that was given dice. Each reading of it gets a register, which its rolls fill.
-#[derive(Default)]
-pub(super) struct Pool {
-    rolls: Vec<NodeId>,
-    readings: Vec<(Reading, Register)>,
-    /// A `set` that gave it something other than dice.
-    spoiled: Option<Span>,
-}
 
 /// Dice times factors, plus a constant.
 struct Sum {

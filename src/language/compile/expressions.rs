@@ -1,7 +1,8 @@
 //! Values: any expression, and making one fit where it is used.
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::cases::Arms;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::source::Span;

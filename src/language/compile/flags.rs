@@ -1,6 +1,7 @@
 //! Tests: comparisons, `in`, `and`, `or` and `not`, compiled to branches.
 
-use super::body::{Body, Typed};
+use super::body::Body;
+use super::value::Typed;
 use crate::base::source::Span;
 use crate::engine::graph::*;
 use crate::language::syntax::ast::{Expr, ExprKind};

@@ -1,12 +1,13 @@
-//! Parameters and `let` names, by scope, and what tests have shown about their values.
+//! Parameters and `let` names, by scope.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::body::{Body, Typed};
-use super::dice::Pool;
-use crate::base::band::Band;
-use crate::engine::graph::{Kind, Operator, Parameter, Register};
-use crate::language::syntax::ast::{Block, Expr, ExprKind, StatementKind};
+use super::value::Typed;
+use crate::base::source::Span;
+use crate::engine::graph::{NodeId, Reading};
+
+use crate::engine::graph::{Parameter, Register};
+use crate::language::syntax::ast::{Block, StatementKind};
 
 #[derive(Clone, Debug)]
 pub(super) enum Local {
@@ -26,6 +27,15 @@ pub(super) struct Locals {
     pub pools: Vec<Pool>,
 }
 
+/// A `let` that was given dice. Each reading of it gets a register, which its rolls fill.
+#[derive(Default)]
+pub(super) struct Pool {
+    pub rolls: Vec<NodeId>,
+    pub readings: Vec<(Reading, Register)>,
+    /// A `set` that gave it something other than dice.
+    pub spoiled: Option<Span>,
+}
+
 impl Locals {
     pub fn get(&self, key: &str) -> Option<&Local> {
         self.bound.get(key)?.last()
@@ -38,6 +48,17 @@ impl Locals {
     pub fn bind(&mut self, key: &str, local: Local) {
         self.bound.entry(key.into()).or_default().push(local);
         self.order.push(key.into());
+    }
+
+    pub fn count(&self) -> usize {
+        self.order.len()
+    }
+
+    /// Forgets all but the first `count` bindings.
+    pub fn unbind_after(&mut self, count: usize) {
+        for key in self.order.drain(count..) {
+            self.bound.get_mut(&key).and_then(Vec::pop);
+        }
     }
 
     pub fn bind_parameters(&mut self, parameters: &[Parameter]) {
@@ -73,74 +94,6 @@ impl Locals {
                 }
                 _ => {}
             }
-        }
-    }
-}
-
-impl Body<'_> {
-    /// Forgets the names bound, and the facts learnt, inside `inner`.
-    pub(super) fn scoped<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
-        let mark = self.locals.order.len();
-        let result = inner(self);
-        for key in self.locals.order.drain(mark..) {
-            self.locals.bound.get_mut(&key).and_then(Vec::pop);
-        }
-        result
-    }
-
-    /// Narrows the bands of locals, given that `test` came out as `holds`.
-    pub(super) fn assume(&mut self, test: &Expr, holds: bool) {
-        match &test.kind {
-            ExprKind::Not(inner) => self.assume(inner, !holds),
-            ExprKind::All(tests) if holds => {
-                for test in tests {
-                    self.assume(test, true);
-                }
-            }
-            ExprKind::Any(tests) if !holds => {
-                for test in tests {
-                    self.assume(test, false);
-                }
-            }
-            ExprKind::Compare(left, operator, right) => self.narrow(left, holds, |body, kind| {
-                let constant = match &right.kind {
-                    ExprKind::Number(number) => *number,
-                    ExprKind::Name(name) => body.vocabulary().named(kind, &name.key)?,
-                    _ => return None,
-                };
-                Some(Operator::accepted(*operator, constant))
-            }),
-            ExprKind::In(subject, bands) => {
-                self.narrow(subject, holds, |body, kind| body.resolver().band(bands, kind))
-            }
-            _ => {}
-        }
-    }
-
-    /// Narrows `subject`, if it is a local, to a band or to what is outside it.
-    pub(super) fn narrow(
-        &mut self,
-        subject: &Expr,
-        inside: bool,
-        band: impl FnOnce(&mut Self, Kind) -> Option<Band>,
-    ) {
-        let Some(name) = subject.word() else { return };
-        if self.locals.is_changing(&name.key) {
-            return;
-        }
-        let Some(Local::Value { mut typed, pool }) = self.locals.get(&name.key).cloned() else {
-            return;
-        };
-        if !typed.kind().has_bands() || self.vocabulary().named(typed.kind(), &name.key).is_some() {
-            return;
-        }
-        let Some(band) = band(self, typed.kind()) else { return };
-        typed.ty.band =
-            if inside { typed.ty.band.intersect(&band) } else { typed.ty.band.without(&band) };
-        // Code that cannot be reached is checked as if it could, and a riddled band only costs
-        // time.
-        if !typed.ty.band.is_empty() && typed.ty.band.intervals().len() <= 64 {
-            self.locals.bind(&name.key, Local::Value { typed, pool });
         }
     }
 }

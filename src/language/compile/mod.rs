@@ -21,11 +21,13 @@ mod locals;
 mod mentions;
 mod names;
 mod purity;
+mod scopes;
 mod signatures;
 mod slips;
 mod statements;
 mod tables;
 mod typed;
+mod value;
 mod variables;
 
 pub use body::{Body, Context};

@@ -1,7 +1,8 @@
 //! What a bare name, or a name with a field, stands for.
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::locals::Local;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::{listed, name_key, nearest};

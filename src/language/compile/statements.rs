@@ -1,9 +1,10 @@
 //! Statements and blocks.
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::cases::Arms;
 use super::locals::Local;
 use super::tables::result_subject;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::{counted, listed};

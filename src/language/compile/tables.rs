@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::cases::{Choice, Key, WrongWidth};
 use super::gaps::UNFILLED;
+use super::value::Typed;
 use crate::base::band::Band;
 use crate::base::limits;
 use crate::base::source::Span;

@@ -1,7 +1,8 @@
 //! Reading stats and options, and `let` and `set`.
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::locals::Local;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::engine::graph::*;

@@ -1,7 +1,8 @@
-//! Pairs to bands.
+//! Builds bands from pest's pairs.
 
 use super::ast::{BandItem, Bands, Bound};
-use super::parser::{Builder, Children, Pair, Rule};
+use super::grammar::{Pair, Rule};
+use super::parser::{Builder, Children};
 
 impl<'t> Builder<'t> {
     pub(super) fn bands(&mut self, pair: Pair<'t>) -> Bands {

@@ -1,7 +1,8 @@
-//! Pairs to declarations.
+//! Builds declarations from pest's pairs.
 
 use super::ast::*;
-use super::parser::{Builder, Children, Pair, Pairs, Rule, too_many};
+use super::grammar::{Pair, Pairs, Rule};
+use super::parser::{Builder, Children, too_many};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 

@@ -1,7 +1,8 @@
-//! Pairs to expressions, grouped by precedence.
+//! Builds expressions from pest's pairs, grouped by precedence.
 
 use super::ast::*;
-use super::parser::{Builder, Children, Pair, Rule};
+use super::grammar::{Pair, Rule};
+use super::parser::{Builder, Children};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::engine::dice::Keep;

@@ -3,8 +3,9 @@
 //! Each free function takes the text and the span that it has in its source.
 
 use super::ast::{Bands, Expr, ExprKind, Modifier, Reference, TextPart};
+use super::grammar::{Rule, parse};
 use super::mistakes;
-use super::parser::{Builder, Children, Rule, parse};
+use super::parser::{Builder, Children};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Source, Sources, Span};
 use crate::engine::dice::Entry;

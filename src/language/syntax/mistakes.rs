@@ -2,7 +2,7 @@
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::parser::{Rule, parse};
+use super::grammar::{Rule, parse, token_at, word_at};
 use super::repairs::repair;
 use crate::base::diagnostic::{Diagnostic, Fix};
 use crate::base::limits;
@@ -96,20 +96,6 @@ pub(super) fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::error(format!("This is nested more than {} deep", limits::NESTING))
         .at(span)
         .help("Give an inner part a name with `let`, or move it to a rule of its own.")
-}
-
-fn word_at(text: &str) -> &str {
-    &text[..text
-        .find(|letter: char| !letter.is_alphanumeric() && letter != '_')
-        .unwrap_or(text.len())]
-}
-
-/// The word or the one character that `text` starts with.
-pub(super) fn token_at(text: &str) -> &str {
-    match word_at(text) {
-        "" => &text[..text.chars().next().map_or(0, char::len_utf8)],
-        word => word,
-    }
 }
 
 /// Explains a line, or a declaration, that should have been a `strict`.

@@ -8,6 +8,7 @@ mod bands;
 mod declarations;
 mod expressions;
 mod fragments;
+mod grammar;
 mod mistakes;
 mod parser;
 mod repairs;

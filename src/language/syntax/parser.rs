@@ -1,24 +1,12 @@
-//! The pest parser, and the state shared while its pairs become a tree.
-
-use pest::Parser as _;
+//! Parsing a whole file, and the state shared while pest's pairs become a syntax tree.
 
 use super::ast::{File, Name};
+use super::grammar::{Pair, Pairs, Rule, is_blank, parse};
 use super::mistakes;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::words::{grouped, name_key};
-
-#[derive(pest_derive::Parser)]
-#[grammar = "../grammar/rule.pest"]
-struct Grammar;
-
-pub(super) type Pair<'t> = pest::iterators::Pair<'t, Rule>;
-pub(super) type Pairs<'t> = pest::iterators::Pairs<'t, Rule>;
-
-pub(super) fn parse(rule: Rule, text: &str) -> Result<Pairs<'_>, Box<pest::error::Error<Rule>>> {
-    Grammar::parse(rule, text).map_err(Box::new)
-}
 
 /// The pairs of a whole file, unless there would be too many to hold.
 pub(super) fn parse_file(text: &str, whole: Span) -> Result<Pairs<'_>, Diagnostic> {
@@ -165,10 +153,9 @@ impl<'t> Builder<'t> {
 
     pub fn trimmed(&self, span: Span) -> Span {
         let text = self.slice(span);
-        let blank =
-            |letter: char| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}');
-        let start = text.len() - text.trim_start_matches(blank).len();
-        span.part(start, start + text.trim_matches(blank).len())
+
+        let start = text.len() - text.trim_start_matches(is_blank).len();
+        span.part(start, start + text.trim_matches(is_blank).len())
     }
 
     pub fn name(&self, pair: &Pair) -> Name {

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use pest::error::InputLocation;
 
-use super::mistakes::token_at;
-use super::parser::{Rule, parse};
+use super::grammar::{Rule, parse, token_at};
 
 /// What may have been meant, the likelier first, and what is written for it.
 const MEANINGS: &[(&str, &[&str])] = &[

@@ -1,7 +1,8 @@
-//! Pairs to statements.
+//! Builds statements from pest's pairs.
 
 use super::ast::*;
-use super::parser::{Builder, Children, Pair, Rule};
+use super::grammar::{Pair, Rule};
+use super::parser::{Builder, Children};
 use crate::engine::dice::{Dice, Entry};
 
 impl<'t> Builder<'t> {

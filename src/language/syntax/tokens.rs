@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::ast::{Body, Callable, File, Item};
-use super::parser::{Builder, Pair, Rule, parse_file};
+use super::grammar::{Pair, Rule, is_blank};
+use super::parser::{Builder, parse_file};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 
@@ -109,10 +110,6 @@ struct Walk<'t> {
     breaks: usize,
     tight: bool,
     starts: bool,
-}
-
-fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}')
 }
 
 impl<'t> Walk<'t> {

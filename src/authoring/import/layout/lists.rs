@@ -2,7 +2,8 @@
 
 use super::rows::keep_as_remark;
 use super::{leave_out, width};
-use crate::authoring::import::model::{Cell, Findings, Grid, Line, Table};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Grid, Line, Table};
 use crate::authoring::import::{dice, pattern};
 use crate::base::band::Band;
 use crate::base::words::{clipped, counted};

@@ -5,7 +5,8 @@ mod lists;
 mod rows;
 mod stacked;
 
-use super::model::{Cell, Findings, Grid, Line};
+use super::findings::Findings;
+use super::model::{Cell, Grid, Line};
 use super::{bands, dates, dice};
 use crate::base::words::clipped;
 pub use stacked::stacked;

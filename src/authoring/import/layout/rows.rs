@@ -2,7 +2,8 @@
 
 use super::columns::{Group, Plan};
 use super::is_blank;
-use crate::authoring::import::model::{Cell, Findings, Grid, Heading, Line, Row, Table};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Grid, Heading, Line, Row, Table};
 use crate::authoring::import::{bands, dates, dice, pattern};
 use crate::base::band::Band;
 use crate::base::words::clipped;

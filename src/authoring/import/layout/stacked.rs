@@ -1,7 +1,8 @@
 //! Telling apart tables that lie one under another in a sheet.
 
 use super::is_key;
-use crate::authoring::import::model::{Findings, Grid, Heading, Line};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Grid, Heading, Line};
 use crate::authoring::import::{bands, dice};
 
 /// Adds the tables of a sheet, whose empty rows are among its `lines`. `title` serves those that

@@ -2,7 +2,8 @@
 
 use regex::Regex;
 
-use crate::authoring::import::model::{Cell, Findings, Line};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Line};
 use crate::authoring::import::{dice, layout, markup, pattern};
 use crate::base::escape::{kept_as_text, without_inner_guards};
 

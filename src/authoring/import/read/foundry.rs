@@ -6,7 +6,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::LineNumbers;
-use crate::authoring::import::model::{Cell, Findings, Heading, Mark, Row, Table};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Heading, Mark, Row, Table};
 use crate::authoring::import::{dice, markup, pattern};
 use crate::base::band::{Band, GREATEST, LEAST};
 

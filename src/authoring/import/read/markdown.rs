@@ -5,7 +5,8 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::{LineNumbers, inline, pasted, plain_list};
-use crate::authoring::import::model::{Cell, Findings, Grid, Heading, Line};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Grid, Heading, Line};
 use crate::authoring::import::{bands, dice, layout, pattern};
 use crate::base::words::joined;
 

@@ -8,9 +8,10 @@ mod pasted;
 mod pasted_columns;
 mod plain_list;
 mod roll20;
+mod row_start;
 pub mod workbook;
 
-use super::model::Findings;
+use super::findings::Findings;
 use crate::base::diagnostic::Diagnostic;
 
 struct Format {

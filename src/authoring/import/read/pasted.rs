@@ -2,8 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::row_start::Start;
 use super::{pasted_columns, plain_list};
-use crate::authoring::import::model::{Cell, Findings, Grid, Heading};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Grid, Heading};
 use crate::authoring::import::{bands, dice, layout, markup, pattern};
 use crate::base::band::Band;
 use crate::base::words::clipped;
@@ -18,17 +20,6 @@ pub fn read(text: &str, findings: &mut Findings) {
     if !numbered(&lines, markup::cell, findings) {
         plain_list::read(&lines, findings);
     }
-}
-
-/// A line that starts with a band, and so may start a row.
-#[derive(Clone)]
-pub struct Start {
-    /// Its index among the lines.
-    pub at: usize,
-    pub band: Band,
-    /// The mark after the band; a line end if nothing follows.
-    style: char,
-    pub entry: String,
 }
 
 struct Page {

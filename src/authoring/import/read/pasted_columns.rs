@@ -1,6 +1,6 @@
 //! Finding the columns of pasted rows, which have only spaces between them.
 
-use super::pasted::Start;
+use super::row_start::Start;
 use crate::authoring::import::model::{Cell, Line};
 use crate::authoring::import::{bands, dice};
 use crate::base::band::Band;

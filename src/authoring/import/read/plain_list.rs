@@ -1,6 +1,7 @@
 //! Lists with an entry on each line, and no numbers.
 
-use crate::authoring::import::model::{Findings, Grid, Heading, Line};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Grid, Heading, Line};
 use crate::authoring::import::{layout, markup, pattern};
 
 pub fn read(lines: &[&str], findings: &mut Findings) {

@@ -3,7 +3,8 @@
 
 use indexmap::IndexMap;
 
-use crate::authoring::import::model::{Cell, Findings, Heading, Table};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Heading, Table};
 use crate::authoring::import::{markup, pattern};
 use crate::base::words::clipped;
 

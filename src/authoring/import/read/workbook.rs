@@ -6,7 +6,8 @@ use std::io::Cursor;
 use calamine::{Data, Reader, Xlsx, XlsxError};
 
 use super::delimited;
-use crate::authoring::import::model::{Cell, Findings, Line};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Line};
 use crate::authoring::import::{dates, layout, pattern};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
