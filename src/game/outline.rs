@@ -4,10 +4,8 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::Rules;
-use crate::base::source::Address;
+use crate::base::source::{Address, Place, Span};
 use crate::base::words::joined;
-
-use crate::base::source::{Place, Span};
 use crate::engine::graph::{
     CallableKind, Kind, NONE, Node, Scope, Value, {self},
 };

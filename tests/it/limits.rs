@@ -83,8 +83,8 @@ fn timers_count_as_steps() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "a.rule",
-        "condition tick { lasts 1 second; on expiry { renew } }\n\
-         rule go { gain tick; wait 9999 weeks }",
+        "condition tick { lasts 1 second; on expiry { renew } }\nrule go { gain tick; \
+         wait 9999 weeks }",
     );
     refuses(sandbox.run("roll a.rule go"), "1,000,000 steps");
 }
@@ -144,8 +144,8 @@ fn parameters() {
 #[test]
 fn a_long_list_of_results() {
     refuses(roll("", &format!("result 1{}", ", 1".repeat(10_000))), "gives one result");
-    let two = "rule two -> a: number, b: number, c: number \
-               { when d1 + d1 { 2 -> result 1, 2, 1 * 3, otherwise -> result 4, 5, 6 } }";
+    let two = "rule two -> a: number, b: number, c: number { when d1 + d1 { 2 -> result 1, 2, 1 * \
+               3, otherwise -> result 4, 5, 6 } }";
     gives(roll(two, "result two().c"), 3);
 }
 

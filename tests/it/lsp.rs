@@ -267,8 +267,8 @@ fn quick_fixes_mend_the_mistake() {
         ),
         ("table ‸t(who: text) {\n  | monk | a |\n}", "a |", "a |\n  | otherwise | {fill in} |"),
         (
-            "table ‸t(n: 1-2, across f: flag) -> number {\n \
-             | n | no | yes |\n |-|-|-|\n | 1 | 5 | 6 |\n}",
+            "table ‸t(n: 1-2, across f: flag) -> number {\n | n | no | yes |\n |-|-|-|\n | 1 | 5 | \
+             6 |\n}",
             "6 |",
             "6 |\n | 2 | {fill in} | {fill in} |",
         ),
@@ -295,8 +295,8 @@ fn hover_gives_descriptions_and_exact_chances() {
         ("table t(roll = d20) {\n | 1-5 | ‸the rest is not written |\n}", "1/4 (25.00%)"),
         ("table t(a = d4, b = d6) {\n | 1 | 1-2 | x |\n | otherwise | ‸y |\n}", "11/12"),
         (
-            "table t(f: flag, roll = d4) {\n \
-             | no | any | x |\n | yes | 1 | ‸y |\n | yes | 2+ | z |\n}",
+            "table t(f: flag, roll = d4) {\n | no | any | x |\n | yes | 1 | ‸y |\n | yes | 2+ | z \
+             |\n}",
             "on d4, given this row's f",
         ),
     ] {

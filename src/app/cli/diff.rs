@@ -57,7 +57,7 @@ left with.
 The exit status is 1 if the two differ, or if that cannot be told.";
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct DiffJson<'a> {
     base: &'a Selection,
     variant: &'a Selection,
     same: bool,
@@ -68,11 +68,11 @@ struct Document<'a> {
     command: Option<&'a String>,
     example: Option<&'a Example>,
     #[serde(flatten)]
-    cells: Cells<'a, Compared>,
+    cells: Cells<'a, CellJson>,
 }
 
 #[derive(Serialize)]
-struct Compared {
+struct CellJson {
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     values: IndexMap<String, Value>,
     /// For a cell of a sweep; the document has its own.
@@ -131,12 +131,12 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let [mut unused, unused_by_variant] =
         games.each_ref().map(|game| sweep.question(0).unused(game));
     unused.retain(|sentence| unused_by_variant.contains(sentence));
-    let cells = differences.into_iter().enumerate().map(|(cell, difference)| Compared {
+    let cells = differences.into_iter().enumerate().map(|(cell, difference)| CellJson {
         values: sweep.named_values(cell),
         same: if sweep.axes.is_empty() { None } else { Some(difference.same) },
         outcomes: difference.shifts,
     });
-    let cells: Vec<Compared> = cells.collect();
+    let cells: Vec<CellJson> = cells.collect();
     let ([base, variant], example, asked) = (&selections, example.as_ref(), title(&question));
     for sentence in &unused {
         out.aside(&format!("note: {sentence}"));
@@ -144,7 +144,7 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     if out.json {
         let (command, cells) =
             (example.map(|example| &example.command), Cells::new(&sweep.axes, &cells));
-        out.data(&Document { base, variant, same, complete, unused, command, example, cells });
+        out.data(&DiffJson { base, variant, same, complete, unused, command, example, cells });
     } else if same && example.is_none() {
         out.line(
             PLAIN,
@@ -263,7 +263,7 @@ impl Example {
     }
 }
 
-fn print_shifts(cells: &[Compared], [base, variant]: &[String; 2], out: &mut Out) {
+fn print_shifts(cells: &[CellJson], [base, variant]: &[String; 2], out: &mut Out) {
     let all = cells.iter().flat_map(|cell| cell.outcomes.iter().map(move |shift| (cell, shift)));
     let mut moved: Vec<_> = all.filter(|(_, shift)| shift.shift != 0.0).collect();
     moved.sort_by(|a, b| b.1.shift.abs().total_cmp(&a.1.shift.abs()));

@@ -26,7 +26,7 @@ pub fn render(problem: &Diagnostic) -> String {
         }
     }
     let mut drawn = excerpts.iter().map(|(source, labels)| excerpt(source, labels));
-    let main = Drawn {
+    let main = MietteDiagnostic {
         message: harmless(&problem.message).into(),
         severity: Some(if problem.is_error() {
             miette::Severity::Error
@@ -36,7 +36,7 @@ pub fn render(problem: &Diagnostic) -> String {
         help: problem.help.as_deref().map(|help| harmless(help).into()),
         ..drawn.next().unwrap_or_default()
     };
-    let main = Drawn { related: drawn.collect(), ..main };
+    let main = MietteDiagnostic { related: drawn.collect(), ..main };
     // Colour is taken out again on the way to anything but a terminal.
     let mut theme = GraphicalTheme::unicode();
     (theme.characters.error, theme.characters.warning) = ("error:".into(), "warning:".into());
@@ -49,7 +49,7 @@ pub fn render(problem: &Diagnostic) -> String {
 }
 
 /// Only the lines near the labels, on their own line numbers.
-fn excerpt(source: &Source, labels: &[&Label]) -> Drawn {
+fn excerpt(source: &Source, labels: &[&Label]) -> MietteDiagnostic {
     let lines: Vec<usize> =
         labels.iter().map(|label| source.line_and_column(label.span.start).0 as usize).collect();
     let (mut text, mut spans, mut start) = (String::new(), Vec::new(), 0);
@@ -84,7 +84,7 @@ fn excerpt(source: &Source, labels: &[&Label]) -> Drawn {
         start += line.len() + 1;
     }
     text.pop();
-    Drawn {
+    MietteDiagnostic {
         message: "The other one:".into(),
         source: Some(if source.is_file() {
             Box::new(NamedSource::new(harmless(&source.name), text))
@@ -93,35 +93,35 @@ fn excerpt(source: &Source, labels: &[&Label]) -> Drawn {
         }),
         spans,
         severity: Some(miette::Severity::Advice),
-        ..Drawn::default()
+        ..MietteDiagnostic::default()
     }
 }
 
 #[derive(Default)]
-struct Drawn {
+struct MietteDiagnostic {
     message: String,
     severity: Option<miette::Severity>,
     help: Option<String>,
     source: Option<Box<dyn SourceCode>>,
     spans: Vec<LabeledSpan>,
-    related: Vec<Drawn>,
+    related: Vec<MietteDiagnostic>,
 }
 
-impl fmt::Display for Drawn {
+impl fmt::Display for MietteDiagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.message)
     }
 }
 
-impl fmt::Debug for Drawn {
+impl fmt::Debug for MietteDiagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, out)
     }
 }
 
-impl std::error::Error for Drawn {}
+impl std::error::Error for MietteDiagnostic {}
 
-impl miette::Diagnostic for Drawn {
+impl miette::Diagnostic for MietteDiagnostic {
     fn severity(&self) -> Option<miette::Severity> {
         self.severity
     }

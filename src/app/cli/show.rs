@@ -52,13 +52,13 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let example = rules.example().map(|call| roll_line(typed, &call, parts));
     if out.json {
         #[derive(Serialize)]
-        struct Document {
+        struct OutlineJson {
             #[serde(flatten)]
             outline: Outline,
             parts: Vec<Part>,
             example: Option<String>,
         }
-        out.data(&Document { outline, parts: unloaded, example });
+        out.data(&OutlineJson { outline, parts: unloaded, example });
         return Ok(());
     }
     out.line(STRONG, typed);

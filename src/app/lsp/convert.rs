@@ -46,9 +46,9 @@ pub fn offset(text: &str, position: Position) -> usize {
 }
 
 /// Turns bytes of one text into lines and UTF-16 columns.
-pub struct Lines(LineIndex);
+pub struct Positions(LineIndex);
 
-impl Lines {
+impl Positions {
     pub fn of(text: &str) -> Self {
         Self(LineIndex::new(text))
     }

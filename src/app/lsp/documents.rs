@@ -11,7 +11,7 @@ use lsp_types::{
     TextDocumentContentChangeEvent as Change, Uri,
 };
 
-use super::convert::{Lines, offset, path_of, uri_of};
+use super::convert::{Positions, offset, path_of, uri_of};
 use crate::authoring::editor::Location;
 use crate::base::limits;
 use crate::base::source::{Address, Files, Source};
@@ -132,14 +132,14 @@ impl<'a> Documents<'a> {
         &self,
         places: impl IntoIterator<Item = &'l Location>,
     ) -> Vec<Option<lsp_types::Location>> {
-        let mut last: Option<(&Arc<Source>, Option<Uri>, Lines)> = None;
+        let mut last: Option<(&Arc<Source>, Option<Uri>, Positions)> = None;
         let located = places.into_iter().map(|Location { source, range }| {
             last.take_if(|(known, ..)| known.address != source.address);
             let (_, uri, lines) = last.get_or_insert_with(|| {
                 (
                     source,
                     source.address.as_ref().and_then(|file| self.uri(file)),
-                    Lines::of(&source.text),
+                    Positions::of(&source.text),
                 )
             });
             Some(lsp_types::Location::new(uri.clone()?, lines.range(range)))

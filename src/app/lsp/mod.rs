@@ -28,14 +28,14 @@ use documents::Documents;
 use problems::Checker;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum ServerState {
     Starting,
     Serving,
     ShutDown,
 }
 
 struct Server<'a> {
-    stage: Stage,
+    state: ServerState,
     documents: Documents<'a>,
     checker: Checker,
     /// Whether the editor can be asked to report changes to files that are not open.
@@ -45,14 +45,14 @@ struct Server<'a> {
 /// Serves until the editor says `exit` or goes away.
 pub fn serve(disk: &dyn Files) -> Result<(), Diagnostic> {
     let mut server = Server {
-        stage: Stage::Starting,
+        state: ServerState::Starting,
         documents: Documents::new(disk),
         checker: Checker::default(),
         can_watch: false,
     };
     match server.run() {
         Err(error) => Err(Diagnostic::error(format!("The editor cannot be answered: {error}"))),
-        Ok(()) if server.stage == Stage::ShutDown => Ok(()),
+        Ok(()) if server.state == ServerState::ShutDown => Ok(()),
         Ok(()) => Err(Diagnostic::error("The editor left without saying `shutdown`")),
     }
 }
@@ -67,9 +67,9 @@ impl Server<'_> {
         loop {
             let message = match inbox.try_recv() {
                 Err(TryRecvError::Empty)
-                    if self.checker.has_work() && self.stage == Stage::Serving =>
+                    if self.checker.has_work() && self.state == ServerState::Serving =>
                 {
-                    for report in self.checker.work(&self.documents) {
+                    for report in self.checker.check_next(&self.documents) {
                         wire::send(Notification::new(
                             Method::TextDocumentPublishDiagnostics.into(),
                             report,
@@ -86,11 +86,11 @@ impl Server<'_> {
                 Ok(Ok(Message::Notification(note))) if note.method == Method::Exit.as_str() => {
                     return Ok(());
                 }
-                Ok(Ok(Message::Notification(note))) if self.stage == Stage::Serving => {
+                Ok(Ok(Message::Notification(note))) if self.state == ServerState::Serving => {
                     if note.method == Method::Initialized.as_str() && self.can_watch {
                         wire::send(watch_request())?;
                     }
-                    if let Err(error) = self.hear(&note.method, note.params) {
+                    if let Err(error) = self.handle_notification(&note.method, note.params) {
                         // A notification has no answer in which to say that it made no sense.
                         let message =
                             format!("dreadrule cannot use the editor's `{}`: {error}", note.method);
@@ -104,19 +104,19 @@ impl Server<'_> {
     }
 
     fn respond(&mut self, Request { id, method, params }: Request) -> Response {
-        let answer = match (self.stage, method.as_str()) {
-            (Stage::Starting, "initialize") => Ok(self.initialize(&params)),
-            (Stage::Starting, _) => {
+        let answer = match (self.state, method.as_str()) {
+            (ServerState::Starting, "initialize") => Ok(self.initialize(&params)),
+            (ServerState::Starting, _) => {
                 Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".into()))
             }
-            (Stage::ShutDown, _) => {
+            (ServerState::ShutDown, _) => {
                 Err((ErrorCode::InvalidRequest, "The server has shut down".into()))
             }
             (_, "initialize") => {
                 Err((ErrorCode::InvalidRequest, "The server has started already".into()))
             }
             (_, "shutdown") => {
-                self.stage = Stage::ShutDown;
+                self.state = ServerState::ShutDown;
                 Ok(Value::Null)
             }
             _ => requests::answer(&self.documents, &method, params),
@@ -129,7 +129,7 @@ impl Server<'_> {
 
     /// Reads only what it needs, so that an odd capability elsewhere does not stop the start.
     fn initialize(&mut self, params: &Value) -> Value {
-        self.stage = Stage::Serving;
+        self.state = ServerState::Serving;
         let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
         self.can_watch = watching["dynamicRegistration"] == true;
         let folders = params["workspaceFolders"]
@@ -145,7 +145,7 @@ impl Server<'_> {
         })
     }
 
-    fn hear(&mut self, method: &str, params: Value) -> Result<(), Box<dyn Error>> {
+    fn handle_notification(&mut self, method: &str, params: Value) -> Result<(), Box<dyn Error>> {
         let changed = match method.into() {
             Method::TextDocumentDidOpen => vec![self.documents.open(from_value(params)?)],
             Method::TextDocumentDidChange => {

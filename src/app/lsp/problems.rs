@@ -7,7 +7,7 @@ use lsp_types::{
     PublishDiagnosticsParams,
 };
 
-use super::convert::Lines;
+use super::convert::Positions;
 use super::documents::Documents;
 use crate::authoring::editor::{
     Location, {self},
@@ -17,7 +17,7 @@ use crate::base::source::Address;
 
 /// What checking one open file found.
 #[derive(Default)]
-struct Checked {
+struct CheckedFile {
     /// The identities of the files that it depends on.
     reads: BTreeSet<String>,
     /// By the file that they are shown in.
@@ -26,7 +26,7 @@ struct Checked {
 
 #[derive(Default)]
 pub struct Checker {
-    checked: BTreeMap<Address, Checked>,
+    checked: BTreeMap<Address, CheckedFile>,
     /// Files to check, the one being typed in first.
     waiting: VecDeque<Address>,
     /// Files whose diagnostics may have changed since they were last sent.
@@ -55,7 +55,7 @@ impl Checker {
     }
 
     /// Checks one file, and gives what there now is to tell.
-    pub fn work(&mut self, documents: &Documents) -> Vec<PublishDiagnosticsParams> {
+    pub fn check_next(&mut self, documents: &Documents) -> Vec<PublishDiagnosticsParams> {
         let Some(file) = self.waiting.pop_front() else { return Vec::new() };
         self.checked.remove(&file);
         if documents.buffer(&file).is_some() {
@@ -100,10 +100,10 @@ fn headline(problem: &lsp_types::Diagnostic) -> Option<&str> {
     }
 }
 
-fn check(file: &Address, documents: &Documents) -> Checked {
+fn check(file: &Address, documents: &Documents) -> CheckedFile {
     documents.asked_for.take();
     let found = editor::diagnostics(file, documents);
-    let mut checked = Checked { reads: documents.asked_for.take(), ..Checked::default() };
+    let mut checked = CheckedFile { reads: documents.asked_for.take(), ..CheckedFile::default() };
     let mut lines = BTreeMap::new();
     for problem in &found {
         // A place in a bundled file cannot be mended there, so the problem is shown in the user's
@@ -118,7 +118,7 @@ fn check(file: &Address, documents: &Documents) -> Checked {
         });
         let (shown_in, range) =
             main.map_or((file, lsp_types::Range::default()), |(label, source, address)| {
-                let lines = lines.entry(address).or_insert_with(|| Lines::of(&source.text));
+                let lines = lines.entry(address).or_insert_with(|| Positions::of(&source.text));
                 (
                     documents.buffer(address).map_or(address, |(open, _)| open),
                     lines.range(&label.span.range()),

@@ -7,7 +7,7 @@ use lsp_types::{LspRequestMethod as Method, *};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::convert::{Lines, offset};
+use super::convert::{Positions, offset};
 use super::documents::Documents;
 use super::problems::diagnostic;
 use crate::authoring::editor::{
@@ -35,7 +35,7 @@ pub fn capabilities() -> Value {
 }
 
 pub fn answer(documents: &Documents, method: &str, params: Value) -> Answer {
-    let answer: fn(&Asked) -> Answer = match method.into() {
+    let answer: fn(&DocumentRequest) -> Answer = match method.into() {
         Method::TextDocumentCompletion => |asked| asked.completion(),
         Method::TextDocumentHover => |asked| asked.hover(),
         Method::TextDocumentDefinition => {
@@ -65,7 +65,7 @@ pub fn answer(documents: &Documents, method: &str, params: Value) -> Answer {
     let file = documents.address(&field::<TextDocumentIdentifier>(&params, "textDocument")?.uri);
     let text =
         Source::with_plain_line_ends(file.read(documents).map_err(failed)?.ok_or_else(unreadable)?);
-    answer(&Asked { documents, file, lines: Lines::of(&text), text, params })
+    answer(&DocumentRequest { documents, file, lines: Positions::of(&text), text, params })
 }
 
 fn field<T: DeserializeOwned>(params: &Value, name: &str) -> Answer<T> {
@@ -82,15 +82,15 @@ fn unreadable() -> (ErrorCode, String) {
 }
 
 /// A request, with the file that it is about.
-struct Asked<'a> {
+struct DocumentRequest<'a> {
     documents: &'a Documents<'a>,
     file: Address,
     text: String,
-    lines: Lines,
+    lines: Positions,
     params: Value,
 }
 
-impl Asked<'_> {
+impl DocumentRequest<'_> {
     fn offset(&self) -> Answer<usize> {
         Ok(offset(&self.text, field(&self.params, "position")?))
     }

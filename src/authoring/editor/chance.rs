@@ -18,14 +18,14 @@ use crate::language::syntax::ast::{Body, Item, Marker, Parameter};
 const BUDGET: Budget = Budget { work: Budget::USUAL.work / 10, ..Budget::USUAL };
 
 /// A key that is rolled when it is not given.
-struct Rolled {
+struct RolledKey {
     key: usize,
     odds: Odds,
     /// Each total in rising order, with the ways for it and all below it.
     up_to: Vec<(i64, BigUint)>,
 }
 
-impl Rolled {
+impl RolledKey {
     fn new(key: usize, formula: &str, rules: &Rules) -> Option<Self> {
         let question = Question::new(Call::new(format!("({formula})")));
         let odds = Odds::within(
@@ -75,7 +75,7 @@ impl Analysis {
         let (mut rolled, mut formulas, mut given) = (Vec::new(), Vec::new(), Vec::new());
         if callable.parameters.is_empty() {
             formulas.push(format!("d{}", table.rows.len()));
-            rolled.push(Rolled::new(0, &formulas[0], &rules)?);
+            rolled.push(RolledKey::new(0, &formulas[0], &rules)?);
         }
         let in_rows = |(_, each): &(usize, &Parameter)| {
             each.marker.is_none_or(|marker| marker.0 != Marker::Across)
@@ -83,7 +83,8 @@ impl Analysis {
         for (key, parameter) in callable.parameters.iter().enumerate().filter(in_rows) {
             let default = parameter.default.as_ref().map(|default| default.span);
             let default = default.filter(|&span| !self.names_any(span, &[Space::Parameter]));
-            match default.and_then(|span| Rolled::new(key, self.text(span), &rules)).zip(default) {
+            match default.and_then(|span| RolledKey::new(key, self.text(span), &rules)).zip(default)
+            {
                 Some((dice, span)) if dice.up_to.len() > 1 => {
                     let varies =
                         self.names_any(span, &[Space::Variable, Space::Callable, Space::Condition]);

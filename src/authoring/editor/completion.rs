@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::declared::Declared;
-use super::unfinished::Unfinished;
+use super::unfinished::UnfinishedLine;
 use super::{Analysis, Sort, line_start};
 use crate::base::source::{Address, Files, Source};
 use crate::base::words::name_key;
@@ -56,8 +56,8 @@ pub struct Completion {
 pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Completion> {
     let text = Source::with_plain_line_ends(file.read(files).ok().flatten().unwrap_or_default());
     let offset = text.floor_char_boundary(offset);
-    let line = Unfinished::at(&text, offset);
-    let mut offers = Offers { range: line.word.clone(), all: Vec::new() };
+    let line = UnfinishedLine::at(&text, offset);
+    let mut offers = CompletionList { range: line.word.clone(), all: Vec::new() };
     let typed = text[line_start(&text, offset)..offset].trim_start();
     if let Some((_, part)) =
         typed.split_once([' ', '\t']).filter(|(word, _)| word.eq_ignore_ascii_case("use"))
@@ -105,12 +105,12 @@ pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Complet
     offers.finish()
 }
 
-struct Offers {
+struct CompletionList {
     range: Range<usize>,
     all: Vec<Completion>,
 }
 
-impl Offers {
+impl CompletionList {
     fn finish(mut self) -> Vec<Completion> {
         let mut seen = FxHashSet::default();
         self.all.retain(|each| {
@@ -171,7 +171,13 @@ impl Offers {
         }
     }
 
-    fn sought(&mut self, analysis: &Analysis, symbol: &Symbol, lead: &[&str], line: &Unfinished) {
+    fn sought(
+        &mut self,
+        analysis: &Analysis,
+        symbol: &Symbol,
+        lead: &[&str],
+        line: &UnfinishedLine,
+    ) {
         let (owner, after_dot) = (symbol.owner.as_str(), line.before.ends_with('.'));
         let around = analysis.declaration_at(line.word.start);
         match symbol.space {
@@ -249,7 +255,7 @@ impl Offers {
     }
 
     /// The keywords that fit where no name does.
-    fn openings(&mut self, analysis: &Analysis, lead: &[&str], line: &Unfinished) {
+    fn openings(&mut self, analysis: &Analysis, lead: &[&str], line: &UnfinishedLine) {
         let words: &[&str] =
             match (analysis.declaration_at(line.word.start).map(|each| &each.item), lead) {
                 (_, ["override", kind @ ..]) if DECLARATIONS.contains(&kind.join(" ").as_str()) => {

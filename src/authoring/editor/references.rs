@@ -22,16 +22,16 @@ pub struct Reference {
 }
 
 /// A file and a byte in it: the same in every analysis that loads the file.
-type Place = (Address, u32);
+type FileOffset = (Address, u32);
 
 /// The analyses that see one thing, and where they see it.
-struct Search {
+struct ReferenceSearch {
     name: String,
     seen_by: Vec<Analysis>,
-    found: BTreeMap<Place, Reference>,
+    found: BTreeMap<FileOffset, Reference>,
 }
 
-impl Search {
+impl ReferenceSearch {
     /// Two files mean the same thing by a name only if a place that both load links them.
     fn new(file: &Address, offset: usize, others: &[Address], files: &dyn Files) -> Option<Self> {
         let own = Analysis::of(file, files)?;
@@ -87,7 +87,7 @@ pub fn references(
     others: &[Address],
     files: &dyn Files,
 ) -> Vec<Reference> {
-    Search::new(file, offset, others, files)
+    ReferenceSearch::new(file, offset, others, files)
         .map_or_else(Vec::new, |search| search.found.into_values().collect())
 }
 
@@ -99,7 +99,7 @@ pub fn rename(
     others: &[Address],
     files: &dyn Files,
 ) -> Result<Vec<Edit>, Diagnostic> {
-    let search = Search::new(file, offset, others, files).ok_or_else(no_name)?;
+    let search = ReferenceSearch::new(file, offset, others, files).ok_or_else(no_name)?;
     let (old, refuse) = (&search.name, |why: String| Err(Diagnostic::error(why)));
     search.seen_by[0].renameable(offset)?;
     if let Some((address, _)) = search.found.keys().find(|(address, _)| address.bundled) {
@@ -137,7 +137,7 @@ pub fn rename(
     let texts = changed
         .into_iter()
         .map(|(address, (new, copied, old))| (address.path, new + &old[copied..]));
-    let renamed = Changed { texts: texts.collect(), files };
+    let renamed = EditedFiles { texts: texts.collect(), files };
     for before in &search.seen_by {
         let after = before.source().address.as_ref().and_then(|root| Analysis::of(root, &renamed));
         if after.is_none_or(|after| {
@@ -222,13 +222,13 @@ impl Analysis {
 }
 
 /// The files as they would be after some edits.
-struct Changed<'a> {
+struct EditedFiles<'a> {
     /// By identity.
     texts: BTreeMap<String, String>,
     files: &'a dyn Files,
 }
 
-impl Files for Changed<'_> {
+impl Files for EditedFiles<'_> {
     fn read(&self, path: &str) -> Result<Option<String>, String> {
         self.texts
             .get(&self.identity(path))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{is_name_letter, line_end, line_start};
 use crate::language::check::record::PROBE;
 
-pub(super) struct Unfinished<'t> {
+pub(super) struct UnfinishedLine<'t> {
     text: &'t str,
     /// The word that the cursor is in; may be empty.
     pub word: Range<usize>,
@@ -17,7 +17,7 @@ pub(super) struct Unfinished<'t> {
     pub in_prose: bool,
 }
 
-impl<'t> Unfinished<'t> {
+impl<'t> UnfinishedLine<'t> {
     pub fn at(text: &'t str, offset: usize) -> Self {
         let start = text[..offset].trim_end_matches(is_name_letter).len();
         let end = text.len() - text[offset..].trim_start_matches(is_name_letter).len();

@@ -11,7 +11,7 @@ use crate::language::syntax::ast::{DiceExpr, Expr, ExprKind, Operator, TextPart}
 #[derive(Clone)]
 pub enum Piece {
     Words(String),
-    Roll(Roll),
+    Roll(DiceFormula),
     /// A roll on the table of this name.
     Table(String),
     /// An expression, as written, that only these rules can work out.
@@ -26,14 +26,14 @@ pub fn words(text: impl Into<String>) -> Cell {
 
 /// Dice and arithmetic that any dice roller can do.
 #[derive(Clone)]
-pub struct Roll {
+pub struct DiceFormula {
     /// As a rule file spells it.
     pub written: String,
     /// As virtual tabletops do, with `!` for an exploding die.
     pub formula: String,
 }
 
-impl Roll {
+impl DiceFormula {
     pub fn of(rules: &Rules, expr: &Expr) -> Option<Self> {
         let formula = formula(expr).filter(|formula| formula.contains('d'))?;
         let text = rules.sources.text(expr.span).trim();
@@ -112,7 +112,7 @@ pub fn read(rules: &Rules, span: Span, kind: Kind) -> Cell {
 
 pub fn pieces(rules: &Rules, expr: &Expr) -> Cell {
     let written = || rules.sources.text(expr.span).trim().to_owned();
-    if let Some(roll) = Roll::of(rules, expr) {
+    if let Some(roll) = DiceFormula::of(rules, expr) {
         return vec![Piece::Roll(roll)];
     }
     match &expr.kind {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::cells::{Cell, Piece};
 use super::rollable::rollable;
-use super::tables::{Table, exact_intervals, names};
+use super::tables::{ExportedTable, exact_intervals, names};
 use crate::base::escape::xml_text;
 use crate::base::limits;
 
@@ -12,7 +12,7 @@ use crate::base::limits;
 const COMMANDS: [&str; 4] = ["[[", "@UUID[", "@RollTable[", "@Compendium["];
 
 /// One object for one table, and an array for several. Empty for none.
-pub fn json(tables: &[Table], notes: &mut Vec<String>) -> String {
+pub fn json(tables: &[ExportedTable], notes: &mut Vec<String>) -> String {
     let tables = rollable(tables, notes);
     let exported = names(&tables);
     let mut documents = Vec::new();
@@ -40,7 +40,7 @@ pub fn json(tables: &[Table], notes: &mut Vec<String>) -> String {
     }
 }
 
-fn document(table: &Table) -> Value {
+fn document(table: &ExportedTable) -> Value {
     let results = table.rows.iter().flat_map(|row| {
         let text = html(&row.cells[0]);
         // Version 13 reads `description`, and version 12 `text`.

@@ -3,11 +3,11 @@
 mod cells;
 pub(crate) mod csv;
 mod foundry;
+mod markup;
 mod notes;
-mod page;
+mod reference_sheet;
 mod roll20;
 mod rollable;
-mod sheet;
 mod spreadsheet;
 mod tables;
 
@@ -59,7 +59,7 @@ pub fn export(
     format: Format,
     only: &[String],
 ) -> Result<Export, Diagnostic> {
-    let written = tables::Written::of(rules);
+    let written = tables::ParsedRules::of(rules);
     let all =
         rules.program.callables.iter().filter(|(_, callable)| callable.kind == CallableKind::Table);
     let mut chosen: indexmap::IndexMap<_, _> = all.collect();
@@ -85,14 +85,14 @@ pub fn export(
     let mut notes = Vec::new();
     let blocks = || {
         if only.is_empty() {
-            sheet::whole(&written, title, &tables)
+            reference_sheet::whole(&written, title, &tables)
         } else {
-            sheet::tables(title, &tables)
+            reference_sheet::tables(title, &tables)
         }
     };
     let text = match format {
-        Format::Markdown => page::markdown(&blocks()),
-        Format::Html => page::html(title, &blocks()),
+        Format::Markdown => markup::markdown(&blocks()),
+        Format::Html => markup::html(title, &blocks()),
         Format::Foundry => foundry::json(&tables, &mut notes),
         Format::Roll20 => roll20::commands(&tables, &mut notes),
         Format::Csv => spreadsheet::rows(&tables, &mut notes),

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::cells::Piece;
-use super::tables::Table;
+use super::tables::ExportedTable;
 use crate::base::words::{clipped, counted, listed};
 
-impl Table {
+impl ExportedTable {
     /// Notes the rows for which `is_lost` holds.
     pub fn note_unreachable(&self, is_lost: impl Fn(usize) -> bool, notes: &mut Vec<String>) {
         let lost: Vec<_> = (0..self.rows.len())

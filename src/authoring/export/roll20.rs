@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::cells::{Cell, Piece};
 use super::rollable::rollable;
-use super::tables::{Table, exact_intervals, names};
+use super::tables::{ExportedTable, exact_intervals, names};
 use crate::analysis::odds::{Odds, Outcome, Question};
 use crate::base::band::Band;
 use crate::base::limits;
@@ -20,7 +20,7 @@ const COMMANDS: [&str; 5] = ["[[", "@{", "%{", "?{", "<"];
 /// Overlapping rows are repeated in each item that they are part of, up to this many times in all.
 const MOST_REPEATS: usize = 2_000_000;
 
-pub fn commands(tables: &[Table], notes: &mut Vec<String>) -> String {
+pub fn commands(tables: &[ExportedTable], notes: &mut Vec<String>) -> String {
     let tables = rollable(tables, notes);
     let exported = names(&tables);
     let mut blocks = Vec::new();
@@ -47,7 +47,7 @@ pub fn commands(tables: &[Table], notes: &mut Vec<String>) -> String {
     }
     if tables
         .iter()
-        .flat_map(Table::pieces)
+        .flat_map(ExportedTable::pieces)
         .any(|piece| matches!(piece, Piece::Roll(_) | Piece::Table(_)))
     {
         notes.push(
@@ -79,7 +79,7 @@ fn escaped(text: &str) -> String {
 }
 
 /// Each set of rows that come up together, with the number of ways that it does.
-fn items(table: &Table) -> Option<BTreeMap<Vec<usize>, u64>> {
+fn items(table: &ExportedTable) -> Option<BTreeMap<Vec<usize>, u64>> {
     let totals = totals(table)?;
     let intervals =
         |band: &Band| exact_intervals(band).map(|(low, high)| [low, high + 1]).collect::<Vec<_>>();
@@ -120,7 +120,7 @@ fn items(table: &Table) -> Option<BTreeMap<Vec<usize>, u64>> {
 }
 
 /// The ways to roll each total of the table's die, if JavaScript can count them all exactly.
-fn totals(table: &Table) -> Option<Vec<(i64, u64)>> {
+fn totals(table: &ExportedTable) -> Option<Vec<(i64, u64)>> {
     let die = table.die.as_ref()?;
     if let Some(sides) = die.formula.strip_prefix("1d").and_then(|sides| sides.parse::<i64>().ok())
     {

@@ -1,15 +1,15 @@
 //! Tables as a virtual tabletop needs them: each with a die, and with one result.
 
-use super::cells::{Cell, Roll, words};
-use super::tables::{Row, Table};
+use super::cells::{Cell, DiceFormula, words};
+use super::tables::{ExportedRow, ExportedTable};
 use crate::base::words::{counted, name_key};
 
-pub fn rollable(tables: &[Table], notes: &mut Vec<String>) -> Vec<Table> {
+pub fn rollable(tables: &[ExportedTable], notes: &mut Vec<String>) -> Vec<ExportedTable> {
     let mut rollable = Vec::new();
     for table in tables {
         let name = &table.name;
-        let narrowed = |cell: &dyn Fn(&Row) -> Cell| {
-            let row = |row: &Row| Row {
+        let narrowed = |cell: &dyn Fn(&ExportedRow) -> Cell| {
+            let row = |row: &ExportedRow| ExportedRow {
                 keys: row.keys.clone(),
                 band: row.band.clone(),
                 cells: vec![cell(row)],
@@ -23,7 +23,7 @@ pub fn rollable(tables: &[Table], notes: &mut Vec<String>) -> Vec<Table> {
                 notes.push(format!("`{name}` is split into a table for each row."));
                 rollable.extend(table.rows.iter().map(|row| {
                     let columns = table.results.iter().zip(bands).zip(&row.cells).map(
-                        |((heading, band), cell)| Row {
+                        |((heading, band), cell)| ExportedRow {
                             keys: vec![heading.clone()],
                             band: band.clone(),
                             cells: vec![cell.clone()],
@@ -53,10 +53,15 @@ pub fn rollable(tables: &[Table], notes: &mut Vec<String>) -> Vec<Table> {
 }
 
 /// A table of `rows`, named after `whole` and the key or heading that they were under.
-fn part(whole: &Table, label: &str, die: &Roll, rows: Vec<Row>) -> Table {
+fn part(
+    whole: &ExportedTable,
+    label: &str,
+    die: &DiceFormula,
+    rows: Vec<ExportedRow>,
+) -> ExportedTable {
     let name = name_key(label)
         .replace(|letter: char| !letter.is_alphanumeric() && !"+-".contains(letter), "_");
-    Table {
+    ExportedTable {
         name: if name.is_empty() { whole.name.clone() } else { format!("{}_{name}", whole.name) },
         description: whole.description.clone(),
         keys: vec![die.written.clone()],
@@ -69,7 +74,7 @@ fn part(whole: &Table, label: &str, die: &Roll, rows: Vec<Row>) -> Table {
     }
 }
 
-fn labelled(headings: &[String], row: &Row) -> Cell {
+fn labelled(headings: &[String], row: &ExportedRow) -> Cell {
     let cells = headings.iter().zip(&row.cells).enumerate().map(|(column, (heading, cell))| {
         [words(format!("{}{heading}: ", if column > 0 { "; " } else { "" })), cell.clone()].concat()
     });

@@ -2,11 +2,11 @@
 
 use super::csv;
 use super::roll20::inline;
-use super::tables::{Table, names};
+use super::tables::{ExportedTable, names};
 use crate::base::escape::kept_as_text;
 use crate::base::words::{joined, listed};
 
-pub fn rows(tables: &[Table], notes: &mut Vec<String>) -> String {
+pub fn rows(tables: &[ExportedTable], notes: &mut Vec<String>) -> String {
     let exported = names(tables);
     for table in tables {
         table.note_cells(&exported, &[], notes);
@@ -25,7 +25,7 @@ pub fn rows(tables: &[Table], notes: &mut Vec<String>) -> String {
     joined(tables.iter().map(block), "\n")
 }
 
-fn block(table: &Table) -> String {
+fn block(table: &ExportedTable) -> String {
     let mut text = csv::line([field(&table.name)]);
     text += &csv::line(table.keys.iter().chain(&table.results).map(|heading| field(heading)));
     for row in &table.rows {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{
-    Cell, Piece, Roll, {self},
+    Cell, DiceFormula, Piece, {self},
 };
 use crate::base::band::Band;
 use crate::base::source::Span;
@@ -16,31 +16,31 @@ use crate::language::syntax::ast::{
 };
 
 #[derive(Clone)]
-pub struct Table {
+pub struct ExportedTable {
     pub name: String,
     pub description: String,
     /// The headings of the key columns, and of the result columns.
     pub keys: Vec<String>,
     pub results: Vec<String>,
     /// What is rolled, if plain dice are all that picks a row.
-    pub die: Option<Roll>,
+    pub die: Option<DiceFormula>,
     /// The parameter whose values head the result columns.
     pub across: Option<String>,
     /// If that parameter is rolled: its die, and the totals that lead to each column.
-    pub column_die: Option<(Roll, Vec<Band>)>,
+    pub column_die: Option<(DiceFormula, Vec<Band>)>,
     pub every_match: bool,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ExportedRow>,
 }
 
 #[derive(Clone)]
-pub struct Row {
+pub struct ExportedRow {
     pub keys: Vec<String>,
     /// The totals of the table's die that lead here, with no open end.
     pub band: Band,
     pub cells: Vec<Cell>,
 }
 
-impl Row {
+impl ExportedRow {
     /// Its keys as written; or, under a die, as plain numbers that need no `otherwise`.
     pub fn shown_keys(&self) -> Vec<String> {
         // One at a time, since a long band's own spelling is cut short.
@@ -50,12 +50,12 @@ impl Row {
 }
 
 /// The syntax of some rules, by where each declaration is.
-pub struct Written<'r> {
+pub struct ParsedRules<'r> {
     pub rules: &'r Rules,
     pub items: FxHashMap<Span, Item>,
 }
 
-impl<'r> Written<'r> {
+impl<'r> ParsedRules<'r> {
     pub fn of(rules: &'r Rules) -> Self {
         let declarations = rules.parsed();
         Self {
@@ -73,7 +73,7 @@ impl<'r> Written<'r> {
         }
     }
 
-    pub fn table(&self, callable: &Callable) -> Option<Table> {
+    pub fn table(&self, callable: &Callable) -> Option<ExportedTable> {
         let Item::Callable(ast::Callable { parameters, body: ast::Body::Table(written), .. }) =
             self.items.get(&callable.declaration)?
         else {
@@ -102,7 +102,7 @@ impl<'r> Written<'r> {
             [] if across.is_empty() => {
                 let written = if count == 66 { "d(66)".into() } else { format!("d{count}") };
                 (
-                    Some(Roll { written, formula: format!("1d{count}") }),
+                    Some(DiceFormula { written, formula: format!("1d{count}") }),
                     Band::between(1, count as i64),
                 )
             }
@@ -115,7 +115,7 @@ impl<'r> Written<'r> {
             (_, false) => self.bands(written.rows.iter().map(|row| row.cells[0]), &totals),
         }
         .into_iter();
-        let mut rows: Vec<Row> = Vec::with_capacity(count);
+        let mut rows: Vec<ExportedRow> = Vec::with_capacity(count);
         for (row, number) in written.rows.iter().zip(1..) {
             // `otherwise` may stand for all the keys at once.
             let key_count =
@@ -128,7 +128,7 @@ impl<'r> Written<'r> {
             let cells = results
                 .map(|(column, &cell)| cells::read(self.rules, cell, result(column).1.kind))
                 .collect();
-            rows.push(Row { keys, band: bands.next().unwrap_or_default(), cells });
+            rows.push(ExportedRow { keys, band: bands.next().unwrap_or_default(), cells });
         }
         let column_die = across.first().and_then(|(written, key)| {
             let columns = header[down.len()..][..result_count].iter().copied();
@@ -136,7 +136,7 @@ impl<'r> Written<'r> {
         });
         let key_headings =
             down.iter().enumerate().map(|(column, (_, key))| heading(column, &key.name));
-        Some(Table {
+        Some(ExportedTable {
             name: callable.name.clone(),
             description: sources.description(callable.declaration),
             keys: die
@@ -153,11 +153,11 @@ impl<'r> Written<'r> {
         })
     }
 
-    fn die(&self, written: &ast::Parameter, key: &Parameter) -> Option<Roll> {
+    fn die(&self, written: &ast::Parameter, key: &Parameter) -> Option<DiceFormula> {
         if key.ty.kind != Kind::Number {
             return None;
         }
-        Roll::of(self.rules, written.default.as_ref()?)
+        DiceFormula::of(self.rules, written.default.as_ref()?)
     }
 
     /// The numbers of each key cell; `otherwise` has those of `totals` that are left.
@@ -204,12 +204,12 @@ pub fn exact_intervals(band: &Band) -> impl Iterator<Item = (i64, i64)> {
         .filter(|(low, high)| low <= high)
 }
 
-impl Table {
+impl ExportedTable {
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
         self.rows.iter().flat_map(|row| &row.cells).flatten()
     }
 }
 
-pub fn names(tables: &[Table]) -> FxHashSet<&str> {
+pub fn names(tables: &[ExportedTable]) -> FxHashSet<&str> {
     tables.iter().map(|table| table.name.as_str()).collect()
 }

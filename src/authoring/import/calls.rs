@@ -4,17 +4,17 @@ use rustc_hash::FxHashMap;
 
 use super::model::Mark;
 use super::names::slug;
-use super::repair::Fitted;
+use super::repair::FittedTable;
 
-pub struct Calls {
+pub struct TableCalls {
     /// `None` for an id that several tables have.
     tables: FxHashMap<String, Option<usize>>,
     /// Whether a roll on each table can come to an end.
     pub ends: Vec<bool>,
 }
 
-impl Calls {
-    pub fn among(tables: &[Fitted]) -> Self {
+impl TableCalls {
+    pub fn among(tables: &[FittedTable]) -> Self {
         let mut calls = Self { tables: FxHashMap::default(), ends: vec![false; tables.len()] };
         for (index, fitted) in tables.iter().enumerate() {
             let heading = &fitted.table.heading;
@@ -40,7 +40,7 @@ impl Calls {
     }
 
     /// A table can end if it has a row whose calls all can.
-    fn find_ends(&mut self, tables: &[Fitted]) {
+    fn find_ends(&mut self, tables: &[FittedTable]) {
         let (mut rows, mut callers, mut ending) =
             (Vec::new(), vec![Vec::new(); tables.len()], Vec::new());
         for (index, fitted) in tables.iter().enumerate() {

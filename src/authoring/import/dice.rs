@@ -10,9 +10,9 @@ use crate::language::syntax::ast::{Expr, ExprKind};
 
 /// The totals of each formula met so far, as the compiler sees them.
 #[derive(Default)]
-pub struct Totals(FxHashMap<String, Option<Band>>);
+pub struct TotalsCache(FxHashMap<String, Option<Band>>);
 
-impl Totals {
+impl TotalsCache {
     /// `None` unless `formula` is dice and arithmetic that the language can roll.
     pub fn of(&mut self, formula: &str) -> Option<Band> {
         let compiled = || {

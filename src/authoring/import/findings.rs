@@ -1,7 +1,7 @@
 //! The tables, notes and errors that an import has gathered so far.
 
-use super::dice::Totals;
-use super::model::Table;
+use super::dice::TotalsCache;
+use super::model::SourceTable;
 use super::{Note, NoteKind};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
@@ -16,10 +16,10 @@ pub struct Findings {
     pub ending: String,
     /// The sheet that notes are about.
     pub sheet: Option<String>,
-    pub tables: Vec<Table>,
+    pub tables: Vec<SourceTable>,
     /// With any of these, nothing is imported.
     pub errors: Vec<Diagnostic>,
-    pub totals: Totals,
+    pub totals: TotalsCache,
     notes: Vec<Note>,
 }
 

@@ -1,5 +1,5 @@
-//! What every reader gives: a [`Table`] if its format says which rolls each row has, or else a
-//! [`Grid`].
+//! What every reader gives: a [`SourceTable`] if its format says which rolls each row has, or else
+//! a [`Grid`].
 
 use std::ops::Range;
 
@@ -90,12 +90,12 @@ pub struct Heading {
 
 /// A row of a [`Grid`].
 #[derive(Clone, Debug, Default)]
-pub struct Line {
+pub struct GridLine {
     pub line: usize,
     pub cells: Vec<Cell>,
 }
 
-impl Line {
+impl GridLine {
     pub fn text(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| &cell.text)
     }
@@ -113,33 +113,33 @@ impl Line {
 #[derive(Debug, Default)]
 pub struct Grid {
     pub heading: Heading,
-    pub lines: Vec<Line>,
+    pub lines: Vec<GridLine>,
     /// Whether it is meant as a table even if its rows have no numbers.
     pub is_list: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct SourceRow {
     pub line: usize,
     pub band: Band,
     pub cells: Vec<Cell>,
 }
 
 #[derive(Debug, Default)]
-pub struct Table {
+pub struct SourceTable {
     pub heading: Heading,
     /// The die that the source states.
     pub die: Option<String>,
     /// A heading, perhaps empty, for each cell of a row.
     pub columns: Vec<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<SourceRow>,
 }
 
-impl Table {
+impl SourceTable {
     /// Adds a row that takes the next `weight` rolls.
     pub fn push_weighted(&mut self, line: usize, weight: u32, cells: Vec<Cell>) {
         let taken = self.rows.last().map_or(0, |row| row.band.high());
         let band = Band::between(taken.saturating_add(1), taken.saturating_add(weight.into()));
-        self.rows.push(Row { line, band, cells });
+        self.rows.push(SourceRow { line, band, cells });
     }
 }

@@ -20,12 +20,12 @@ pub fn slug(title: &str) -> String {
 
 /// Gives out names, each once.
 #[derive(Default)]
-pub struct Names {
+pub struct UniqueNames {
     taken: FxHashSet<String>,
     repeats: FxHashMap<String, usize>,
 }
 
-impl Names {
+impl UniqueNames {
     pub fn table(&mut self, title: &str) -> String {
         let bare = dice::without(title);
         let name = word(if bare.is_empty() { title } else { &bare }, "table");

@@ -1,7 +1,7 @@
 //! Fitting rows to a die, so that every roll has a row.
 
 use super::findings::Findings;
-use super::model::{Cell, Row, Table};
+use super::model::{Cell, SourceRow, SourceTable};
 use super::{bands, dice};
 use crate::base::band::{Band, GREATEST, LEAST};
 use crate::base::limits;
@@ -10,8 +10,8 @@ use crate::base::words::{clipped, grouped};
 const NO_ENTRY: &str = "(no entry)";
 
 /// A table that is ready to write.
-pub struct Fitted {
-    pub table: Table,
+pub struct FittedTable {
+    pub table: SourceTable,
     pub die: String,
     pub totals: Band,
     /// The rolls that can be looked up, if open-ended rows take more than the die gives.
@@ -20,7 +20,7 @@ pub struct Fitted {
     pub source_rows: usize,
 }
 
-pub fn fit(mut table: Table, findings: &mut Findings) -> Option<Fitted> {
+pub fn fit(mut table: SourceTable, findings: &mut Findings) -> Option<FittedTable> {
     findings.sheet.clone_from(&table.heading.sheet);
     if table.heading.title.is_empty() {
         table.heading.title = Cell::plain(&findings.stem).text;
@@ -60,10 +60,10 @@ pub fn fit(mut table: Table, findings: &mut Findings) -> Option<Fitted> {
     let every_match = report_overlaps(&table, wider.as_ref().unwrap_or(&totals), findings);
     let source_rows = table.rows.len();
     fill_gaps(&mut table, &totals, findings);
-    Some(Fitted { table, die, totals, wider, every_match, source_rows })
+    Some(FittedTable { table, die, totals, wider, every_match, source_rows })
 }
 
-fn called(table: &Table) -> String {
+fn called(table: &SourceTable) -> String {
     if table.heading.title.is_empty() {
         "the table".into()
     } else {
@@ -71,7 +71,7 @@ fn called(table: &Table) -> String {
     }
 }
 
-fn read_zero_as_ten(table: &mut Table, findings: &mut Findings) {
+fn read_zero_as_ten(table: &mut SourceTable, findings: &mut Findings) {
     if let [.., before, last] = &mut table.rows[..]
         && (before.band.high(), &last.band) == (9, &Band::only(0))
     {
@@ -82,7 +82,7 @@ fn read_zero_as_ten(table: &mut Table, findings: &mut Findings) {
 
 /// The stated die; else one in the title or the prose above that suits the rows; else the one that
 /// they span.
-fn choose_die(table: &Table, findings: &mut Findings) -> Option<(String, Band)> {
+fn choose_die(table: &SourceTable, findings: &mut Findings) -> Option<(String, Band)> {
     let (line, title) = (table.heading.line, called(table));
     let (low, high) = bands::reach(table.rows.iter().map(|row| &row.band));
     if let Some(die) = &table.die {
@@ -127,13 +127,13 @@ fn choose_die(table: &Table, findings: &mut Findings) -> Option<(String, Band)> 
 }
 
 /// Whether any of `rolls` has two rows.
-fn report_overlaps(table: &Table, rolls: &Band, findings: &mut Findings) -> bool {
-    let mut pieces: Vec<((i64, i64), &Row)> = Vec::new();
+fn report_overlaps(table: &SourceTable, rolls: &Band, findings: &mut Findings) -> bool {
+    let mut pieces: Vec<((i64, i64), &SourceRow)> = Vec::new();
     for row in &table.rows {
         pieces.extend(row.band.intersect(rolls).intervals().iter().map(|&piece| (piece, row)));
     }
     pieces.sort_by_key(|(piece, _)| piece.0);
-    let (mut furthest, mut overlaps) = (None::<(i64, &Row)>, false);
+    let (mut furthest, mut overlaps) = (None::<(i64, &SourceRow)>, false);
     for ((low, high), row) in pieces {
         if let Some((reached, earlier)) = furthest.filter(|&(reached, _)| low <= reached) {
             let (shared, title) = (Band::between(low, high.min(reached)), called(table));
@@ -151,7 +151,7 @@ fn report_overlaps(table: &Table, rolls: &Band, findings: &mut Findings) -> bool
     overlaps
 }
 
-fn fill_gaps(table: &mut Table, totals: &Band, findings: &mut Findings) {
+fn fill_gaps(table: &mut SourceTable, totals: &Band, findings: &mut Findings) {
     let gaps = totals.without(&bands::union(table.rows.iter().map(|row| &row.band)));
     let fill = |&(low, high): &(i64, i64)| {
         let next = table.rows.partition_point(|row| row.band.low() < low).min(table.rows.len() - 1);
@@ -160,19 +160,19 @@ fn fill_gaps(table: &mut Table, totals: &Band, findings: &mut Findings) {
             line,
             format!("{} has no row for {band}; it gives \"{NO_ENTRY}\"", called(table)),
         );
-        Row { line, band, cells: vec![Cell::plain(NO_ENTRY); table.columns.len()] }
+        SourceRow { line, band, cells: vec![Cell::plain(NO_ENTRY); table.columns.len()] }
     };
-    let filled: Vec<Row> = gaps.intervals().iter().map(fill).collect();
+    let filled: Vec<SourceRow> = gaps.intervals().iter().map(fill).collect();
     table.rows.extend(filled);
     table.rows.sort_by_key(|row| row.band.low());
 }
 
 /// The die whose totals the rows span, and whether another die would do as well.
-fn implied_die(rows: &[Row]) -> (String, bool) {
+fn implied_die(rows: &[SourceRow]) -> (String, bool) {
     let (low, high) = bands::reach(rows.iter().map(|row| &row.band));
     let is_common = |sides: i64| [3, 4, 6, 8, 10, 12, 20, 100].contains(&sides);
     let die = |sides: i64| if sides == 66 { "d(66)".into() } else { format!("d{sides}") };
-    let is_digits = |row: &Row| {
+    let is_digits = |row: &SourceRow| {
         [row.band.low(), row.band.high()].iter().all(|end| (1..=6).contains(&(end % 10)))
     };
     match low {

@@ -2,65 +2,65 @@
 
 use rustc_hash::FxHashMap;
 
-use super::calls::Calls;
+use super::calls::TableCalls;
 use super::findings::Findings;
 use super::model::{Cell, Heading, Mark};
-use super::names::Names;
-use super::repair::Fitted;
+use super::names::UniqueNames;
+use super::repair::FittedTable;
 use super::{Summary, bands};
 use crate::base::band::Band;
 use crate::base::words::{clipped, joined};
 
 /// What a table and its results are called. A single result has no name.
-struct Named {
+struct TableNames {
     title: String,
     name: String,
     results: Vec<String>,
 }
 
-struct Writer<'a> {
-    named: &'a [Named],
-    calls: Calls,
+struct RuleWriter<'a> {
+    named: &'a [TableNames],
+    calls: TableCalls,
     findings: &'a mut Findings,
 }
 
-pub fn file(tables: &[Fitted], findings: &mut Findings) -> (String, Vec<Summary>) {
+pub fn file(tables: &[FittedTable], findings: &mut Findings) -> (String, Vec<Summary>) {
     let named = name_all(tables);
-    let mut writer = Writer { named: &named, calls: Calls::among(tables), findings };
+    let mut writer = RuleWriter { named: &named, calls: TableCalls::among(tables), findings };
     let text =
         joined(tables.iter().zip(&named).map(|(fitted, named)| writer.table(fitted, named)), "\n");
-    let summaries = tables.iter().zip(named).map(|(fitted, Named { title, name, .. })| {
+    let summaries = tables.iter().zip(named).map(|(fitted, TableNames { title, name, .. })| {
         let Heading { line, sheet, .. } = fitted.table.heading.clone();
         Summary { name, title, die: fitted.die.clone(), rows: fitted.source_rows, line, sheet }
     });
     (text, summaries.collect())
 }
 
-fn name_all(tables: &[Fitted]) -> Vec<Named> {
+fn name_all(tables: &[FittedTable]) -> Vec<TableNames> {
     let mut sections: FxHashMap<&str, (&str, bool)> = FxHashMap::default();
     for Heading { title, section, .. } in tables.iter().map(|fitted| &fitted.table.heading) {
         let (first, differ) = sections.entry(title).or_insert((section, false));
         *differ |= first != section;
     }
-    let mut names = Names::default();
-    let name = |fitted: &Fitted| {
+    let mut names = UniqueNames::default();
+    let name = |fitted: &FittedTable| {
         let (Heading { title, section, .. }, columns) =
             (&fitted.table.heading, &fitted.table.columns);
         let is_repeated = sections[title.as_str()].1 && !section.is_empty();
         let title = if is_repeated { format!("{section}: {title}") } else { title.clone() };
-        let mut taken = Names::default();
+        let mut taken = UniqueNames::default();
         let results = if columns.len() > 1 {
             columns.iter().map(|heading| taken.column(heading)).collect()
         } else {
             Vec::new()
         };
-        Named { name: names.table(&title), title, results }
+        TableNames { name: names.table(&title), title, results }
     };
     tables.iter().map(name).collect()
 }
 
-impl Writer<'_> {
-    fn table(&mut self, fitted: &Fitted, named: &Named) -> String {
+impl RuleWriter<'_> {
+    fn table(&mut self, fitted: &FittedTable, named: &TableNames) -> String {
         let (table, die) = (&fitted.table, &fitted.die);
         self.findings.sheet.clone_from(&table.heading.sheet);
         let comment = |indent: &str, words: &str| match Cell::plain(words).text {
@@ -111,7 +111,7 @@ impl Writer<'_> {
             }
             (Mark::Roll(_), _) => "cannot be rolled here",
             (_, Some(target)) if self.calls.ends[target] => {
-                let Named { name, results, .. } = &self.named[target];
+                let TableNames { name, results, .. } = &self.named[target];
                 let Some(first) = results.first() else { return Some(format!("{name}()")) };
                 self.findings.check(
                     line,

@@ -33,13 +33,18 @@ pub fn cover(domains: &[Band], cases: &[Case]) -> Option<Coverage> {
     let coverage = Coverage { chosen: vec![false; cases.len()], ..Coverage::default() };
     let intervals: usize =
         cases.iter().flat_map(|case| &case.keys).map(|band| band.intervals().len()).sum();
-    let mut sweep =
-        Sweep { domains, cases, coverage, path: Vec::new(), work_left: 2_000_000 + 16 * intervals };
+    let mut sweep = IntervalSweep {
+        domains,
+        cases,
+        coverage,
+        path: Vec::new(),
+        work_left: 2_000_000 + 16 * intervals,
+    };
     sweep.level((0..cases.len()).collect())?;
     Some(sweep.coverage)
 }
 
-struct Sweep<'a> {
+struct IntervalSweep<'a> {
     domains: &'a [Band],
     cases: &'a [Case],
     coverage: Coverage,
@@ -48,7 +53,7 @@ struct Sweep<'a> {
     work_left: usize,
 }
 
-impl Sweep<'_> {
+impl IntervalSweep<'_> {
     fn level(&mut self, candidates: Vec<usize>) -> Option<Decision> {
         const DOMAIN: usize = usize::MAX;
         let key = self.path.len();

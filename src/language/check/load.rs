@@ -186,7 +186,7 @@ impl Loader<'_> {
         for &span in &file.broken {
             let text = self.loaded.sources.text(span);
             self.loaded.incomplete |= name_key(text).starts_with("use_");
-            self.report.doubt(text);
+            self.report.note_unreadable(text);
         }
         let imports = std::mem::take(&mut file.imports);
         self.loaded.parts.push(Part { file, ..Part::default() });

@@ -8,15 +8,15 @@ use crate::engine::graph::{Kind, Named, Scope};
 use crate::language::syntax::ast::{Declaration, Item};
 
 /// A declaration and then each override of it. The last one holds.
-pub type Layers<'a> = Vec<&'a Declaration>;
+pub type OverrideChain<'a> = Vec<&'a Declaration>;
 
 #[derive(Default)]
 pub struct Namespaces<'a> {
-    pub types: Named<Layers<'a>>,
-    pub units: Named<Layers<'a>>,
-    pub variables: Named<Layers<'a>>,
-    pub callables: Named<Layers<'a>>,
-    pub conditions: Named<Layers<'a>>,
+    pub types: Named<OverrideChain<'a>>,
+    pub units: Named<OverrideChain<'a>>,
+    pub variables: Named<OverrideChain<'a>>,
+    pub callables: Named<OverrideChain<'a>>,
+    pub conditions: Named<OverrideChain<'a>>,
     pub bonus_lists: Vec<&'a Declaration>,
     pub clashes: Vec<Clash<'a>>,
 }

@@ -15,7 +15,7 @@ pub struct Report {
     pub problems: Vec<Diagnostic>,
     errors: usize,
     /// Words of text that could not be read. They may well have been declared there.
-    doubtful: FxHashSet<String>,
+    unreadable_words: FxHashSet<String>,
     /// The parts that `--without` skipped.
     pub(super) left_out: Vec<LeftOut>,
     /// The parts that only `--with` loaded, and how it named them.
@@ -23,15 +23,15 @@ pub struct Report {
     /// A mistake that all the others may follow from. It is shown in their place.
     pub cause: Option<Diagnostic>,
     /// Whether nobody will read it, so that no advice is worth working out.
-    unheard: bool,
+    discarded: bool,
     /// Kept only for an editor.
     pub record: Option<Box<Record>>,
 }
 
 impl Report {
     /// For what is only tried out.
-    pub fn unheard() -> Self {
-        Self { unheard: true, ..Self::default() }
+    pub fn discarded() -> Self {
+        Self { discarded: true, ..Self::default() }
     }
 
     pub fn add(&mut self, problem: Diagnostic) {
@@ -55,14 +55,14 @@ impl Report {
         self.errors + self.left_out.iter().map(|part| part.needed.len()).sum::<usize>()
     }
 
-    pub fn doubt(&mut self, unreadable: &str) {
+    pub fn note_unreadable(&mut self, unreadable: &str) {
         let words = unreadable.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        self.doubtful.extend(words.map(name_key));
+        self.unreadable_words.extend(words.map(name_key));
     }
 
     /// Reports a name that is not declared, unless an earlier mistake explains that.
     pub fn unknown(&mut self, key: &str, problem: impl FnOnce() -> Diagnostic) {
-        if self.unheard || self.doubtful.contains(key) || self.errors > limits::PROBLEMS {
+        if self.discarded || self.unreadable_words.contains(key) || self.errors > limits::PROBLEMS {
             return;
         }
         let problem = problem();

@@ -24,7 +24,7 @@ pub struct Context<'a> {
 /// The condition whose `shown`, `gives` or handler is being compiled. Its keys are the first
 /// parameters.
 #[derive(Clone, Copy)]
-pub(super) struct Own {
+pub(super) struct OwnCondition {
     pub condition: ConditionId,
     pub moment: Option<Moment>,
 }
@@ -43,7 +43,7 @@ pub struct Body<'a> {
     pub(super) original: Option<&'a Callable>,
     pub(super) calls_original: bool,
     pub(super) overrides: bool,
-    pub(super) own: Option<Own>,
+    pub(super) own: Option<OwnCondition>,
     /// Inside `each`, who was acting outside it.
     pub(super) home: Option<Register>,
     pub(super) in_test: bool,

@@ -40,7 +40,7 @@ impl Key {
 }
 
 /// Cases with what is needed to report on them.
-pub(super) struct Choice {
+pub(super) struct CaseSet {
     pub keys: Vec<Key>,
     pub cases: Vec<Case>,
     pub labels: Vec<CaseLabel>,
@@ -63,7 +63,7 @@ pub(super) struct WrongWidth {
     pub problems: usize,
 }
 
-impl Choice {
+impl CaseSet {
     /// What messages call one case.
     fn noun(&self) -> &'static str {
         if self.is_table { "row" } else { "line" }
@@ -156,7 +156,7 @@ impl Body<'_> {
     ) {
         let key = Key::new("", self.value(subject, None));
         let owner = ("this `when`".into(), Span { end: subject.span.end, ..span });
-        let mut choice = Choice {
+        let mut case_set = CaseSet {
             keys: vec![key],
             cases: Vec::new(),
             labels: Vec::new(),
@@ -168,22 +168,22 @@ impl Body<'_> {
         };
         for (index, &bands) in arms.bands.iter().enumerate() {
             let fallback =
-                self.is_otherwise(bands.span, index + 1 == arms.bands.len(), &choice.keys[0]);
+                self.is_otherwise(bands.span, index + 1 == arms.bands.len(), &case_set.keys[0]);
             let band = if fallback {
                 Some(Band::any())
             } else {
-                self.key_band(&mut choice.keys[0], bands)
+                self.key_band(&mut case_set.keys[0], bands)
             };
-            choice.has_broken |= band.is_none();
-            choice
+            case_set.has_broken |= band.is_none();
+            case_set
                 .cases
                 .push(Case { keys: smallvec::smallvec![band.unwrap_or_default()], fallback });
-            choice.labels.push(CaseLabel { row: bands.span, column: None });
+            case_set.labels.push(CaseLabel { row: bands.span, column: None });
         }
         let mut ends = Vec::new();
-        self.switch(&choice, |body, index| {
+        self.switch(&case_set, |body, index| {
             body.scoped(|body| {
-                body.narrow(subject, true, |_, _| Some(choice.cases[index].keys[0].clone()));
+                body.narrow(subject, true, |_, _| Some(case_set.cases[index].keys[0].clone()));
                 arm(body, index);
             });
             ends.push(body.jump(span));
@@ -201,11 +201,12 @@ impl Body<'_> {
     }
 
     /// Checks the cases and emits the switch. `case` compiles the case of that number.
-    pub(super) fn switch(&mut self, choice: &Choice, mut case: impl FnMut(&mut Self, usize)) {
-        let lookup = self.check_cases(choice);
-        let keys = choice.keys.iter().map(|key| self.key_operand(key, choice.owner.1)).collect();
-        let node = self.jump(choice.owner.1);
-        let targets = (0..choice.cases.len()).map(|index| {
+    pub(super) fn switch(&mut self, case_set: &CaseSet, mut case: impl FnMut(&mut Self, usize)) {
+        let lookup = self.check_cases(case_set);
+        let keys =
+            case_set.keys.iter().map(|key| self.key_operand(key, case_set.owner.1)).collect();
+        let node = self.jump(case_set.owner.1);
+        let targets = (0..case_set.cases.len()).map(|index| {
             let start = self.here();
             case(self, index);
             start
@@ -214,18 +215,18 @@ impl Body<'_> {
             keys,
             lookup,
             targets: targets.collect(),
-            labels: choice.labels.as_slice().into(),
+            labels: case_set.labels.as_slice().into(),
         };
         self.function.nodes[node.index()] = Node::Switch(Box::new(switch));
     }
 
-    pub(super) fn check_cases(&mut self, choice: &Choice) -> Lookup {
-        let (noun, (owner, owner_span)) = (choice.noun(), &choice.owner);
-        if choice.keys.iter().any(|key| key.typed.kind() == Kind::Unknown) {
+    pub(super) fn check_cases(&mut self, case_set: &CaseSet) -> Lookup {
+        let (noun, (owner, owner_span)) = (case_set.noun(), &case_set.owner);
+        if case_set.keys.iter().any(|key| key.typed.kind() == Kind::Unknown) {
             return Lookup::default();
         }
-        let domains: Vec<Band> = choice.keys.iter().map(Key::domain).collect();
-        let Some(coverage) = cover(&domains, &choice.cases) else {
+        let domains: Vec<Band> = case_set.keys.iter().map(Key::domain).collect();
+        let Some(coverage) = cover(&domains, &case_set.cases) else {
             self.error(
                 *owner_span,
                 format!("The {noun}s of {owner} cut across each other in too many ways"),
@@ -233,29 +234,29 @@ impl Body<'_> {
             );
             return Lookup::default();
         };
-        let gaps = if choice.has_broken { &[][..] } else { &coverage.gaps };
+        let gaps = if case_set.has_broken { &[][..] } else { &coverage.gaps };
         for gap in gaps {
-            let keys = self.keys_words(choice, gap);
+            let keys = self.keys_words(case_set, gap);
             let problem =
                 Diagnostic::error(format!("{keys} has no {noun} in {owner}")).at(*owner_span).help(
                     format!("Add a {noun} for it, widen one, or end with an `otherwise` {noun}."),
                 );
-            self.report.add(problem.fix(choice.is_table.then(|| self.row_for(choice, gap))));
+            self.report.add(problem.fix(case_set.is_table.then(|| self.row_for(case_set, gap))));
         }
-        let overlaps = if choice.may_overlap { &[][..] } else { &coverage.overlaps };
+        let overlaps = if case_set.may_overlap { &[][..] } else { &coverage.overlaps };
         for &(first, second) in overlaps {
             let shared =
-                domains.iter().zip(&choice.cases[first].keys).zip(&choice.cases[second].keys);
+                domains.iter().zip(&case_set.cases[first].keys).zip(&case_set.cases[second].keys);
             let keys = self.keys_words(
-                choice,
+                case_set,
                 &shared
                     .map(|((domain, a), b)| domain.intersect(a).intersect(b))
                     .collect::<Vec<_>>(),
             );
-            let (first, second) = (choice.labels[first], choice.labels[second]);
+            let (first, second) = (case_set.labels[first], case_set.labels[second]);
             let (noun, spans, are_rows) = match (first.column, second.column) {
                 (Some(a), Some(b)) if first.row == second.row => ("column", [a, b], false),
-                _ => (noun, [first.row, second.row], choice.is_table),
+                _ => (noun, [first.row, second.row], case_set.is_table),
             };
             let all = if are_rows && self.results.iter().all(|(_, ty)| ty.kind == Kind::Text) {
                 " To give both, write `every match` before the table's `{`."
@@ -266,14 +267,14 @@ impl Body<'_> {
                 .help(format!("Change one of the two.{all}"));
             self.report.add(problem.label(spans[1], "and here").label(spans[0], "here"));
         }
-        self.warn_of_unreachable(choice, &domains, &coverage);
+        self.warn_of_unreachable(case_set, &domains, &coverage);
         coverage.lookup
     }
 
-    fn warn_of_unreachable(&mut self, choice: &Choice, domains: &[Band], coverage: &Coverage) {
-        let is_unreachable = |&index: &usize| match &choice.cases[index] {
+    fn warn_of_unreachable(&mut self, case_set: &CaseSet, domains: &[Band], coverage: &Coverage) {
+        let is_unreachable = |&index: &usize| match &case_set.cases[index] {
             Case { fallback: true, .. } => {
-                !coverage.chosen[index] && choice.labels[index].column.is_none()
+                !coverage.chosen[index] && case_set.labels[index].column.is_none()
             }
             Case { keys, .. } => {
                 keys.iter().all(|band| !band.is_empty())
@@ -283,28 +284,28 @@ impl Body<'_> {
                         .any(|(band, domain)| band.intersect(domain).is_empty())
             }
         };
-        let (fallback, unreachable): (Vec<usize>, Vec<usize>) = (0..choice.cases.len())
+        let (fallback, unreachable): (Vec<usize>, Vec<usize>) = (0..case_set.cases.len())
             .filter(is_unreachable)
-            .partition(|&index| choice.cases[index].fallback);
-        let noun = choice.noun();
+            .partition(|&index| case_set.cases[index].fallback);
+        let noun = case_set.noun();
         if let Some(&index) = fallback.first() {
             let problem =
-                Diagnostic::warning("`otherwise` can never come up").at(choice.labels[index].row);
+                Diagnostic::warning("`otherwise` can never come up").at(case_set.labels[index].row);
             self.report
                 .add(problem.help(format!("The other {noun}s cover everything, so it can go.")));
         }
         let (Some(&first), Some(&last)) = (unreachable.first(), unreachable.last()) else { return };
         let keys: Band = unreachable
             .iter()
-            .flat_map(|&index| choice.cases[index].keys[0].intervals().iter().copied())
+            .flat_map(|&index| case_set.cases[index].keys[0].intervals().iter().copied())
             .collect();
-        let several = choice.labels[first].row != choice.labels[last].row;
+        let several = case_set.labels[first].row != case_set.labels[last].row;
         let capital = noun[..1].to_uppercase() + &noun[1..];
         let which = match keys.intervals() {
-            _ if choice.keys.len() > 1 => format!("Some of this {noun}"),
+            _ if case_set.keys.len() > 1 => format!("Some of this {noun}"),
             [(low, high)]
                 if several
-                    && choice.keys[0].typed.kind() == Kind::Number
+                    && case_set.keys[0].typed.kind() == Kind::Number
                     && keys.size() < 1 << 62 =>
             {
                 format!("{capital}s {low} to {high}")
@@ -313,25 +314,25 @@ impl Body<'_> {
                 "{capital}{} {}",
                 if several { "s" } else { "" },
                 self.keys_words(
-                    choice,
-                    &[keys.intersect(&self.vocabulary().whole(choice.keys[0].typed.kind()).band)]
+                    case_set,
+                    &[keys.intersect(&self.vocabulary().whole(case_set.keys[0].typed.kind()).band)]
                 )
             ),
         };
         let mut problem = Diagnostic::warning(format!("{which} can never come up"))
-            .label(choice.labels[first].row, if several { "from here" } else { "" });
+            .label(case_set.labels[first].row, if several { "from here" } else { "" });
         if several {
-            problem = problem.label(choice.labels[last].row, "to here");
+            problem = problem.label(case_set.labels[last].row, "to here");
         }
         self.report.add(problem.help(format!(
             "The only keys of {} are {}.",
-            choice.owner.0,
-            self.keys_words(choice, domains)
+            case_set.owner.0,
+            self.keys_words(case_set, domains)
         )));
     }
 
-    fn keys_words(&self, choice: &Choice, bands: &[Band]) -> String {
-        let words = choice.keys.iter().zip(bands).map(|(key, band)| {
+    fn keys_words(&self, case_set: &CaseSet, bands: &[Band]) -> String {
+        let words = case_set.keys.iter().zip(bands).map(|(key, band)| {
             let values = match key.typed.kind() {
                 Kind::Text if band.contains(-1) => "any other text".into(),
                 Kind::Text => key
@@ -342,7 +343,7 @@ impl Body<'_> {
                     .collect(),
                 kind => self.vocabulary().band_words(kind, band),
             };
-            if choice.keys.len() > 1 { format!("{} {values}", key.name) } else { values }
+            if case_set.keys.len() > 1 { format!("{} {values}", key.name) } else { values }
         });
         joined(words, " with ")
     }

@@ -1,6 +1,6 @@
 //! A whole program: its vocabulary and variables first, then signatures, then bodies.
 
-use super::body::{Body, Context, Own};
+use super::body::{Body, Context, OwnCondition};
 use super::lifecycle::{
     Hooks, Lifecycle, {self},
 };
@@ -13,7 +13,7 @@ use crate::base::words::name_key;
 use crate::engine::graph::*;
 use crate::language::check::bands::Resolver;
 use crate::language::check::load::Loaded;
-use crate::language::check::namespaces::{Layers, Namespaces, check_rivals};
+use crate::language::check::namespaces::{Namespaces, OverrideChain, check_rivals};
 use crate::language::check::record::Space;
 use crate::language::check::{Report, games};
 use crate::language::syntax::ast::{
@@ -79,7 +79,7 @@ fn compile_spaces(loaded: &Loaded, spaces: &Namespaces, report: &mut Report) -> 
     (compiler.program, compiler.heap.into_shared())
 }
 
-pub(super) fn last<'a>(layers: &Layers<'a>) -> &'a Declaration {
+pub(super) fn last<'a>(layers: &OverrideChain<'a>) -> &'a Declaration {
     layers[layers.len() - 1]
 }
 
@@ -131,9 +131,9 @@ impl Compiler<'_> {
 
     /// Compiles something only to learn about it; its mistakes are not reported.
     pub fn try_out<T>(&mut self, write: impl FnOnce(&mut Body) -> T) -> T {
-        let mut unheard = Report::unheard();
+        let mut discarded = Report::discarded();
         let mut body =
-            Body::new(Context { report: &mut unheard, ..self.context() }, Function::default());
+            Body::new(Context { report: &mut discarded, ..self.context() }, Function::default());
         write(&mut body)
     }
 
@@ -259,7 +259,7 @@ impl Compiler<'_> {
     }
 
     /// `slots` counts the shared variables so far, and those of a character.
-    fn variable(&mut self, layers: &Layers, slots: &mut [u32; 2]) {
+    fn variable(&mut self, layers: &OverrideChain, slots: &mut [u32; 2]) {
         let mut variable: Option<Variable> = None;
         for declaration in layers {
             let Item::Variable { scope, ty, default } = &declaration.item else { continue };
@@ -306,7 +306,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn callable(&mut self, layers: &Layers, versions: &[Callable]) {
+    fn callable(&mut self, layers: &OverrideChain, versions: &[Callable]) {
         for (index, (declaration, callable)) in layers.iter().zip(versions).enumerate() {
             let Item::Callable(written) = &declaration.item else { continue };
             let function = self.program.function(callable.function).clone();
@@ -333,7 +333,7 @@ impl Compiler<'_> {
         self.report.enter(Space::Field, &condition.name);
         let keys: Vec<Kind> = condition.keys().map(|(_, kind)| kind).collect();
         let fields: Vec<Kind> = condition.fields.iter().map(|field| field.ty.kind).collect();
-        let own = |moment: Option<Moment>| Some(Own { condition: id, moment });
+        let own = |moment: Option<Moment>| Some(OwnCondition { condition: id, moment });
         if let Some((function, label)) = condition.shown.zip(written.shown.as_ref()) {
             self.fill(function, |body| {
                 body.own = own(None);

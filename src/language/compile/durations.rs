@@ -14,31 +14,31 @@ use crate::language::check::Report;
 const STEPS: usize = 200_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Place {
+struct NodeAddress {
     function: FunctionId,
     node: usize,
 }
 
 /// A register as it is just before a node runs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Value {
-    at: Place,
+struct RegisterValue {
+    at: NodeAddress,
     register: Register,
     /// The call by which the search came into this function.
-    call: Option<Place>,
+    call: Option<NodeAddress>,
 }
 
-struct Search<'a> {
+struct DurationSearch<'a> {
     program: &'a Program,
     widths: Widths,
     predecessors: FxHashMap<FunctionId, Vec<Vec<usize>>>,
-    seen: FxHashSet<Value>,
-    pending: Vec<Value>,
+    seen: FxHashSet<RegisterValue>,
+    pending: Vec<RegisterValue>,
     too_short: Vec<Span>,
 }
 
 pub(super) fn check_program(program: &Program, report: &mut Report) {
-    let mut search = Search {
+    let mut search = DurationSearch {
         program,
         widths: Widths::of(program),
         predecessors: FxHashMap::default(),
@@ -52,7 +52,7 @@ pub(super) fn check_program(program: &Program, report: &mut Report) {
             if demand.ty.kind != Kind::Time || demand.ty.band.low() != 1 {
                 continue;
             }
-            search.follow(*value, Place { function: FunctionId(index as u32), node }, None);
+            search.follow(*value, NodeAddress { function: FunctionId(index as u32), node }, None);
             while let Some(value) = search.pending.pop() {
                 search.step_back(value);
             }
@@ -71,15 +71,15 @@ pub(super) fn check_program(program: &Program, report: &mut Report) {
     }
 }
 
-impl Search<'_> {
-    fn follow(&mut self, operand: Operand, at: Place, call: Option<Place>) {
+impl DurationSearch<'_> {
+    fn follow(&mut self, operand: Operand, at: NodeAddress, call: Option<NodeAddress>) {
         match operand {
             Operand::Constant(value) if value < 1 && value != NONE => {
                 self.too_short.push(self.program.function(at.function).spans[at.node]);
             }
             Operand::Constant(_) => {}
             Operand::Register(register) => {
-                let value = Value { at, register, call };
+                let value = RegisterValue { at, register, call };
                 if self.seen.len() < STEPS && self.seen.insert(value) {
                     self.pending.push(value);
                 }
@@ -87,8 +87,8 @@ impl Search<'_> {
         }
     }
 
-    fn step_back(&mut self, value: Value) {
-        let Value { at, register, call } = value;
+    fn step_back(&mut self, value: RegisterValue) {
+        let RegisterValue { at, register, call } = value;
         let function = self.program.function(at.function);
         if at.node == 0 && (register.0 as usize) < function.parameters.len() {
             self.follow_argument(value);
@@ -97,7 +97,7 @@ impl Search<'_> {
             [at.node]
             .clone();
         for node in before {
-            let at = Place { node, ..at };
+            let at = NodeAddress { node, ..at };
             match function.nodes[node] {
                 // The rules test it, so they may well deal with a short one.
                 Node::Branch { left, right, .. } if [left, right].contains(&register.into()) => {}
@@ -138,24 +138,24 @@ impl Search<'_> {
         writes
     }
 
-    fn follow_result(&mut self, function: FunctionId, index: usize, call: Place) {
+    fn follow_result(&mut self, function: FunctionId, index: usize, call: NodeAddress) {
         for (node, each) in self.program.function(function).nodes.iter().enumerate() {
             if let Node::Return { values } = each
                 && let Some(&result) = values.get(index)
             {
-                self.follow(result, Place { function, node }, Some(call));
+                self.follow(result, NodeAddress { function, node }, Some(call));
             }
         }
     }
 
-    fn follow_argument(&mut self, Value { at, register, call }: Value) {
+    fn follow_argument(&mut self, RegisterValue { at, register, call }: RegisterValue) {
         let program = self.program;
         let mut calls = Vec::from_iter(call);
         if call.is_none() {
             for &function in &program.function(at.function).callers {
                 calls.extend(
                     (0..program.function(function).nodes.len())
-                        .map(|node| Place { function, node }),
+                        .map(|node| NodeAddress { function, node }),
                 );
             }
         }

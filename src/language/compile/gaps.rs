@@ -1,7 +1,7 @@
 //! The row that would fill a gap in a table.
 
 use super::body::Body;
-use super::cases::{Choice, Key};
+use super::cases::{CaseSet, Key};
 use crate::base::band::Band;
 use crate::base::diagnostic::Fix;
 use crate::base::words::joined;
@@ -12,16 +12,16 @@ use crate::engine::graph::Kind;
 pub(super) const UNFILLED: &str = "{fill in}";
 
 impl Body<'_> {
-    pub(super) fn row_for(&self, choice: &Choice, gap: &[Band]) -> Fix {
-        let keys = choice
+    pub(super) fn row_for(&self, case_set: &CaseSet, gap: &[Band]) -> Fix {
+        let keys = case_set
             .keys
             .iter()
             .zip(gap)
             .map(|(key, band)| self.key_text(key, band))
             .collect::<Option<_>>();
-        let later = choice.cases.iter().position(|case| case.keys[0].low() > gap[0].low());
+        let later = case_set.cases.iter().position(|case| case.keys[0].low() > gap[0].low());
         Fix::AddRow {
-            above: if keys.is_some() { later.map(|case| choice.labels[case].row) } else { None },
+            above: if keys.is_some() { later.map(|case| case_set.labels[case].row) } else { None },
             keys: keys.unwrap_or_else(|| vec!["otherwise".into()]),
             results: vec![UNFILLED.into(); self.results.len()],
         }

@@ -52,7 +52,7 @@ impl<'b, 'a> Lifecycle<'b, 'a> {
         if let Some(verdict) = self.handle(Moment::Repeat, Some(Change::Repeated), &fields) {
             let replaced = self.body.branch(verdict, Operator::NotEqual, Phase::Replace, span);
             self.on(verdict, Phase::Running, |this| this.note(Change::Kept));
-            self.settle(verdict);
+            self.apply_verdict(verdict);
             self.body.give([], span);
             self.body.land([replaced]);
         }
@@ -74,14 +74,14 @@ impl<'b, 'a> Lifecycle<'b, 'a> {
         );
         self.note(Change::Gained);
         if let Some(verdict) = self.handle(Moment::Gain, None, &[]) {
-            self.settle(verdict);
+            self.apply_verdict(verdict);
         }
     }
 
     pub fn expire(mut self) {
         if let Some(verdict) = self.handle(Moment::Expiry, Some(Change::Due), &[]) {
             let ends = self.body.branch(verdict, Operator::NotEqual, Phase::Running, self.span);
-            self.settle(verdict);
+            self.apply_verdict(verdict);
             self.body.give([], self.span);
             self.body.land([ends]);
         }
@@ -155,7 +155,7 @@ impl<'b, 'a> Lifecycle<'b, 'a> {
     }
 
     /// Does what a handler asked for, other than `replace`.
-    fn settle(&mut self, verdict: Register) {
+    fn apply_verdict(&mut self, verdict: Register) {
         let span = self.span;
         self.body.write(&self.instance, Slot::PHASE, Phase::Idle, span);
         self.on(verdict, Phase::Renew, |this| {

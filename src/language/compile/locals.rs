@@ -4,9 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::Typed;
 use crate::base::source::Span;
-use crate::engine::graph::{NodeId, Reading};
-
-use crate::engine::graph::{Parameter, Register};
+use crate::engine::graph::{NodeId, Parameter, Reading, Register};
 use crate::language::syntax::ast::{Block, StatementKind};
 
 #[derive(Clone, Debug)]

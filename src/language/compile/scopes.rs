@@ -1,7 +1,6 @@
 //! Scopes, and narrowing a local's band by the tests that have passed.
 
 use super::body::Body;
-
 use super::locals::Local;
 use crate::base::band::Band;
 use crate::engine::graph::{Kind, Operator};

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::body::Body;
-use super::cases::{Choice, Key, WrongWidth};
+use super::cases::{CaseSet, Key, WrongWidth};
 use super::gaps::UNFILLED;
 use super::value::Typed;
 use crate::base::band::Band;
@@ -59,7 +59,7 @@ impl<'a> Body<'a> {
             },
         );
         let (keys, owner) = (keys.collect(), (format!("`{}`", callable.name), span));
-        let mut choice = Choice {
+        let mut case_set = CaseSet {
             keys,
             cases: Vec::new(),
             labels: Vec::new(),
@@ -71,17 +71,17 @@ impl<'a> Body<'a> {
         };
         let mut cells = Vec::new();
         if parameters.is_empty() {
-            self.even_rows(table, &mut choice, &mut cells);
+            self.even_rows(table, &mut case_set, &mut cells);
         } else {
-            let Ok(across) = self.across(parameters, table, &mut choice) else { return };
+            let Ok(across) = self.across(parameters, table, &mut case_set) else { return };
             for (index, row) in table.rows.iter().enumerate() {
                 let errors = self.report.errors();
-                choice.has_broken |= self
+                case_set.has_broken |= self
                     .row(
                         row,
                         index + 1 == table.rows.len(),
                         across.as_ref(),
-                        &mut choice,
+                        &mut case_set,
                         &mut cells,
                     )
                     .is_none();
@@ -97,10 +97,10 @@ impl<'a> Body<'a> {
             }
         }
         if let Some(words) = table.every_match {
-            return self.every_match(&choice, &cells, words);
+            return self.every_match(&case_set, &cells, words);
         }
         let (mut first_free, mut steps) = (None, 1);
-        self.switch(&choice, |body, index| {
+        self.switch(&case_set, |body, index| {
             // Only one row runs, so they all share their registers.
             body.next_register = *first_free.get_or_insert(body.next_register);
             let start = body.here();
@@ -115,40 +115,40 @@ impl<'a> Body<'a> {
     fn even_rows<'t>(
         &mut self,
         table: &'t ast::Table,
-        choice: &mut Choice,
+        case_set: &mut CaseSet,
         cells: &mut Vec<&'t [Span]>,
     ) {
         for row in &table.rows {
-            if let Some(results) = self.sized(row, 0, self.results.len(), choice) {
+            if let Some(results) = self.result_cells(row, 0, self.results.len(), case_set) {
                 cells.push(results);
                 let keys: SmallVec<[Band; 1]> = smallvec::smallvec![Band::only(cells.len() as i64)];
                 self.report.record(|record| {
                     record.rows.push(RowKeys { row: row.span, keys: keys.clone(), fallback: false })
                 });
-                choice.cases.push(Case { keys, fallback: false });
-                choice.labels.push(CaseLabel {
+                case_set.cases.push(Case { keys, fallback: false });
+                case_set.labels.push(CaseLabel {
                     row: Span { end: row.span.start, ..row.span },
                     column: None,
                 });
             }
         }
         let roll = match Dice::default().sized(1, cells.len().max(1) as i64) {
-            Ok(die) => self.emit_roll(DiceSource::Fixed(die), die.totals(), choice.owner.1),
+            Ok(die) => self.emit_roll(DiceSource::Fixed(die), die.totals(), case_set.owner.1),
             Err(_) => self.error(
-                choice.owner.1,
+                case_set.owner.1,
                 "This table has more rows than a die has sides",
                 "Split it into smaller tables.",
             ),
         };
-        choice.has_broken |= cells.is_empty();
-        choice.keys.push(Key::new("roll", roll));
+        case_set.has_broken |= cells.is_empty();
+        case_set.keys.push(Key::new("roll", roll));
     }
 
     fn across(
         &mut self,
         parameters: &[ast::Parameter],
         table: &ast::Table,
-        choice: &mut Choice,
+        case_set: &mut CaseSet,
     ) -> Result<Option<Across>, ()> {
         let mut marked = parameters.iter().enumerate().filter_map(|(index, parameter)| {
             Some((index, parameter.marker.filter(|marker| marker.0 == Marker::Across)?.1))
@@ -183,13 +183,13 @@ impl<'a> Body<'a> {
         } else {
             let columns = headings.iter().enumerate().map(|(index, &cell)| {
                 let fallback =
-                    self.is_otherwise(cell, index + 1 == headings.len(), &choice.keys[key]);
+                    self.is_otherwise(cell, index + 1 == headings.len(), &case_set.keys[key]);
                 let band = if fallback {
                     Some(Band::any())
                 } else {
-                    self.key_cell(cell, &mut choice.keys[key])
+                    self.key_cell(cell, &mut case_set.keys[key])
                 };
-                choice.has_broken |= band.is_none();
+                case_set.has_broken |= band.is_none();
                 (cell, band.unwrap_or_default(), fallback)
             });
             return Ok(Some(Across { key, columns: columns.collect() }));
@@ -204,20 +204,20 @@ impl<'a> Body<'a> {
         row: &'t Row,
         is_last: bool,
         across: Option<&Across>,
-        choice: &mut Choice,
+        case_set: &mut CaseSet,
         cells: &mut Vec<&'t [Span]>,
     ) -> Option<()> {
         let in_columns =
-            (0..choice.keys.len()).filter(|&key| across.is_none_or(|across| across.key != key));
+            (0..case_set.keys.len()).filter(|&key| across.is_none_or(|across| across.key != key));
         let key_count = in_columns.clone().count();
         let result_count = across.map_or(self.results.len(), |across| across.columns.len());
-        let fallback = key_count > 0 && self.is_otherwise(row.cells[0], is_last, &choice.keys[0]);
+        let fallback = key_count > 0 && self.is_otherwise(row.cells[0], is_last, &case_set.keys[0]);
         let key_count = if fallback && row.cells.len() == 1 + result_count { 1 } else { key_count };
-        let results = self.sized(row, key_count, result_count, choice)?;
-        let mut keys: SmallVec<[Band; 1]> = smallvec::smallvec![Band::any(); choice.keys.len()];
+        let results = self.result_cells(row, key_count, result_count, case_set)?;
+        let mut keys: SmallVec<[Band; 1]> = smallvec::smallvec![Band::any(); case_set.keys.len()];
         if !fallback {
             for (key, &cell) in in_columns.zip(&row.cells) {
-                keys[key] = self.key_cell(cell, &mut choice.keys[key])?;
+                keys[key] = self.key_cell(cell, &mut case_set.keys[key])?;
             }
         }
         self.report.record(|record| {
@@ -229,8 +229,8 @@ impl<'a> Body<'a> {
             Span { end: row.span.start, ..row.span }
         };
         let Some(across) = across else {
-            choice.cases.push(Case { keys, fallback });
-            choice.labels.push(CaseLabel { row: written, column: None });
+            case_set.cases.push(Case { keys, fallback });
+            case_set.labels.push(CaseLabel { row: written, column: None });
             cells.push(results);
             return Some(());
         };
@@ -238,8 +238,10 @@ impl<'a> Body<'a> {
             across.columns.iter().zip(results.chunks(1))
         {
             keys[across.key] = band.clone();
-            choice.cases.push(Case { keys: keys.clone(), fallback: fallback || *column_fallback });
-            choice.labels.push(CaseLabel { row: written, column: Some(*heading) });
+            case_set
+                .cases
+                .push(Case { keys: keys.clone(), fallback: fallback || *column_fallback });
+            case_set.labels.push(CaseLabel { row: written, column: Some(*heading) });
             cells.push(result);
         }
         Some(())
@@ -247,12 +249,12 @@ impl<'a> Body<'a> {
 
     /// A row's result cells, if it has the right number of cells. Empty ones at its end do not
     /// count.
-    fn sized<'t>(
+    fn result_cells<'t>(
         &mut self,
         row: &'t Row,
         keys: usize,
         results: usize,
-        choice: &mut Choice,
+        case_set: &mut CaseSet,
     ) -> Option<&'t [Span]> {
         let wanted = keys + results;
         if row.cells.len() >= wanted
@@ -263,20 +265,21 @@ impl<'a> Body<'a> {
         let message = format!(
             "This row has {}, but {} needs {wanted}",
             counted(row.cells.len(), "cell"),
-            choice.owner.0
+            case_set.owner.0
         );
         // A run of rows with the same wrong width is one mistake, most often in the table's first
         // line.
         let width =
             WrongWidth { cells: row.cells.len(), wanted, problems: self.report.problems.len() };
-        if choice.last_wrong_width == Some(width) {
+        if case_set.last_wrong_width == Some(width) {
             return None;
         }
         let names =
-            listed(choice.keys.iter().take(keys).map(|key| format!("`{}`", key.name)), "and");
+            listed(case_set.keys.iter().take(keys).map(|key| format!("`{}`", key.name)), "and");
         let help = match keys {
-            0 if choice.keys.is_empty() => "A table with no parameters has only results. \
-                 To number its rows, give it a die, as in `table omen(roll = d6)`."
+            0 if case_set.keys.is_empty() => "A table with no parameters has only results. To \
+                                              number its rows, give it a die, as in \
+                                              `table omen(roll = d6)`."
                 .into(),
             0 => "Write a result under each heading.".into(),
             _ => format!(
@@ -286,7 +289,7 @@ impl<'a> Body<'a> {
             ),
         };
         self.error(row.span, message, help + " For the character `|` itself, write `\\|`.");
-        choice.last_wrong_width =
+        case_set.last_wrong_width =
             Some(WrongWidth { problems: self.report.problems.len(), ..width });
         None
     }
@@ -378,7 +381,7 @@ impl<'a> Body<'a> {
     }
 
     /// Tries each row in turn, and gives those that match a line each.
-    fn every_match(&mut self, choice: &Choice, cells: &[&[Span]], span: Span) {
+    fn every_match(&mut self, case_set: &CaseSet, cells: &[&[Span]], span: Span) {
         if self.results.iter().any(|(_, ty)| ty.kind != Kind::Text) {
             return drop(self.error(
                 span,
@@ -386,13 +389,13 @@ impl<'a> Body<'a> {
                 "Remove `every match`, and let each key have one row.",
             ));
         }
-        self.check_cases(choice);
+        self.check_cases(case_set);
         let keys: Vec<Operand> =
-            choice.keys.iter().map(|key| self.key_operand(key, span)).collect();
+            case_set.keys.iter().map(|key| self.key_operand(key, span)).collect();
         let found = self.copy(0, span);
         let gathered = self.registers(self.function.results.len());
         let (line_end, first_free) = (self.words("\n", span).piece(), self.next_register);
-        for ((case, label), cells) in choice.cases.iter().zip(&choice.labels).zip(cells) {
+        for ((case, label), cells) in case_set.cases.iter().zip(&case_set.labels).zip(cells) {
             self.next_register = first_free;
             let mut missed: Vec<NodeId> = keys
                 .iter()
@@ -430,7 +433,7 @@ impl<'a> Body<'a> {
                 .collect::<Vec<_>>(),
             span,
         );
-        self.function.steps = 1 + choice.cases.len() as u32 / 16;
+        self.function.steps = 1 + case_set.cases.len() as u32 / 16;
     }
 }
 

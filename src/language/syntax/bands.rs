@@ -2,9 +2,9 @@
 
 use super::ast::{BandItem, Bands, Bound};
 use super::grammar::{Pair, Rule};
-use super::parser::{Builder, Children};
+use super::parser::{Children, TreeBuilder};
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     pub(super) fn bands(&mut self, pair: Pair<'t>) -> Bands {
         Bands {
             span: self.span(&pair),

@@ -2,11 +2,11 @@
 
 use super::ast::*;
 use super::grammar::{Pair, Pairs, Rule};
-use super::parser::{Builder, Children, too_many};
+use super::parser::{Children, TreeBuilder, too_many};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     pub(super) fn file(&mut self, pairs: Pairs<'t>) -> File {
         let mut file = File::default();
         self.items(Children::new(pairs), Rule::strict_declaration, |builder, pair| {

@@ -2,7 +2,7 @@
 
 use super::ast::*;
 use super::grammar::{Pair, Rule};
-use super::parser::{Builder, Children};
+use super::parser::{Children, TreeBuilder};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::engine::dice::Keep;
@@ -38,7 +38,7 @@ fn broken(span: Span) -> Expr {
     Expr { span, kind: ExprKind::Broken }
 }
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     pub(super) fn expression(&mut self, pair: Pair<'t>) -> Expr {
         let span = self.trimmed(self.span(&pair));
         self.nested(span, |builder| builder.logic(Infix::Or, &mut Children::of(pair)))

@@ -5,7 +5,7 @@
 use super::ast::{Bands, Expr, ExprKind, Modifier, Reference, TextPart};
 use super::grammar::{Rule, parse};
 use super::mistakes;
-use super::parser::{Builder, Children};
+use super::parser::{Children, TreeBuilder};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Source, Sources, Span};
 use crate::engine::dice::Entry;
@@ -14,10 +14,10 @@ fn fragment<'t, T>(
     rule: Rule,
     text: &'t str,
     span: Span,
-    build: impl FnOnce(&mut Builder<'t>, Children<'t>) -> T,
+    build: impl FnOnce(&mut TreeBuilder<'t>, Children<'t>) -> T,
 ) -> Result<T, Diagnostic> {
     let pairs = parse(rule, text).map_err(|error| mistakes::explain(text, span, rule, &error))?;
-    let mut builder = Builder::new(text, span);
+    let mut builder = TreeBuilder::new(text, span);
     let built = build(&mut builder, Children::new(pairs));
     builder.problems.into_iter().next().map_or(Ok(built), Err)
 }
@@ -35,7 +35,7 @@ pub fn band(text: &str, span: Span) -> Result<Bands, Diagnostic> {
 /// Unquoted text with holes, as in a table cell.
 pub fn template(text: &str, span: Span) -> Result<Expr, Diagnostic> {
     let parts = if text.contains(['{', '\\']) {
-        fragment(Rule::whole_template, text, span, Builder::text_parts).map_err(|problem| {
+        fragment(Rule::whole_template, text, span, TreeBuilder::text_parts).map_err(|problem| {
             if problem.help.is_some() { problem } else { problem.help(mistakes::HOLE) }
         })?
     } else {

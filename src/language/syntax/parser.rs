@@ -45,7 +45,7 @@ pub(super) fn too_many(limit: usize, things: &str, span: Span) -> Diagnostic {
 
 /// Parses a whole file, whose span is `whole`.
 pub fn file(text: &str, whole: Span, problems: &mut Vec<Diagnostic>) -> File {
-    let mut builder = Builder::new(text, whole);
+    let mut builder = TreeBuilder::new(text, whole);
     let file = match parse_file(text, whole) {
         Ok(pairs) => builder.file(pairs),
         Err(problem) => {
@@ -117,7 +117,7 @@ impl<'t> Iterator for Children<'t> {
     }
 }
 
-pub(super) struct Builder<'t> {
+pub(super) struct TreeBuilder<'t> {
     pub text: &'t str,
     pub whole: Span,
     pub problems: Vec<Diagnostic>,
@@ -129,7 +129,7 @@ pub(super) struct Builder<'t> {
     depth: usize,
 }
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     pub fn new(text: &'t str, whole: Span) -> Self {
         Self {
             text,

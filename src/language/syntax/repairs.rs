@@ -100,12 +100,13 @@ pub(super) fn repair(text: &str, stop: usize, rule: Rule) -> Option<Repair> {
     let splits_word =
         |at: usize| text[..at].ends_with(is_name_letter) && text[at..].starts_with(is_name_letter);
     let mut repairs = Vec::new();
-    for &(meant, slips) in MEANINGS {
-        for slip in slips {
-            for start in read.saturating_sub(slip.len())..=stop {
-                let end = start + slip.len();
-                let is_there =
-                    text.get(start..end).is_some_and(|written| written.eq_ignore_ascii_case(slip));
+    for &(meant, miswritings) in MEANINGS {
+        for miswriting in miswritings {
+            for start in read.saturating_sub(miswriting.len())..=stop {
+                let end = start + miswriting.len();
+                let is_there = text
+                    .get(start..end)
+                    .is_some_and(|written| written.eq_ignore_ascii_case(miswriting));
                 if is_there && !splits_word(start) && !splits_word(end) {
                     repairs.push(Repair { range: start..end, meant });
                 }

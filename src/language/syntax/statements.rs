@@ -2,10 +2,10 @@
 
 use super::ast::*;
 use super::grammar::{Pair, Rule};
-use super::parser::{Builder, Children};
+use super::parser::{Children, TreeBuilder};
 use crate::engine::dice::{Dice, Entry};
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     pub(super) fn block(&mut self, pair: Pair<'t>) -> Block {
         let span = self.span(&pair);
         let broken = || Statement { span, kind: StatementKind::Broken };

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::ast::{Body, Callable, File, Item};
 use super::grammar::{Pair, Rule, is_blank};
-use super::parser::{Builder, parse_file};
+use super::parser::{TreeBuilder, parse_file};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 
@@ -65,20 +65,21 @@ impl Tokens<'_> {
 /// The tokens of a whole file, or else its syntax mistakes.
 pub fn tokens(text: &str, whole: Span) -> Result<Tokens<'_>, Vec<Diagnostic>> {
     let pairs = parse_file(text, whole).map_err(|problem| vec![problem])?;
-    let mut builder = Builder::new(text, whole);
+    let mut builder = TreeBuilder::new(text, whole);
     let entries = entry_rows(&builder.file(pairs.clone()));
     if !builder.problems.is_empty() {
         return Err(builder.problems);
     }
     let tokens = Tokens { list: Vec::new(), shape: Vec::new() };
-    let mut walk = Walk { builder, entries, tokens, at: 0, breaks: 0, tight: false, starts: false };
-    let top = Within { rule: Rule::file, owner: 0, band_argument: false };
+    let mut tokenizer =
+        Tokenizer { builder, entries, tokens, at: 0, breaks: 0, tight: false, starts: false };
+    let top = Parent { rule: Rule::file, owner: 0, band_argument: false };
     for pair in pairs {
-        walk.signs(pair.as_span().start(), top);
-        walk.pair(pair, top);
+        tokenizer.signs(pair.as_span().start(), top);
+        tokenizer.pair(pair, top);
     }
-    walk.signs(text.len(), top);
-    Ok(walk.tokens)
+    tokenizer.signs(text.len(), top);
+    Ok(tokenizer.tokens)
 }
 
 /// Where each row starts that is a header or an entry.
@@ -94,15 +95,15 @@ fn entry_rows(file: &File) -> FxHashSet<u32> {
 }
 
 #[derive(Clone, Copy)]
-struct Within {
+struct Parent {
     rule: Rule,
     owner: usize,
     /// Among the arguments of `count`, where `1-2` is a band though it parses as a subtraction.
     band_argument: bool,
 }
 
-struct Walk<'t> {
-    builder: Builder<'t>,
+struct Tokenizer<'t> {
+    builder: TreeBuilder<'t>,
     entries: FxHashSet<u32>,
     tokens: Tokens<'t>,
     /// How far the text has been read; then what is known of the next token.
@@ -112,8 +113,8 @@ struct Walk<'t> {
     starts: bool,
 }
 
-impl<'t> Walk<'t> {
-    fn pair(&mut self, pair: Pair<'t>, outer: Within) {
+impl<'t> Tokenizer<'t> {
+    fn pair(&mut self, pair: Pair<'t>, outer: Parent) {
         use Rule::*;
         let (rule, written, first) = (pair.as_rule(), pair.as_str(), self.tokens.list.len());
         let (from, to) = (pair.as_span().start(), pair.as_span().end());
@@ -155,7 +156,7 @@ impl<'t> Walk<'t> {
                     _ => outer.band_argument,
                 };
                 let owner = if is_part { outer.owner } else { first };
-                let inner = Within { rule, owner, band_argument };
+                let inner = Parent { rule, owner, band_argument };
                 for child in pair.into_inner() {
                     self.signs(child.as_span().start(), inner);
                     self.pair(child, inner);
@@ -174,18 +175,18 @@ impl<'t> Walk<'t> {
         self.tokens.shape.push((rule, first, self.tokens.list.len()));
     }
 
-    fn row(&mut self, pair: Pair<'t>, within: Within) {
+    fn row(&mut self, pair: Pair<'t>, parent: Parent) {
         let builder = &self.builder;
         let is_entry = self.entries.contains(&builder.trimmed(builder.span(&pair)).start);
         let cells = pair
             .into_inner()
             .map(|cell| builder.slice(builder.trimmed(builder.span(&cell))))
             .collect();
-        self.push("", if is_entry { Role::Row(cells) } else { Role::Divider(cells) }, within);
+        self.push("", if is_entry { Role::Row(cells) } else { Role::Divider(cells) }, parent);
     }
 
     /// Reads up to `end`: the keywords, signs and spacing for which the grammar makes no pair.
-    fn signs(&mut self, end: usize, within: Within) {
+    fn signs(&mut self, end: usize, parent: Parent) {
         let mut rest = &self.builder.text[self.at..end];
         self.at = end;
         while let Some(first) = rest.chars().next() {
@@ -198,13 +199,13 @@ impl<'t> Walk<'t> {
             if is_blank(first) {
                 self.breaks += usize::from(first == '\n');
             } else {
-                self.sign(&rest[..length], within);
+                self.sign(&rest[..length], parent);
             }
             rest = &rest[length..];
         }
     }
 
-    fn sign(&mut self, sign: &'t str, within: Within) {
+    fn sign(&mut self, sign: &'t str, parent: Parent) {
         let is_word = sign.starts_with(char::is_alphanumeric);
         let (role, tight_before, tight_after) = match sign {
             "{" => (Role::Brace, false, false),
@@ -215,13 +216,13 @@ impl<'t> Walk<'t> {
             ),
             "(" => (
                 Role::Parenthesis,
-                matches!(within.rule, Rule::callable | Rule::table | Rule::condition),
+                matches!(parent.rule, Rule::callable | Rule::table | Rule::condition),
                 true,
             ),
             ")" => (Role::Closing, true, false),
             "," | ";" | ":" => (Role::Word, true, false),
             _ if sign.eq_ignore_ascii_case("else") => (Role::Else, false, false),
-            _ => match within.rule {
+            _ => match parent.rule {
                 Rule::band => (Role::Word, !is_word, !is_word),
                 Rule::supplied => (Role::Word, true, true),
                 Rule::amount => (Role::Word, false, true),
@@ -229,11 +230,11 @@ impl<'t> Walk<'t> {
             },
         };
         self.tight |= tight_before;
-        self.push(sign, role, within);
+        self.push(sign, role, parent);
         (self.tight, self.starts) = (tight_after, sign == "{");
     }
 
-    fn push(&mut self, text: &'t str, role: Role<'t>, within: Within) {
+    fn push(&mut self, text: &'t str, role: Role<'t>, parent: Parent) {
         let (breaks, tight) = (std::mem::take(&mut self.breaks), std::mem::take(&mut self.tight));
         let is_code = role != Role::Comment;
         let starts = is_code && std::mem::take(&mut self.starts);
@@ -246,7 +247,7 @@ impl<'t> Walk<'t> {
         };
         let owner = match (role == Role::Brace).then(previous).flatten() {
             Some(&Role::Arrow { arm, .. }) => arm,
-            _ => within.owner,
+            _ => parent.owner,
         };
         self.tokens.list.push(Token { text, role, breaks, tight: tight && is_code, starts, owner });
     }

@@ -1,27 +1,27 @@
 //! Which columns hold rolls, and which results go with them.
 
 use super::{is_blank, is_key, width};
-use crate::authoring::import::model::Line;
+use crate::authoring::import::model::GridLine;
 use crate::authoring::import::{bands, dates, dice};
 use crate::base::band::Band;
 
-pub struct Plan {
+pub struct ColumnPlan {
     pub header: Option<usize>,
     /// The first line that is a row.
     pub body: usize,
     /// From left to right.
-    pub groups: Vec<Group>,
+    pub groups: Vec<ColumnGroup>,
 }
 
 /// Range columns that share the result columns after them.
 #[derive(Default)]
-pub struct Group {
+pub struct ColumnGroup {
     pub ranges: Vec<usize>,
     pub results: Vec<usize>,
 }
 
 /// `None` if no column holds rolls.
-pub fn find(lines: &[Line]) -> Option<Plan> {
+pub fn find(lines: &[GridLine]) -> Option<ColumnPlan> {
     let width = width(lines);
     let (first, body) = first_rolls(lines, width)?;
     let is_header = |&at: &usize| {
@@ -36,7 +36,7 @@ pub fn find(lines: &[Line]) -> Option<Plan> {
         .or((0..body).rev().find(is_header));
     let heading = |column| header.map_or("", |at| lines[at].text(column));
     let keys = rising(&lines[body..], first).unwrap_or_default();
-    let mut groups = vec![Group { ranges: vec![first], results: Vec::new() }];
+    let mut groups = vec![ColumnGroup { ranges: vec![first], results: Vec::new() }];
     let mut previous = keys.clone();
     for column in first + 1..width {
         let is_beside = groups.last()?.results.is_empty();
@@ -55,25 +55,29 @@ pub fn find(lines: &[Line]) -> Option<Plan> {
         match own {
             Some(_) if is_beside => groups.last_mut()?.ranges.push(column),
             Some(own) => {
-                groups.push(Group { ranges: vec![column], results: Vec::new() });
+                groups.push(ColumnGroup { ranges: vec![column], results: Vec::new() });
                 previous = own;
             }
             None => groups.last_mut()?.results.push(column),
         }
     }
     groups[0].results.splice(0..0, 0..first);
-    groups.iter().all(|group| !group.results.is_empty()).then_some(Plan { header, body, groups })
+    groups.iter().all(|group| !group.results.is_empty()).then_some(ColumnPlan {
+        header,
+        body,
+        groups,
+    })
 }
 
 /// The first column of rolls, and its first row.
-fn first_rolls(lines: &[Line], width: usize) -> Option<(usize, usize)> {
+fn first_rolls(lines: &[GridLine], width: usize) -> Option<(usize, usize)> {
     let rolled = |column| Some((column, start_of_rolls(lines, column)?));
     let names_die = |&(column, body): &(usize, usize)| {
         lines[..body].iter().any(|line| dice::is_die_heading(line.text(column)))
     };
     let (first, body) = (0..width).find_map(rolled)?;
     // A level that is repeated down the rows only says which table they are in.
-    let goes_on = |pair: &[Line]| {
+    let goes_on = |pair: &[GridLine]| {
         pair[0].text(first) == pair[1].text(first) || pair[1].text(first).is_empty()
     };
     let is_level = !names_die(&(first, body)) && lines[body..].windows(2).any(goes_on);
@@ -81,8 +85,8 @@ fn first_rolls(lines: &[Line], width: usize) -> Option<(usize, usize)> {
 }
 
 /// The first row, if the column reads as the rolls of a die.
-fn start_of_rolls(lines: &[Line], column: usize) -> Option<usize> {
-    let is_row = |line: &Line| is_key(line.text(column));
+fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
+    let is_row = |line: &GridLine| is_key(line.text(column));
     let headed = lines.iter().position(|line| dice::is_heading(line.text(column)));
     let body = lines.iter().position(|line| is_row(line) && line.filled().nth(1).is_some())?;
     let body = body
@@ -92,7 +96,7 @@ fn start_of_rolls(lines: &[Line], column: usize) -> Option<usize> {
     }
     let full =
         lines.iter().filter(|line| !is_blank(line.text(column)) && line.filled().nth(1).is_some());
-    let (rows, others): (Vec<&Line>, Vec<&Line>) = full.partition(|line| is_row(line));
+    let (rows, others): (Vec<&GridLine>, Vec<&GridLine>) = full.partition(|line| is_row(line));
     let read: Vec<Band> = rows.iter().filter_map(|line| bands::read(line.text(column))).collect();
     let (low, high) = bands::reach(&read);
     let span = Band::between(low, high);
@@ -115,7 +119,7 @@ fn start_of_rolls(lines: &[Line], column: usize) -> Option<usize> {
 }
 
 /// The bands of a column, if nearly all of its cells are bands, each above the last.
-fn rising(body: &[Line], column: usize) -> Option<Vec<Band>> {
+fn rising(body: &[GridLine], column: usize) -> Option<Vec<Band>> {
     let cells = || body.iter().map(|line| line.text(column)).filter(|text| !is_blank(text));
     let band = |text| bands::read(text).or_else(|| dates::readings(text)?.into_iter().next());
     let read: Vec<Band> = cells().filter(|text| is_key(text)).filter_map(band).collect();

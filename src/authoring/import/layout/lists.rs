@@ -3,7 +3,7 @@
 use super::rows::keep_as_remark;
 use super::{leave_out, width};
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Grid, Line, Table};
+use crate::authoring::import::model::{Cell, Grid, GridLine, SourceTable};
 use crate::authoring::import::{dice, pattern};
 use crate::base::band::Band;
 use crate::base::words::{clipped, counted};
@@ -34,7 +34,7 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     for line in grid.lines[..titles].iter().skip(1) {
         keep_as_remark(line, &mut grid.heading, findings);
     }
-    let none = Line::default();
+    let none = GridLine::default();
     let (header, lines) =
         (if width > 1 { &grid.lines[titles] } else { &none }, &grid.lines[body..]);
     let is_weight = |&column: &usize| {
@@ -51,8 +51,11 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
         && columns.iter().any(|&at| length(at) < lines.len());
     for columns in columns.chunks(if are_apart { 1 } else { columns.len() }) {
         let headings = columns.iter().map(|&column| header.text(column).into()).collect();
-        let mut table =
-            Table { heading: grid.heading.clone(), columns: headings, ..Table::default() };
+        let mut table = SourceTable {
+            heading: grid.heading.clone(),
+            columns: headings,
+            ..SourceTable::default()
+        };
         if are_apart {
             table.heading.title = header.text(columns[0]).into();
         }

@@ -6,7 +6,7 @@ mod rows;
 mod stacked;
 
 use super::findings::Findings;
-use super::model::{Cell, Grid, Line};
+use super::model::{Cell, Grid, GridLine};
 use super::{bands, dates, dice};
 use crate::base::words::clipped;
 pub use stacked::stacked;
@@ -24,7 +24,7 @@ pub fn grid(mut grid: Grid, findings: &mut Findings) {
         return leave_out(&grid, "a few of its rows are far wider than the rest", findings);
     }
     if let Some(across) = bands_across(&grid.lines) {
-        turn(&mut grid, across);
+        transpose(&mut grid, across);
     }
     match columns::find(&grid.lines) {
         Some(plan) => rows::tables(grid, &plan, findings),
@@ -52,12 +52,12 @@ fn is_blank(text: &str) -> bool {
     text.chars().all(|letter| "-–—".contains(letter))
 }
 
-fn width(lines: &[Line]) -> usize {
+fn width(lines: &[GridLine]) -> usize {
     lines.iter().map(|line| line.cells.len()).max().unwrap_or(0)
 }
 
 /// Gives the number of columns left.
-fn drop_empty_columns(lines: &mut [Line]) -> usize {
+fn drop_empty_columns(lines: &mut [GridLine]) -> usize {
     let mut used = vec![false; width(lines)];
     for line in &*lines {
         for (cell, used) in line.cells.iter().zip(&mut used) {
@@ -72,7 +72,7 @@ fn drop_empty_columns(lines: &mut [Line]) -> usize {
 }
 
 /// The row that holds the bands, if they run across with their results beneath.
-fn bands_across(lines: &[Line]) -> Option<usize> {
+fn bands_across(lines: &[GridLine]) -> Option<usize> {
     let at = lines.iter().position(|line| line.filled().nth(1).is_some())?;
     let (line, below) = (&lines[at], lines.get(at + 1)?);
     let is_labelled = !is_key(line.text(0));
@@ -89,14 +89,15 @@ fn bands_across(lines: &[Line]) -> Option<usize> {
     (is_across && !heads_columns && !runs_down()).then_some(at)
 }
 
-fn turn(grid: &mut Grid, across: usize) {
-    let turned = grid.lines.split_off(across);
+fn transpose(grid: &mut Grid, across: usize) {
+    let transposed = grid.lines.split_off(across);
     let column = |at| {
-        turned
+        transposed
             .iter()
             .map(|line| line.cells.get(at).cloned().unwrap_or_default())
             .collect::<Vec<Cell>>()
     };
-    grid.lines
-        .extend((0..width(&turned)).map(|at| Line { line: turned[0].line, cells: column(at) }));
+    grid.lines.extend(
+        (0..width(&transposed)).map(|at| GridLine { line: transposed[0].line, cells: column(at) }),
+    );
 }

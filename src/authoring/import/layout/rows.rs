@@ -1,16 +1,16 @@
 //! Reading the rows of a grid whose range columns are known.
 
-use super::columns::{Group, Plan};
+use super::columns::{ColumnGroup, ColumnPlan};
 use super::is_blank;
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Grid, Heading, Line, Row, Table};
+use crate::authoring::import::model::{Cell, Grid, GridLine, Heading, SourceRow, SourceTable};
 use crate::authoring::import::{bands, dates, dice, pattern};
 use crate::base::band::Band;
 use crate::base::words::clipped;
 
-pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
+pub fn tables(grid: Grid, plan: &ColumnPlan, findings: &mut Findings) {
     let Grid { mut heading, lines, .. } = grid;
-    let none = Line::default();
+    let none = GridLine::default();
     let header = plan.header.map_or(&none, |at| &lines[at]);
     let mut above =
         (0..plan.body).filter(|&at| Some(at) != plan.header).map(|at| &lines[at]).peekable();
@@ -18,13 +18,13 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
     for line in above {
         keep_as_remark(line, &mut heading, findings);
     }
-    let mut body: Vec<&Line> =
+    let mut body: Vec<&GridLine> =
         lines[plan.body..].iter().filter(|line| line.cells != header.cells).collect();
     let last_roll =
         body.iter().rev().find_map(|line| bands::read(line.text(0))).map_or(0, |band| band.high());
     let is_footnote =
-        |line: &mut &Line| line.filled().count() == 1 && is_remark(line.text(0), last_roll);
-    let footnotes: Vec<&Line> = std::iter::from_fn(|| body.pop_if(is_footnote)).collect();
+        |line: &mut &GridLine| line.filled().count() == 1 && is_remark(line.text(0), last_roll);
+    let footnotes: Vec<&GridLine> = std::iter::from_fn(|| body.pop_if(is_footnote)).collect();
     for line in footnotes.iter().rev() {
         keep_as_remark(line, &mut heading, findings);
     }
@@ -32,7 +32,7 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
         heading.title = titles.filled().next().unwrap_or_default().into();
     }
 
-    let mut tables: Vec<(Table, String)> = Vec::new();
+    let mut tables: Vec<(SourceTable, String)> = Vec::new();
     for group in &plan.groups {
         for &range in &group.ranges {
             let die = [range, group.ranges[0]]
@@ -42,7 +42,7 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
                 group.results.iter().map(|&column| header.text(column).into()).collect();
             let totals = die.as_ref().and_then(|die| findings.totals.of_die(die));
             let rows = read_rows(&body, range, group, totals, findings);
-            let mut table = Table { heading: heading.clone(), die, columns, rows };
+            let mut table = SourceTable { heading: heading.clone(), die, columns, rows };
             if let Some((half, _)) =
                 tables.last_mut().filter(|(half, _)| group.ranges.len() == 1 && joins(half, &table))
             {
@@ -88,20 +88,20 @@ pub fn tables(grid: Grid, plan: &Plan, findings: &mut Findings) {
 
 /// A table for each value of the first column, with its label, if the rolls start again wherever
 /// that changes.
-fn by_first_column(table: &Table) -> Option<Vec<(Table, String)>> {
+fn by_first_column(table: &SourceTable) -> Option<Vec<(SourceTable, String)>> {
     let (name, columns) = table.columns.split_first().filter(|(_, others)| !others.is_empty())?;
     let runs = Vec::from_iter(table.rows.chunk_by(|row, next| row.band.low() < next.band.low()));
-    let part = |rows: &&[Row]| {
+    let part = |rows: &&[SourceRow]| {
         let label = &rows[0].cells[0];
         if label.is_empty() {
             return None;
         }
-        let without_label = |row: &Row| {
+        let without_label = |row: &SourceRow| {
             (row.cells[0].is_empty() || row.cells[0] == *label)
-                .then(|| Row { cells: row.cells[1..].to_vec(), ..row.clone() })
+                .then(|| SourceRow { cells: row.cells[1..].to_vec(), ..row.clone() })
         };
         let rows = rows.iter().map(without_label).collect::<Option<_>>()?;
-        let part = Table {
+        let part = SourceTable {
             heading: table.heading.clone(),
             die: table.die.clone(),
             columns: columns.to_vec(),
@@ -109,7 +109,7 @@ fn by_first_column(table: &Table) -> Option<Vec<(Table, String)>> {
         };
         Some((part, format!("{name} {}", label.text).trim().into()))
     };
-    let reach = |rows: &[Row]| bands::union(rows.iter().map(|row| &row.band));
+    let reach = |rows: &[SourceRow]| bands::union(rows.iter().map(|row| &row.band));
     let start_again =
         runs.windows(2).all(|pair| !reach(pair[0]).intersect(&reach(pair[1])).is_empty());
     if !start_again || !(2..table.rows.len()).contains(&runs.len()) {
@@ -136,7 +136,7 @@ fn is_remark(text: &str, last_roll: i64) -> bool {
     !text.is_empty() && !super::is_key(text) && !text.starts_with(char::is_lowercase) && !is_row
 }
 
-pub fn keep_as_remark(line: &Line, heading: &mut Heading, findings: &mut Findings) {
+pub fn keep_as_remark(line: &GridLine, heading: &mut Heading, findings: &mut Findings) {
     findings.left_out(
         line.line,
         format!("`{}` has no roll; it is kept as a comment", clipped(&line.words())),
@@ -145,8 +145,8 @@ pub fn keep_as_remark(line: &Line, heading: &mut Heading, findings: &mut Finding
 }
 
 /// Whether `next` is another half of `table`.
-fn joins(table: &Table, next: &Table) -> bool {
-    let start = |table: &Table| table.rows.first().map(|row| row.band.low());
+fn joins(table: &SourceTable, next: &SourceTable) -> bool {
+    let start = |table: &SourceTable| table.rows.first().map(|row| row.band.low());
     let is_alike = next.columns == table.columns || next.columns.iter().all(String::is_empty);
     let is_same_die = next.die.is_none() || next.die == table.die;
     table.columns.len() == next.columns.len()
@@ -160,15 +160,15 @@ fn joins(table: &Table, next: &Table) -> bool {
 }
 
 fn read_rows(
-    body: &[&Line],
+    body: &[&GridLine],
     range: usize,
-    group: &Group,
+    group: &ColumnGroup,
     mut totals: Option<Band>,
     findings: &mut Findings,
-) -> Vec<Row> {
+) -> Vec<SourceRow> {
     let column: Vec<(usize, &str)> =
         body.iter().map(|line| (line.line, line.text(range))).collect();
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows: Vec<SourceRow> = Vec::new();
     for (line, band) in body.iter().zip(dates::recover(&column, findings)) {
         let (key, is_alone) = (line.text(range), line.filled().count() == 1);
         let mut cells: Vec<Cell> = group
@@ -184,7 +184,7 @@ fn read_rows(
             _ => None,
         });
         if let Some(band) = band.filter(|band| !band.is_empty()) {
-            rows.push(Row { line: line.line, band, cells });
+            rows.push(SourceRow { line: line.line, band, cells });
             continue;
         }
         let is_others = group.ranges.iter().any(|&other| !is_blank(line.text(other)));
@@ -201,7 +201,7 @@ fn read_rows(
                     format!("`{}` is one cell; it is read as row {band}", clipped(key)),
                 );
                 cells[0] = Cell::plain(entry);
-                rows.push(Row { line: line.line, band, cells });
+                rows.push(SourceRow { line: line.line, band, cells });
             }
             (_, Some(last)) if key.is_empty() || is_alone => {
                 findings.repaired(

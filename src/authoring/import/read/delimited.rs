@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Line};
+use crate::authoring::import::model::{Cell, GridLine};
 use crate::authoring::import::{dice, layout, markup, pattern};
 use crate::base::escape::{kept_as_text, without_inner_guards};
 
@@ -110,7 +110,7 @@ pub fn read(text: &str, findings: &mut Findings) {
     }
     let lines = rows
         .into_iter()
-        .map(|(line, fields)| Line { line, cells: fields.iter().map(|it| cell(it)).collect() });
+        .map(|(line, fields)| GridLine { line, cells: fields.iter().map(|it| cell(it)).collect() });
     layout::stacked(lines.collect(), "", findings);
 }
 

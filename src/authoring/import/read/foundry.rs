@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::LineNumbers;
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Heading, Mark, Row, Table};
+use crate::authoring::import::model::{Cell, Heading, Mark, SourceRow, SourceTable};
 use crate::authoring::import::{dice, markup, pattern};
 use crate::base::band::{Band, GREATEST, LEAST};
 
@@ -21,7 +21,7 @@ pub fn recognises(text: &str, ending: &str) -> bool {
 pub fn read(text: &str, findings: &mut Findings) {
     // Chat programs put a fence around what is pasted. The line ends stay, to keep the count.
     let text = &*pattern!(r"(?m)^```\w*$").replace_all(text, "");
-    let mut reader = Reader { text, lines: LineNumbers::of(text), findings };
+    let mut reader = FoundryReader { text, lines: LineNumbers::of(text), findings };
     for document in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         match document {
             Ok(document) => reader.search(document, 0, true),
@@ -38,7 +38,7 @@ pub fn read(text: &str, findings: &mut Findings) {
 }
 
 /// Values stay raw until they are needed, because only a raw one shows where it is in the text.
-struct Reader<'a> {
+struct FoundryReader<'a> {
     text: &'a str,
     lines: LineNumbers,
     findings: &'a mut Findings,
@@ -50,7 +50,7 @@ fn parsed<'a, T: serde::Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
     serde_json::from_str(raw.get()).ok()
 }
 
-impl Reader<'_> {
+impl FoundryReader<'_> {
     fn line(&self, raw: &RawValue) -> usize {
         self.lines.at(raw.get().as_ptr().addr() - self.text.as_ptr().addr())
     }
@@ -106,7 +106,8 @@ impl Reader<'_> {
             );
         }
         let heading = Heading { line, title, ids: origin.into(), remarks, ..Heading::default() };
-        let mut table = Table { heading, die, columns: vec![String::new()], rows: Vec::new() };
+        let mut table =
+            SourceTable { heading, die, columns: vec![String::new()], rows: Vec::new() };
         let results: Vec<(usize, Value)> =
             results.iter().map(|raw| (self.line(raw), parsed(raw).unwrap_or_default())).collect();
         let has_ranges = results.iter().any(|(_, result)| range(result).is_some());
@@ -118,7 +119,7 @@ impl Reader<'_> {
                 _ if !result.is_object() => {
                     self.findings.left_out(line, "this result has no text or range")
                 }
-                (Some(band), _) => table.rows.push(Row { line, band, cells }),
+                (Some(band), _) => table.rows.push(SourceRow { line, band, cells }),
                 (None, Some(weight @ 1..)) if !has_ranges => {
                     table.push_weighted(line, weight, cells)
                 }

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::{LineNumbers, inline, pasted, plain_list};
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Grid, Heading, Line};
+use crate::authoring::import::model::{Cell, Grid, GridLine, Heading};
 use crate::authoring::import::{bands, dice, layout, pattern};
 use crate::base::words::joined;
 
@@ -18,7 +18,7 @@ pub fn recognises(text: &str, ending: &str) -> bool {
         || !matches!(ending, "csv" | "tsv") && (has_table || has_list)
 }
 
-struct Reader<'a> {
+struct MarkdownReader<'a> {
     text: &'a str,
     numbers: LineNumbers,
     /// The headings that the place is under, with their levels.
@@ -33,7 +33,7 @@ struct Reader<'a> {
 pub fn read(text: &str, findings: &mut Findings) {
     let (numbers, prose) = (LineNumbers::of(text), text.lines().collect());
     let mut reader =
-        Reader { text, numbers, headings: Vec::new(), lead: "", grids: Vec::new(), prose };
+        MarkdownReader { text, numbers, headings: Vec::new(), lead: "", grids: Vec::new(), prose };
     let mut events =
         Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
             .into_offset_iter();
@@ -122,7 +122,7 @@ fn split(row: &str) -> Vec<String> {
     cells
 }
 
-impl<'a> Reader<'a> {
+impl<'a> MarkdownReader<'a> {
     fn heading(&mut self, level: usize, written: &str) {
         let words = written.lines().next().unwrap_or_default().trim_start_matches('#');
         let words = pattern!(r"\s+#+\s*$|\s*\{#[^}]*\}\s*$").replace(words, "");
@@ -169,7 +169,7 @@ impl<'a> Reader<'a> {
     fn table(&mut self, block: Range<usize>, findings: &mut Findings) {
         self.take(&block);
         let mut heading = self.around(&block);
-        let (mut lines, mut width) = (Vec::<Line>::new(), None);
+        let (mut lines, mut width) = (Vec::<GridLine>::new(), None);
         for (row, line) in self.text[block].lines().zip(heading.line..) {
             let mut cells = split(row);
             let is_rule = |cell: &String| pattern!(r"^\s*:?-+:?\s*$").is_match(cell);
@@ -200,7 +200,7 @@ impl<'a> Reader<'a> {
                 cells.push(last);
             }
             if !pattern!(r"^\s*(?:```|~~~|---\s*$)").is_match(row) {
-                lines.push(Line {
+                lines.push(GridLine {
                     line,
                     cells: cells.iter().map(|cell| inline::cell(cell.trim())).collect(),
                 });
@@ -247,12 +247,12 @@ impl<'a> Reader<'a> {
         let lines =
             parts.into_iter().zip(start.unwrap_or(1)..).map(|((line, marker, entry), counted)| {
                 let key = if is_lazy { counted.to_string() } else { marker.into() };
-                Line {
+                GridLine {
                     line,
                     cells: start.map(|_| Cell::plain(&key)).into_iter().chain([entry]).collect(),
                 }
             });
-        let mut lines: Vec<Line> = lines.collect();
+        let mut lines: Vec<GridLine> = lines.collect();
         // A numbered list that was broken off by a paragraph goes on where it stopped.
         let goes_on = |grid: &&mut Grid| {
             let last = grid

@@ -14,19 +14,19 @@ pub mod workbook;
 use super::findings::Findings;
 use crate::base::diagnostic::Diagnostic;
 
-struct Format {
+struct TextFormat {
     /// Given the text, and the file's ending in lower case.
     recognises: fn(&str, &str) -> bool,
     read: fn(&str, &mut Findings),
 }
 
 /// The first that recognises a text reads it, so the most distinctive come first.
-const FORMATS: &[Format] = &[
-    Format { recognises: foundry::recognises, read: foundry::read },
-    Format { recognises: roll20::recognises, read: roll20::read },
-    Format { recognises: markdown::recognises, read: markdown::read },
-    Format { recognises: delimited::recognises, read: delimited::read },
-    Format { recognises: |_, _| true, read: pasted::read },
+const FORMATS: &[TextFormat] = &[
+    TextFormat { recognises: foundry::recognises, read: foundry::read },
+    TextFormat { recognises: roll20::recognises, read: roll20::read },
+    TextFormat { recognises: markdown::recognises, read: markdown::read },
+    TextFormat { recognises: delimited::recognises, read: delimited::read },
+    TextFormat { recognises: |_, _| true, read: pasted::read },
 ];
 
 pub fn text(text: &str, findings: &mut Findings) -> Result<(), Diagnostic> {

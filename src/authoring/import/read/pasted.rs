@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::row_start::Start;
+use super::row_start::RowStart;
 use super::{pasted_columns, plain_list};
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::model::{Cell, Grid, Heading};
@@ -22,14 +22,14 @@ pub fn read(text: &str, findings: &mut Findings) {
     }
 }
 
-struct Page {
+struct PastedText {
     lines: Vec<String>,
-    starts: Vec<Option<Start>>,
+    starts: Vec<Option<RowStart>>,
 }
 
 /// Adds the tables whose rows have numbers, and says whether there were any.
 pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings) -> bool {
-    let page = Page::new(lines);
+    let page = PastedText::new(lines);
     let (mut at, mut free, mut strays) = (0, 0, Vec::new());
     while at < page.lines.len() {
         let Some(first) = &page.starts[at] else {
@@ -81,11 +81,11 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
 }
 
 /// Whether it reads as the middle of a sentence, as `10 feet away` does.
-fn is_wrapped(start: &Start) -> bool {
+fn is_wrapped(start: &RowStart) -> bool {
     start.band.size() == 1 && start.style == ' ' && start.entry.starts_with(char::is_lowercase)
 }
 
-fn is_measure(start: &Start) -> bool {
+fn is_measure(start: &RowStart) -> bool {
     let units = pattern!(concat!(
         r"^(?:f(?:ee|oo)?t|yards?|met(?:er|re)s?|miles?",
         r"|rounds?|turns?|minutes?|hours?|days?|points?|damage|[gsc]p|hp)\b",
@@ -118,7 +118,7 @@ fn ends_sentence(text: &str) -> bool {
     text.trim_end_matches(['"', '”', '’', ')', '*']).ends_with(['.', '!', '?'])
 }
 
-impl Page {
+impl PastedText {
     fn new(lines: &[&str]) -> Self {
         let unjoined = |found: &regex::Captures| found[0].nfkc().collect::<String>();
         let tidy = |line: &&str| Cell::plain(&pattern!("[ﬀ-ﬆ]").replace_all(line, unjoined)).text;
@@ -128,14 +128,14 @@ impl Page {
             let (written, band, entry) = bands::leading(&line)?;
             let mark = written.trim_end().chars().last().filter(|mark| ".:)-–—".contains(*mark));
             let style = if entry.is_empty() { '\n' } else { mark.unwrap_or(' ') };
-            Some(Start { at, band, style, entry: entry.into() })
+            Some(RowStart { at, band, style, entry: entry.into() })
         };
         Self { starts: lines.iter().enumerate().map(start).collect(), lines }
     }
 
     /// Whether these are two entries such as `2 bats`, outnumbered by the unnumbered entries around
     /// them.
-    fn is_in_plain_list(&self, rows: &[Start]) -> bool {
+    fn is_in_plain_list(&self, rows: &[RowStart]) -> bool {
         let [first, last] = rows else { return false };
         let is_entry = |&at: &usize| self.starts[at].is_none() && is_title(&self.lines[at]);
         let before = (0..first.at).rev().take_while(is_entry).take(LONGEST_ENTRY).count();
@@ -172,7 +172,7 @@ impl Page {
     }
 
     /// The lines that may start a row within reach after `at`, up to another table's header.
-    fn after(&self, at: usize) -> impl Iterator<Item = &Start> {
+    fn after(&self, at: usize) -> impl Iterator<Item = &RowStart> {
         let reach = at + 1..self.lines.len().min(at + 2 + LONGEST_ENTRY);
         reach
             .take_while(|&at| {
@@ -181,9 +181,9 @@ impl Page {
             .filter_map(|at| self.starts[at].as_ref())
     }
 
-    fn rows_from(&self, first: &Start, totals: Option<&Band>) -> Vec<Start> {
+    fn rows_from(&self, first: &RowStart, totals: Option<&Band>) -> Vec<RowStart> {
         let (mut rows, mut highest) = (vec![first.clone()], first.band.high());
-        let is_odd = |start: &Start| {
+        let is_odd = |start: &RowStart| {
             start.band.size() == 1
                 && (start.style != first.style
                     || is_wrapped(start) && !is_wrapped(first)
@@ -244,7 +244,7 @@ impl Page {
     /// Adds to each row the lines that it wraps onto, and gives the line after the table.
     fn join_lines(
         &self,
-        rows: &mut [Start],
+        rows: &mut [RowStart],
         header: Option<usize>,
         findings: &mut Findings,
     ) -> usize {

@@ -1,7 +1,7 @@
 //! Finding the columns of pasted rows, which have only spaces between them.
 
-use super::row_start::Start;
-use crate::authoring::import::model::{Cell, Line};
+use super::row_start::RowStart;
+use crate::authoring::import::model::{Cell, GridLine};
 use crate::authoring::import::{bands, dice};
 use crate::base::band::Band;
 
@@ -13,10 +13,10 @@ type Cells = Vec<Vec<String>>;
 /// The header and rows as lines of a grid.
 pub fn split(
     header: &str,
-    rows: &[Start],
+    rows: &[RowStart],
     header_line: usize,
     cell: fn(&str) -> Cell,
-) -> Vec<Line> {
+) -> Vec<GridLine> {
     let dice: Vec<_> = dice::written().find_iter(header).collect();
     let (cells, mut headings) = match range_columns(rows) {
         Some(cells) => {
@@ -37,7 +37,7 @@ pub fn split(
         headings[0] = "Roll".into();
     }
     let lines = [header_line].into_iter().chain(rows.iter().map(|row| row.at + 1));
-    let line = |(line, cells): (usize, Vec<String>)| Line {
+    let line = |(line, cells): (usize, Vec<String>)| GridLine {
         line,
         cells: cells.iter().map(|text| cell(text)).collect(),
     };
@@ -57,7 +57,7 @@ fn range_headings(header: &str, columns: usize) -> Vec<String> {
 
 /// Rows such as `01-40 01-46 Sword`. Each band goes to the column that it continues, since a blank
 /// leaves no trace.
-fn range_columns(rows: &[Start]) -> Option<Cells> {
+fn range_columns(rows: &[RowStart]) -> Option<Cells> {
     let start = rows[0].band.low();
     let (mut highs, mut read) = (Vec::<i64>::new(), Vec::new());
     for row in rows {
@@ -95,7 +95,7 @@ fn range_columns(rows: &[Start]) -> Option<Cells> {
 
 /// Rows such as `1 Fog 4 Sleet`: halves of one table or, under a header with several `dice`,
 /// several tables.
-fn side_by_side(rows: &[Start], dice: usize) -> Cells {
+fn side_by_side(rows: &[RowStart], dice: usize) -> Cells {
     let mut cells: Cells =
         rows.iter().map(|row| vec![bands::spelled(&row.band), row.entry.clone()]).collect();
     let mut column: Vec<Option<Band>> = rows.iter().map(|row| Some(row.band.clone())).collect();

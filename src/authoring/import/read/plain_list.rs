@@ -1,7 +1,7 @@
 //! Lists with an entry on each line, and no numbers.
 
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Grid, Heading, Line};
+use crate::authoring::import::model::{Grid, GridLine, Heading};
 use crate::authoring::import::{layout, markup, pattern};
 
 pub fn read(lines: &[&str], findings: &mut Findings) {
@@ -48,7 +48,7 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
                     .repaired(line, "this line has no bullet, so it is joined to the one above");
                 last.cells[0].append(" ", &entry);
             }
-            _ => grid.lines.push(Line { line, cells: vec![entry] }),
+            _ => grid.lines.push(GridLine { line, cells: vec![entry] }),
         }
     }
     for grid in grids {

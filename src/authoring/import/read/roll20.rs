@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Heading, Table};
+use crate::authoring::import::model::{Cell, Heading, SourceTable};
 use crate::authoring::import::{markup, pattern};
 use crate::base::words::clipped;
 
@@ -13,7 +13,7 @@ pub fn recognises(text: &str, _ending: &str) -> bool {
 }
 
 pub fn read(text: &str, findings: &mut Findings) {
-    let mut tables: IndexMap<&str, Table> = IndexMap::new();
+    let mut tables: IndexMap<&str, SourceTable> = IndexMap::new();
     for (written, line) in text.lines().map(str::trim).zip(1..) {
         let parts: Vec<&str> = pattern!(r"\s+--").split(written).collect();
         let (is_item, name, rest) = match parts[..] {
@@ -34,7 +34,7 @@ pub fn read(text: &str, findings: &mut Findings) {
         let table = tables.entry(name).or_insert_with(|| {
             let heading =
                 Heading { line, title: Cell::plain(&unescaped(name)).text, ..Heading::default() };
-            Table { heading, columns: vec![String::new()], ..Table::default() }
+            SourceTable { heading, columns: vec![String::new()], ..SourceTable::default() }
         });
         if !is_item {
             continue;

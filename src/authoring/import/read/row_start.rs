@@ -4,7 +4,7 @@ use crate::base::band::Band;
 
 /// A line that starts with a band, and so may start a row.
 #[derive(Clone)]
-pub struct Start {
+pub struct RowStart {
     /// Its index among the lines.
     pub at: usize,
     pub band: Band,

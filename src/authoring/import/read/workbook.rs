@@ -7,7 +7,7 @@ use calamine::{Data, Reader, Xlsx, XlsxError};
 
 use super::delimited;
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Line};
+use crate::authoring::import::model::{Cell, GridLine};
 use crate::authoring::import::{dates, layout, pattern};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
@@ -59,12 +59,12 @@ fn sheets(bytes: &[u8], findings: &mut Findings) -> Result<(), XlsxError> {
             cells.resize(cells.len().max(column + 1), Cell::default());
             cells[column] = cell;
         }
-        let mut lines: Vec<Line> = Vec::new();
+        let mut lines: Vec<GridLine> = Vec::new();
         for (line, cells) in rows {
             if lines.last().is_some_and(|last| last.line + 1 < line) {
-                lines.push(Line::default());
+                lines.push(GridLine::default());
             }
-            lines.push(Line { line, cells });
+            lines.push(GridLine { line, cells });
         }
         let is_unnamed = pattern!(r"(?i)^(sheet|tabelle|feuil|feuille|hoja|foglio|blad) ?[0-9]*$")
             .is_match(&name);

@@ -1,7 +1,7 @@
 //! What a reference sheet says, apart from how it is marked up.
 
 use super::cells::{Cell, Piece, pieces, words};
-use super::tables::{Table, Written};
+use super::tables::{ExportedTable, ParsedRules};
 use crate::base::words::{joined, name_key, spoken};
 use crate::engine::graph::Value;
 use crate::game::outline::{Callable, Condition, Field, Variable};
@@ -17,7 +17,7 @@ pub enum Block {
     },
 }
 
-pub fn whole(written: &Written, title: &str, tables: &[Table]) -> Vec<Block> {
+pub fn whole(written: &ParsedRules, title: &str, tables: &[ExportedTable]) -> Vec<Block> {
     let outline = written.rules.outline();
     let groups = [
         ("Checks", outline.checks.iter().flat_map(check).collect()),
@@ -36,7 +36,7 @@ pub fn whole(written: &Written, title: &str, tables: &[Table]) -> Vec<Block> {
     blocks
 }
 
-pub fn tables(title: &str, tables: &[Table]) -> Vec<Block> {
+pub fn tables(title: &str, tables: &[ExportedTable]) -> Vec<Block> {
     entry(1, title, "").into_iter().chain(tables.iter().flat_map(table)).collect()
 }
 
@@ -93,7 +93,7 @@ fn check(check: &Callable) -> Vec<Block> {
     blocks
 }
 
-fn table(table: &Table) -> Vec<Block> {
+fn table(table: &ExportedTable) -> Vec<Block> {
     let mut blocks = entry(3, &table.name, &table.description);
     let across = table.across.as_ref().map(|across| match &table.column_die {
         Some((die, _)) => format!("Roll {} for the column.", die.written),
@@ -111,7 +111,7 @@ fn table(table: &Table) -> Vec<Block> {
     blocks
 }
 
-fn condition(written: &Written, condition: &Condition) -> Vec<Block> {
+fn condition(written: &ParsedRules, condition: &Condition) -> Vec<Block> {
     let rules = written.rules;
     let mut blocks = entry(3, &condition.heading.name, &condition.heading.description);
     let declared = rules.program.conditions.get(&name_key(&condition.heading.name));

@@ -1,7 +1,7 @@
 //! A reference sheet as Markdown, or as one HTML file that needs no other.
 
 use super::cells::{Cell, Piece};
-use super::sheet::Block;
+use super::reference_sheet::Block;
 use crate::base::escape::{markdown_text, xml_text};
 use crate::base::words::joined;
 
@@ -33,9 +33,9 @@ fn markdown_cell(cell: &Cell) -> String {
 
 pub fn html(title: &str, blocks: &[Block]) -> String {
     let mut page = format!(
-        "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{}</title>\n<style>\n{}</style>\n</head>\n<body>\n",
+        "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" \
+         content=\"width=device-width, initial-scale=1\">\n<title>{}</title>\n<style>\n{}</style>\n\
+         </head>\n<body>\n",
         xml_text(title),
         include_str!("sheet.css"),
     );
