@@ -7,8 +7,8 @@ use std::path::Path;
 use super::arguments::Parts;
 use super::disk::{Disk, cannot_make, folder_of, path_from};
 use super::failure::{Failure, Outcome};
-use super::hints::{command_line, roll_line};
 use super::output::{GOOD, Out, PLAIN};
+use super::shell::CommandLine;
 use crate::app::saving::create;
 use crate::base::diagnostic::Diagnostic;
 use crate::game::{Call, Rules, variant};
@@ -58,9 +58,10 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let typed = if path.starts_with('-') { format!("./{path}") } else { path.clone() };
     let commands: &[&str] =
         if from.is_some() { &["show", "lint"] } else { &["show", "lint", "test"] };
-    let others = commands.iter().map(|command| command_line(command, &typed, [], &parts));
-    let next: Vec<String> =
-        call.iter().map(|call| roll_line(&typed, call, &parts)).chain(others).collect();
+    let rules = parts.of(&typed);
+    let roll = call.iter().map(|call| CommandLine::new("roll", Some(&rules), call));
+    let others = commands.iter().map(|command| CommandLine::on_rules(command, &rules));
+    let next: Vec<String> = roll.chain(others).map(|line| line.spelled()).collect();
     if out.json {
         out.data(&serde_json::json!({ "file": path, "next": next }));
     } else {

@@ -15,11 +15,22 @@ impl CommandLine {
         words.push(call.what.clone());
         words.extend(call.values.iter().map(|(name, value)| format!("{name}={value}")));
         Self(words)
-            .flag("--with", rules.iter().flat_map(|rules| &rules.with))
-            .flag("--without", rules.iter().flat_map(|rules| &rules.without))
+            .parts(rules)
             .flag("--bonus", &call.bonuses)
             .flag("--holding", &call.holding)
-            .flag("--times", Some(call.times).filter(|&times| times > 1))
+            .flag("--times", (call.times > 1).then_some(call.times))
+    }
+
+    /// A command that takes only some rules, as `lint` does.
+    pub fn on_rules(verb: &str, rules: &Selection) -> Self {
+        Self(vec!["dreadrule".into(), verb.into(), rules.rules.clone()]).parts(Some(rules))
+    }
+
+    fn parts(self, rules: Option<&Selection>) -> Self {
+        match rules {
+            Some(rules) => self.flag("--with", &rules.with).flag("--without", &rules.without),
+            None => self,
+        }
     }
 
     /// The `simulate` command for a question.
@@ -34,15 +45,43 @@ impl CommandLine {
     }
 
     pub fn spelled(&self) -> String {
-        let quoted = |word: &String| {
-            // shlex would also quote every `dc=20`, which a shell reads as it is after the first
-            // word.
-            let is_plain = word.starts_with(|first: char| first != '=')
-                && word
-                    .chars()
-                    .all(|letter| letter.is_ascii_alphanumeric() || "=,+-_./".contains(letter));
-            shlex::try_quote(word).ok().filter(|_| !is_plain).map_or(word.clone(), String::from)
-        };
-        joined(self.0.iter().map(quoted), " ")
+        joined(self.0.iter().map(|word| shell_word(word)), " ")
+    }
+}
+
+/// A word after a command's name, quoted if a shell would not read it as it is.
+pub fn shell_word(word: &str) -> String {
+    // shlex would also quote every `dc=20`, which needs no quotes after the command's name.
+    let is_plain = word.starts_with(|first: char| first != '=')
+        && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "=,+-_./".contains(letter));
+    match shlex::try_quote(word) {
+        Ok(quoted) if !is_plain => quoted.into(),
+        _ => word.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shell_reads_back_the_same_words() {
+        for word in ["", "=a", "dc=20", "who=Old Tom", "it's", "$HOME", "a;b", "*", "~", "é"] {
+            assert_eq!(shlex::split(&shell_word(word)).unwrap(), [word]);
+        }
+    }
+
+    #[test]
+    fn parts_follow_the_values() {
+        let rules = Selection::new("my game.rule").with("madness").without("fear");
+        let call = Call::new("horror").value("dc", 20);
+        assert_eq!(
+            CommandLine::new("roll", Some(&rules), &call).spelled(),
+            "dreadrule roll 'my game.rule' horror dc=20 --with madness --without fear"
+        );
+        assert_eq!(
+            CommandLine::on_rules("lint", &rules).spelled(),
+            "dreadrule lint 'my game.rule' --with madness --without fear"
+        );
     }
 }

@@ -6,8 +6,8 @@ use serde_json::json;
 use super::arguments::Parts;
 use super::disk::Disk;
 use super::failure::{Failure, Outcome};
-use super::hints::{roll_line, shell_word};
 use super::output::{FAINT, Out, PLAIN, STRONG};
+use super::shell::{CommandLine, shell_word};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{NoFiles, bundled_rulesets};
 use crate::base::words::joined;
@@ -49,7 +49,9 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         return declarations(&rules, name, parts, out);
     }
     let (outline, unloaded) = (rules.outline(), rules.unloaded_parts(&Disk));
-    let example = rules.example().map(|call| roll_line(typed, &call, parts));
+    let example = rules
+        .example()
+        .map(|call| CommandLine::new("roll", Some(&parts.of(typed)), &call).spelled());
     if out.json {
         #[derive(Serialize)]
         struct OutlineJson {
