@@ -1,4 +1,5 @@
-//! Sets of whole numbers kept as intervals, so that no key is ever enumerated.
+//! Bands: sets of whole numbers, such as a table row's `1-3, 7+`. They are kept as intervals, so a
+//! wide one costs no more than a narrow one.
 
 use std::fmt;
 
@@ -9,7 +10,7 @@ pub const LEAST: i64 = -i64::MAX;
 /// The greatest number.
 pub const GREATEST: i64 = i64::MAX;
 
-/// Arithmetic keeps holes only while the result has this few intervals.
+/// Past this many intervals, arithmetic gives one interval that spans them all.
 const EXACT_INTERVALS: u128 = 4096;
 
 /// Sorted intervals that neither touch nor overlap. An end at [`LEAST`] or [`GREATEST`] is open.
@@ -93,7 +94,7 @@ impl Band {
         self.intersect(&starts.zip(ends).filter_map(|(start, end)| Some((start?, end))).collect())
     }
 
-    /// Every sum of a value of each, or a little more.
+    /// Every sum of a value from each band. It may hold other numbers too.
     pub fn plus(&self, other: &Band) -> Band {
         self.pairwise(other, |a, b| {
             let low = if a.0 <= LEAST || b.0 <= LEAST { LEAST } else { a.0.saturating_add(b.0) };
@@ -107,7 +108,7 @@ impl Band {
         self.0.iter().map(|&(low, high)| (high.saturating_neg(), low.saturating_neg())).collect()
     }
 
-    /// Every product of a value of each, or a little more.
+    /// Every product of a value from each band. It may hold other numbers too.
     pub fn times(&self, other: &Band) -> Band {
         let product = |a: i64, b: i64| a.saturating_mul(b).max(LEAST);
         if self.size().saturating_mul(other.size()) <= EXACT_INTERVALS {
@@ -176,5 +177,72 @@ impl fmt::Display for Band {
         });
         out.write_str(&crate::base::words::joined(spelled, ", "))?;
         if self.0.len() > SHOWN { out.write_str(", …") } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn band(intervals: &[(i64, i64)]) -> Band {
+        intervals.iter().copied().collect()
+    }
+
+    fn set(band: &Band) -> BTreeSet<i64> {
+        band.values().collect()
+    }
+
+    fn small_band() -> impl Strategy<Value = Band> {
+        prop::collection::vec((-9..9_i64, -9..9_i64), 0..4).prop_map(Band::from_iter)
+    }
+
+    #[test]
+    fn intervals_are_sorted_and_merged() {
+        assert_eq!(band(&[(8, 9), (1, 3), (4, 5), (2, 2), (7, 6)]).intervals(), [(1, 5), (8, 9)]);
+    }
+
+    #[test]
+    fn open_ends_stay_open() {
+        assert_eq!(Band::between(1, GREATEST).plus(&Band::only(-5)), Band::between(-4, GREATEST));
+        assert_eq!(Band::between(LEAST, 0).plus(&Band::only(5)), Band::between(LEAST, 5));
+        assert_eq!(Band::any().negated(), Band::any());
+        assert_eq!(Band::any().times(&Band::only(-2)), Band::any());
+        assert_eq!(Band::any().without(&Band::only(0)).intervals(), [(LEAST, -1), (1, GREATEST)]);
+        assert!(Band::any().without(&Band::any()).is_empty());
+        assert_eq!(Band::any().size(), u128::from(u64::MAX));
+    }
+
+    #[test]
+    fn a_sum_of_very_many_intervals_spans_them() {
+        let evens: Band = (0..100).map(|half| (2 * half, 2 * half)).collect();
+        assert_eq!(evens.plus(&evens), Band::between(0, 396));
+    }
+
+    #[test]
+    fn it_is_spelled_as_in_a_rule_file() {
+        let all_forms = band(&[(LEAST, -9), (-5, -2), (0, 0), (2, 4), (7, GREATEST)]);
+        assert_eq!(all_forms.to_string(), "-9 or less, -5 to -2, 0, 2-4, 7+");
+        assert_eq!(Band::any().to_string(), "any");
+    }
+
+    proptest! {
+        #[test]
+        fn it_agrees_with_a_plain_set(a in small_band(), b in small_band(), value in -9..9_i64) {
+            let (left, right) = (set(&a), set(&b));
+            let combined = |combine: fn(i64, i64) -> i64| -> BTreeSet<i64> {
+                left.iter().flat_map(|&x| right.iter().map(move |&y| combine(x, y))).collect()
+            };
+            prop_assert_eq!(set(&a.union(&b)), &left | &right);
+            prop_assert_eq!(set(&a.intersect(&b)), &left & &right);
+            prop_assert_eq!(set(&a.without(&b)), &left - &right);
+            prop_assert_eq!(set(&a.plus(&b)), combined(|x, y| x + y));
+            prop_assert_eq!(set(&a.times(&b)), combined(|x, y| x * y));
+            prop_assert_eq!(a.covers(&b), left.is_superset(&right));
+            prop_assert_eq!(a.contains(value), left.contains(&value));
+        }
     }
 }

@@ -101,3 +101,45 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
         })
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spreadsheet_gets_no_formula_date_or_number() {
+        for text in ["=1+1", "@A1", "-2", "1-3", "March 3", "TRUE", " =x"] {
+            assert_eq!(kept_as_text(text), format!("'{text}"));
+        }
+        for text in ["", "A raven", "Marching orders"] {
+            assert_eq!(kept_as_text(text), text);
+        }
+    }
+
+    #[test]
+    fn a_formula_after_another_separator_is_guarded_and_restored() {
+        assert_eq!(with_inner_guards("a;=1\tb"), "a;'=1\tb");
+        for cell in ["a;=1", "a;'=1", "a\n\"+1", "'=1", "a;'b"] {
+            assert_eq!(without_inner_guards(&with_inner_guards(cell)), cell);
+        }
+    }
+
+    #[test]
+    fn markdown_gets_no_markup() {
+        assert_eq!(markdown_text("*a* | [b]\n<c>"), r"\*a\* \| \[b\] \<c\>");
+        assert_eq!(markdown_text("# a_b _c"), r"\# a_b \_c");
+        assert_eq!(markdown_text("12. Go. Now"), r"12\. Go. Now");
+    }
+
+    #[test]
+    fn xml_gets_no_tags_or_barred_characters() {
+        assert_eq!(xml_text("<a>&lt;\0\n"), "&lt;a&gt;&amp;lt;\u{fffd}\n");
+    }
+
+    #[test]
+    fn a_terminal_gets_no_control_codes_and_offsets_hold() {
+        let text = "\x1b[2J\u{9b}\u{202e}a\tb\n";
+        assert_eq!(harmless(text), "?[2J¿\u{fffd}a\tb\n");
+        assert_eq!(harmless(text).len(), text.len());
+    }
+}

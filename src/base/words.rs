@@ -104,3 +104,53 @@ pub fn clipped(text: &str) -> String {
     let line: String = text.chars().take_while(|&letter| letter != '\n').take(SHOWN).collect();
     if line.len() < text.len() { format!("{}…", line.trim_end()) } else { line }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_ignore_case_spacing_and_how_an_accent_was_typed() {
+        assert_eq!(name_key("Sanity  Damage"), "sanity_damage");
+        assert_eq!(name_key("Zoe\u{308}"), name_key("ZOË"));
+        assert_eq!(typed_key("Sanity-Damage"), "sanity_damage");
+        assert_eq!(phrase_key("Half - Elf"), "half_elf");
+    }
+
+    #[test]
+    fn text_ignores_case_and_outer_spaces_only() {
+        assert_eq!(text_key(" Straße "), text_key("STRASSE"));
+        assert_ne!(text_key("a b"), text_key("a_b"));
+    }
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        let names = ["horror", "fear", "madness"];
+        assert_eq!(nearest("horrer", names), Some("horror"));
+        assert_eq!(nearest("faer", names), Some("fear"));
+        assert_eq!(nearest("mad", names), Some("madness"));
+        assert_eq!(nearest("powers", names), None);
+        assert_eq!(nearest("x", ["y"]), None);
+    }
+
+    #[test]
+    fn a_list_reads_as_a_sentence() {
+        assert_eq!(listed([0; 0], "and"), "");
+        assert_eq!(listed([1], "and"), "1");
+        assert_eq!(listed([1, 2, 3], "or"), "1, 2 or 3");
+        assert!(listed(1..=30, "and").ends_with("23, 24 and 6 more"));
+    }
+
+    #[test]
+    fn numbers_are_counted_and_grouped() {
+        assert_eq!([0, 1, 2].map(|count| counted(count, "row")), ["0 rows", "1 row", "2 rows"]);
+        assert_eq!([999, 1000, 1_234_567].map(grouped), ["999", "1,000", "1,234,567"]);
+    }
+
+    #[test]
+    fn clipping_keeps_whole_letters_of_the_first_line() {
+        assert_eq!(clipped("one \ntwo"), "one…");
+        assert_eq!(clipped(&"é".repeat(72)), "é".repeat(72));
+        assert_eq!(clipped(&"é".repeat(73)), "é".repeat(72) + "…");
+    }
+}

@@ -1,5 +1,4 @@
-//! What is read from the sources themselves: declarations as written, and the parts and files
-//! behind them.
+//! Looking up declarations as they are written, and the files that they come from.
 
 use indexmap::IndexSet;
 

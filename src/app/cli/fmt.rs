@@ -101,7 +101,7 @@ fn format_one(path: &Path, check: bool, out: &mut Out) -> Result<Formatted, Prob
     let changed = tidy != text;
     if changed && !check && !is_input {
         let same_way = [&bytes[..mark], &encoded(&tidy, encoding)].concat();
-        // With no mark the encoding is a guess, which the new spacing might sway.
+        // With no byte order mark the encoding is guessed, and new spacing could change the guess.
         let saved = if decode(&same_way) == tidy { &same_way } else { tidy.as_bytes() };
         replace(path, saved).map_err(|error| failed("written", error))?;
     }

@@ -15,7 +15,7 @@ const LINE_BYTES: usize = 160;
 pub fn render(problem: &Diagnostic) -> String {
     let sources = problem.labels.iter().filter_map(|label| label.source.as_ref());
     let mut excerpts: Vec<(&Arc<Source>, Vec<&Label>)> = Vec::new();
-    // Pointing at all of what was typed says nothing.
+    // A label that covers the whole of a typed value would add nothing to the message.
     let narrows = |(source, label): &(&Arc<Source>, &Label)| {
         source.is_file() || label.span.range().len() < source.text.len()
     };

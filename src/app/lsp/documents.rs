@@ -1,4 +1,4 @@
-//! The files as the editor has them: its buffers, and else the disk.
+//! The files as the editor has them: its open buffers, and the disk for all others.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -153,7 +153,8 @@ impl<'a> Documents<'a> {
         if fs::read(&path).is_ok_and(|copied| copied == text.as_bytes()) {
             return Some(path);
         }
-        // Written aside and then moved, so that another editor's server never sees half of it.
+        // Written to a temporary file and then renamed, so that another editor's server never sees
+        // half of it.
         let fresh = path.with_extension(std::process::id().to_string());
         fs::create_dir_all(path.parent()?).and_then(|()| fs::write(&fresh, text)).ok()?;
         let mut permissions = fs::metadata(&fresh).ok()?.permissions();

@@ -149,7 +149,8 @@ impl Server<'_> {
         let changed = match method.into() {
             Method::TextDocumentDidOpen => vec![self.documents.open(from_value(params)?)],
             Method::TextDocumentDidChange => {
-                // A change whose range is wrong would pass for the whole text.
+                // A change with a malformed range would otherwise be read as replacing the whole
+                // text.
                 for change in params["contentChanges"].as_array().into_iter().flatten() {
                     Option::<Range>::deserialize(&change["range"])?;
                 }

@@ -54,7 +54,7 @@ impl Checker {
         !self.waiting.is_empty()
     }
 
-    /// Checks one file, and gives what there now is to tell.
+    /// Checks the next waiting file, and gives the diagnostics to publish.
     pub fn check_next(&mut self, documents: &Documents) -> Vec<PublishDiagnosticsParams> {
         let Some(file) = self.waiting.pop_front() else { return Vec::new() };
         self.checked.remove(&file);
@@ -64,7 +64,8 @@ impl Checker {
             self.checked.insert(file.clone(), checked);
         }
         self.unsent.remove(&file);
-        // The others wait until all is known, so that they do not flicker.
+        // Other files' diagnostics are sent once every file is checked, so that they do not
+        // flicker.
         let others = if self.waiting.is_empty() {
             std::mem::take(&mut self.unsent)
         } else {

@@ -1,4 +1,4 @@
-//! Messages as bytes.
+//! Reading and writing the protocol's messages as bytes.
 //!
 //! `lsp_server`'s own reader ends the session at the first bad message, so the frames are read
 //! here.

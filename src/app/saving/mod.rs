@@ -73,8 +73,8 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Makes a file whole or not at all, unless there is one of its name.
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Taking the name first gives the usual permissions, and works on drives that have no hard
-    // links.
+    // Creating an empty file first gives the usual permissions, and works on drives that have no
+    // hard links.
     fs::File::create_new(path)?;
     replace(path, bytes).inspect_err(|_| _ = fs::remove_file(path))
 }

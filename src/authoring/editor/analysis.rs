@@ -1,4 +1,4 @@
-//! One file and its parts, compiled with a record.
+//! One file and its parts, compiled with a record of what each name stands for.
 
 use rustc_hash::FxHashMap;
 

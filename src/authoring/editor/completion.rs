@@ -79,7 +79,7 @@ pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Complet
         let analysis = Analysis::of_text(file, attempt, files);
         let is_probe = |symbol: &Symbol| symbol.key.ends_with(PROBE);
         if analysis.declared.iter().any(|each| is_probe(&each.symbol)) {
-            // A new name is being made up.
+            // The cursor is on a name that is being declared, so no known name fits.
             as_it_stands.get_or_insert(analysis);
             break;
         }

@@ -1,7 +1,7 @@
 //! What an editor asks of rule files, as plain data. It knows no protocol, and files come through
 //! [`Files`].
 //!
-//! Nothing is resolved a second time: an [`Analysis`] is the compiler's own record of what each
+//! No name is resolved a second time: an [`Analysis`] is the compiler's own record of what each
 //! name meant. Offsets are bytes of a text whose lines end in `\n`.
 
 mod analysis;

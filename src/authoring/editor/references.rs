@@ -24,7 +24,7 @@ pub struct Reference {
 /// A file and a byte in it: the same in every analysis that loads the file.
 type FileOffset = (Address, u32);
 
-/// The analyses that see one thing, and where they see it.
+/// The compiled files that mention one symbol, and each mention.
 struct ReferenceSearch {
     name: String,
     seen_by: Vec<Analysis>,
@@ -125,7 +125,7 @@ pub fn rename(
     let mut edits = Vec::new();
     let mut changed = BTreeMap::<Address, (String, usize, &str)>::new();
     for ((address, _), Reference { at, .. }) in &search.found {
-        // A cell that spells a value with spaces keeps to that.
+        // A table cell that spells the old name with spaces gets the new one with spaces too.
         let text =
             if at.source.text[at.range.clone()].contains(' ') { spoken(name) } else { name.into() };
         let (new, copied, _) =

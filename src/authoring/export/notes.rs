@@ -19,8 +19,8 @@ impl ExportedTable {
         }
     }
 
-    /// Notes what will not be worked out elsewhere. `signs` are what the other program takes for
-    /// commands.
+    /// Notes what will not be worked out elsewhere. `signs` are the texts that the other program
+    /// takes for commands.
     pub fn note_cells(&self, exported: &FxHashSet<&str>, signs: &[&str], notes: &mut Vec<String>) {
         let (mut formulas, mut missing, mut found) =
             <(indexmap::IndexSet<_>, indexmap::IndexSet<_>, indexmap::IndexSet<_>)>::default();

@@ -49,7 +49,7 @@ impl ExportedRow {
     }
 }
 
-/// The syntax of some rules, by where each declaration is.
+/// Some rules, with the syntax tree of each declaration by its span.
 pub struct ParsedRules<'r> {
     pub rules: &'r Rules,
     pub items: FxHashMap<Span, Item>,

@@ -1,4 +1,4 @@
-//! Which links become calls.
+//! Which links between imported tables become calls of one table by another.
 
 use rustc_hash::FxHashMap;
 

@@ -192,3 +192,64 @@ fn implied_die(rows: &[SourceRow]) -> (String, bool) {
         ),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::authoring::import::NoteKind;
+
+    /// Fits rows that lie on lines 1, 2 and so on. Gives the kind and line of each note too.
+    fn fitted(die: Option<&str>, bands: &[(i64, i64)]) -> (FittedTable, Vec<(NoteKind, usize)>) {
+        let rows = bands.iter().zip(1..).map(|(&(low, high), line)| SourceRow {
+            line,
+            band: Band::between(low, high),
+            cells: vec![Cell::plain("A raven")],
+        });
+        let table = SourceTable {
+            heading: Default::default(),
+            die: die.map(Into::into),
+            columns: vec![String::new()],
+            rows: rows.collect(),
+        };
+        let mut findings = Findings::new("omens.csv");
+        let fitted = fit(table, &mut findings).unwrap();
+        (fitted, findings.into_notes().iter().map(|note| (note.kind, note.line)).collect())
+    }
+
+    #[test]
+    fn a_gap_gets_a_row() {
+        let (fitted, notes) = fitted(Some("d6"), &[(1, 3), (6, 6)]);
+        let added = &fitted.table.rows[1];
+        assert_eq!((&added.band, added.cells[0].text.as_str()), (&Band::between(4, 5), NO_ENTRY));
+        assert_eq!(fitted.source_rows, 2);
+        assert_eq!(notes, [(NoteKind::Repaired, 2)]);
+    }
+
+    #[test]
+    fn overlapping_rows_give_every_match() {
+        let (fitted, notes) = fitted(Some("d6"), &[(1, 4), (4, 6)]);
+        assert!(fitted.every_match);
+        assert_eq!(notes, [(NoteKind::Repaired, 2)]);
+    }
+
+    #[test]
+    fn a_row_beyond_the_die_is_kept_and_noted() {
+        let (fitted, notes) = fitted(Some("d6"), &[(1, 6), (7, 8)]);
+        assert_eq!(fitted.table.rows.len(), 2);
+        assert_eq!(notes, [(NoteKind::Check, 2)]);
+    }
+
+    #[test]
+    fn zero_is_ten_after_nine_and_shifts_the_die_before_one() {
+        assert_eq!(fitted(Some("d10"), &[(1, 9), (0, 0)]).0.table.rows[1].band, Band::only(10));
+        assert_eq!(fitted(Some("d10"), &[(0, 4), (5, 9)]).0.die, "d10-1");
+    }
+
+    #[test]
+    fn the_rows_give_the_die_if_none_is_stated() {
+        for (rolls, die) in [((1, 8), "d8"), ((2, 12), "2d6"), ((11, 66), "d66"), ((5, 9), "d5+4")]
+        {
+            assert_eq!(fitted(None, &[rolls]).0.die, die);
+        }
+    }
+}

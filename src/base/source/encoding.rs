@@ -1,4 +1,4 @@
-//! Bytes to text.
+//! Decoding a file's bytes as text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};

@@ -48,7 +48,7 @@ struct IntervalSweep<'a> {
     domains: &'a [Band],
     cases: &'a [Case],
     coverage: Coverage,
-    /// The runs of the earlier keys that led here.
+    /// For each earlier key, the interval that is being swept.
     path: Vec<Band>,
     work_left: usize,
 }
@@ -113,5 +113,65 @@ impl IntervalSweep<'_> {
             }
         }
         Decision::Case(first as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn case(keys: &[(i64, i64)]) -> Case {
+        Case {
+            keys: keys.iter().map(|&(low, high)| Band::between(low, high)).collect(),
+            fallback: false,
+        }
+    }
+
+    fn on_d6(cases: &[Case]) -> Coverage {
+        cover(&[Band::between(1, 6)], cases).unwrap()
+    }
+
+    #[test]
+    fn each_key_finds_its_case() {
+        let coverage = on_d6(&[case(&[(4, 6)]), case(&[(1, 3)])]);
+        assert!(coverage.gaps.is_empty() && coverage.overlaps.is_empty());
+        assert_eq!([1, 3, 4, 6].map(|key| coverage.lookup.find(|_| key)), [1, 1, 0, 0]);
+    }
+
+    #[test]
+    fn the_gaps_of_one_key_are_one_band() {
+        let coverage = on_d6(&[case(&[(2, 3)]), case(&[(5, 5)])]);
+        assert_eq!(coverage.gaps, [[Band::from_iter([(1, 1), (4, 4), (6, 6)])]]);
+    }
+
+    #[test]
+    fn only_overlaps_on_possible_keys_count() {
+        assert_eq!(on_d6(&[case(&[(1, 4)]), case(&[(3, 6)])]).overlaps, [(0, 1)]);
+        let coverage = on_d6(&[case(&[(1, 9)]), case(&[(7, 9)])]);
+        assert!(coverage.overlaps.is_empty());
+        assert_eq!(coverage.chosen, [true, false]);
+    }
+
+    #[test]
+    fn otherwise_takes_only_what_is_left() {
+        let otherwise = || Case { fallback: true, ..case(&[(1, 6)]) };
+        let coverage = on_d6(&[case(&[(2, 3)]), otherwise()]);
+        assert!(coverage.gaps.is_empty() && coverage.overlaps.is_empty());
+        assert_eq!([1, 2, 4].map(|key| coverage.lookup.find(|_| key)), [1, 0, 1]);
+        assert_eq!(on_d6(&[case(&[(1, 6)]), otherwise()]).chosen, [true, false]);
+    }
+
+    #[test]
+    fn a_gap_in_two_keys_names_both() {
+        let domains = [Band::between(1, 2), Band::between(1, 6)];
+        let coverage =
+            cover(&domains, &[case(&[(1, 1), (1, 6)]), case(&[(2, 2), (1, 4)])]).unwrap();
+        assert_eq!(coverage.gaps, [[Band::only(2), Band::between(5, 6)]]);
+    }
+
+    #[test]
+    fn an_endless_key_is_not_enumerated() {
+        let coverage = cover(&[Band::any()], &[case(&[(0, i64::MAX)])]).unwrap();
+        assert_eq!(coverage.gaps, [[Band::between(-i64::MAX, -1)]]);
     }
 }

@@ -54,7 +54,7 @@ pub struct Let {
     pub statement: Span,
     /// Its type as a rule file would spell it.
     pub ty: String,
-    /// Whose parts follow a dot after it.
+    /// The callable or condition whose results or fields can follow it after a dot.
     pub parts: Option<(Space, String)>,
 }
 
@@ -73,7 +73,7 @@ pub struct Record {
     pub rows: Vec<RowKeys>,
     /// The parameters, fields and `let`s that can be named at the [`PROBE`].
     pub in_reach: Vec<Symbol>,
-    /// Whose parameters the body being compiled has.
+    /// The callable or condition whose body is being compiled.
     pub owner: (Space, String),
     /// The places in `lets` of those in scope, innermost last.
     pub open_lets: Vec<usize>,

@@ -14,7 +14,8 @@ use crate::language::syntax::ast::Name;
 pub struct Report {
     pub problems: Vec<Diagnostic>,
     errors: usize,
-    /// Words of text that could not be read. They may well have been declared there.
+    /// The words in lines that failed to parse. A name among them is not reported as unknown, since
+    /// it may be declared there.
     unreadable_words: FxHashSet<String>,
     /// The parts that `--without` skipped.
     pub(super) left_out: Vec<LeftOut>,
@@ -22,14 +23,14 @@ pub struct Report {
     pub(super) added: Vec<(usize, String)>,
     /// A mistake that all the others may follow from. It is shown in their place.
     pub cause: Option<Diagnostic>,
-    /// Whether nobody will read it, so that no advice is worth working out.
+    /// Whether its problems will be thrown away, so that no advice is worth working out.
     discarded: bool,
     /// Kept only for an editor.
     pub record: Option<Box<Record>>,
 }
 
 impl Report {
-    /// For what is only tried out.
+    /// A report for code that is compiled only to learn its type.
     pub fn discarded() -> Self {
         Self { discarded: true, ..Self::default() }
     }
@@ -112,7 +113,7 @@ impl Report {
         });
     }
 
-    /// Says whose parameters or fields the next bodies see.
+    /// Notes the callable or condition whose body is compiled next.
     pub fn enter(&mut self, space: Space, owner: &str) {
         self.record(|record| record.owner = (space, owner.into()));
     }

@@ -1,4 +1,4 @@
-//! One function while it is being written.
+//! The state of one function while its nodes are being emitted.
 
 use super::locals::Locals;
 pub(super) use super::value::Typed;
@@ -13,7 +13,7 @@ use crate::language::syntax::ast::Moment;
 /// A function's cost in steps grows by one for this many nodes, so that no step is long.
 const NODES_PER_STEP: usize = 16;
 
-/// What every body is compiled against.
+/// What the compiler of any function's body needs.
 pub struct Context<'a> {
     pub program: &'a Program,
     pub sources: &'a Sources,

@@ -84,7 +84,8 @@ impl Body<'_> {
             }
             several => several,
         };
-        // Bare values come last, when the others have said which scale they are from.
+        // A bare value such as `major` is compiled last, once the others have shown which scale it
+        // is from.
         let (bare, others): (Vec<_>, Vec<_>) = arguments
             .iter()
             .map(|argument| &argument.value)

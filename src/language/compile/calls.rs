@@ -40,7 +40,7 @@ impl<'a> Body<'a> {
         if let Some((_, builtin)) = BUILTINS.iter().find(|(name, _)| *name == key) {
             return Some(vec![(String::new(), builtin(self, reference, wanted))]);
         }
-        // That there is nothing to override has been reported already.
+        // An override with nothing to replace has been reported already.
         if key == "original" && self.overrides && self.report.has_errors() {
             return None;
         }

@@ -1,4 +1,4 @@
-//! Using conditions: gaining, losing, asking after them, and a handler's view of its own.
+//! Compiles gaining, losing and testing conditions, and a handler's use of its own fields.
 
 use super::body::Body;
 use super::value::Typed;

@@ -235,7 +235,7 @@ impl Compiler<'_> {
                 }
             }
         }
-        // An editor also needs the names in those that were overridden.
+        // An editor also needs the names used in overridden declarations.
         for declaration in spaces.units.values().flat_map(|layers| &layers[..layers.len() - 1]) {
             if let (Item::Unit(Some(length)), Some(_)) = (&declaration.item, &self.report.record) {
                 Body::new(self.context(), Function::default()).value(length, Some(Kind::Time));

@@ -99,7 +99,7 @@ impl DurationSearch<'_> {
         for node in before {
             let at = NodeAddress { node, ..at };
             match function.nodes[node] {
-                // The rules test it, so they may well deal with a short one.
+                // The rules test this value, so they may already handle a time that is too short.
                 Node::Branch { left, right, .. } if [left, right].contains(&register.into()) => {}
                 Node::Switch(ref switch) if switch.keys.contains(&register.into()) => {}
                 ref other if !self.writes(other, register) => {

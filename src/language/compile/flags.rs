@@ -95,7 +95,7 @@ impl Body<'_> {
         spans: [Span; 2],
     ) -> Vec<NodeId> {
         let span = spans[0].to(spans[1]);
-        // No time is no time in any unit.
+        // A plain 0 needs no unit to be a time.
         if left.kind() == Kind::Time && right.operand == Operand::Constant(0) {
             right.ty.kind = Kind::Time;
         }

@@ -64,8 +64,8 @@ impl Body<'_> {
         let Some(band) = band(self, typed.kind()) else { return };
         typed.ty.band =
             if inside { typed.ty.band.intersect(&band) } else { typed.ty.band.without(&band) };
-        // Code that cannot be reached is checked as if it could, and a riddled band only costs
-        // time.
+        // Keep the old band if the new one is empty (unreachable code is still checked), or has so
+        // many intervals that it would slow compiling.
         if !typed.ty.band.is_empty() && typed.ty.band.intervals().len() <= 64 {
             self.locals.bind(&name.key, Local::Value { typed, pool });
         }

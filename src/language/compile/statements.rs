@@ -142,7 +142,7 @@ impl Body<'_> {
         otherwise: Option<&Block>,
         span: Span,
     ) -> bool {
-        // How many arms, from the first, never come out at the end.
+        // How many of the first arms never reach the statement after the `if`.
         let mut leaving = 0;
         let ended = self.scoped(|body| {
             let mut ends = Vec::new();

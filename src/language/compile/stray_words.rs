@@ -1,5 +1,4 @@
-//! A word after a value parses as a unit of time. These are the cases in which it was plainly not
-//! meant as one.
+//! Errors for a stray word after a value, which the parser takes for a unit of time.
 
 use super::body::Body;
 use crate::base::diagnostic::Diagnostic;

@@ -57,3 +57,48 @@ pub(crate) fn line_end(text: &str) -> &'static str {
         _ => "\n",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn formats_to(messy: &str, tidy: &str) {
+        assert_eq!(format(messy).unwrap(), tidy);
+        assert_eq!(format(tidy).unwrap(), tidy);
+    }
+
+    #[test]
+    fn blocks_are_indented_and_blank_lines_are_single() {
+        formats_to(
+            "rule a{\n\n# Why\nsay \"x  y\"\n\n\n\nsay \"z\"\n\n}",
+            "rule a {\n  # Why\n  say \"x  y\"\n\n  say \"z\"\n}\n",
+        );
+    }
+
+    #[test]
+    fn columns_line_up_by_their_width_on_screen() {
+        formats_to(
+            "table t(roll=d10){\n|1|狼|\n|2-10|Bell|\n}",
+            "table t(roll = d10) {\n  | 1    | 狼   |\n  | 2-10 | Bell |\n}\n",
+        );
+    }
+
+    #[test]
+    fn arrows_line_up() {
+        formats_to(
+            "rule a {\nwhen d6 {\n1->say \"a\"\n2-6->say \"b\"\n}\n}",
+            "rule a {\n  when d6 {\n    1   -> say \"a\"\n    2-6 -> say \"b\"\n  }\n}\n",
+        );
+    }
+
+    #[test]
+    fn line_ends_and_a_byte_order_mark_are_kept() {
+        formats_to("\u{feff}stat a=1\r\nstat b=2", "\u{feff}stat a = 1\r\nstat b = 2\r\n");
+    }
+
+    #[test]
+    fn each_syntax_mistake_is_reported() {
+        assert_eq!(format("stat = 1\nstat b = 2\nstat = 3\n").unwrap_err().0.len(), 2);
+    }
+}

@@ -82,3 +82,70 @@ impl Entry {
         supply(typed, span).map_err(|problem| problem.located(&sources))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::syntax::ast::{BandItem, Bound};
+
+    fn whole(text: &str) -> Span {
+        Span { file: 0, start: 0, end: text.len() as u32 }
+    }
+
+    #[test]
+    fn multiplication_binds_tighter_than_addition() {
+        let text = "1 + 2 * 3";
+        let ExprKind::Arithmetic(first, rest) = expression(text, whole(text)).unwrap().kind else {
+            panic!("not arithmetic")
+        };
+        assert!(matches!(first.kind, ExprKind::Number(1)));
+        assert_eq!(&text[rest[0].1.span.range()], "2 * 3");
+    }
+
+    #[test]
+    fn spans_count_from_the_start_of_the_source() {
+        let span = Span { file: 3, start: 10, end: 13 };
+        assert_eq!(expression("2d6", span).unwrap().span, span);
+    }
+
+    #[test]
+    fn a_band_has_an_item_for_each_comma() {
+        use Bound::Number;
+        let text = "1-3, 5, 9+";
+        assert!(matches!(
+            band(text, whole(text)).unwrap().items[..],
+            [
+                BandItem::Between(Number(1), Number(3)),
+                BandItem::One(Number(5)),
+                BandItem::From(Number(9), 0)
+            ]
+        ));
+    }
+
+    #[test]
+    fn a_template_is_words_and_holes() {
+        let text = "Meet {2d4} wolves";
+        let ExprKind::Text(parts) = template(text, whole(text)).unwrap().kind else {
+            panic!("not text")
+        };
+        let [TextPart::Words(before), _, TextPart::Words(after)] = &parts[..] else {
+            panic!("not one hole")
+        };
+        assert_eq!([before, after], ["Meet ", " wolves"]);
+    }
+
+    #[test]
+    fn a_condition_may_have_a_duration() {
+        let has_duration = |text| gain(text, whole(text)).unwrap().1.is_some();
+        assert!(has_duration("shaken for 2 hours"));
+        assert!(!has_duration("haunted(major)"));
+    }
+
+    #[test]
+    fn a_fragment_must_be_read_to_its_end() {
+        assert!(expression("1 + 2)", whole("1 + 2)")).is_err());
+        assert!(template("{2d4", whole("{2d4")).unwrap_err().help.is_some());
+        assert_eq!(Entry::parse("d20=3,17").unwrap().len(), 2);
+        assert!(Entry::parse("d20=").is_err());
+    }
+}

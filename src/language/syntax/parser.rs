@@ -267,3 +267,28 @@ impl<'t> TreeBuilder<'t> {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(text: &str) -> (File, Vec<Diagnostic>) {
+        let mut problems = Vec::new();
+        let whole = Span { file: 0, start: 0, end: text.len() as u32 };
+        (file(text, whole, &mut problems), problems)
+    }
+
+    #[test]
+    fn declarations_around_a_bad_one_are_kept() {
+        let (file, problems) = parsed("stat a = 1\nstat = 2\nstat c = 3\n");
+        let names: Vec<_> = file.declarations.iter().map(|each| each.name.key.as_str()).collect();
+        assert_eq!(names, ["a", "c"]);
+        assert_eq!(problems.len(), 1);
+    }
+
+    #[test]
+    fn nested_open_braces_are_one_mistake() {
+        let (_, problems) = parsed("rule a {\n  if yes {\n    if no {\n      say \"x\"\n");
+        assert_eq!(problems.len(), 1);
+    }
+}

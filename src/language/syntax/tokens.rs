@@ -106,7 +106,7 @@ struct Tokenizer<'t> {
     builder: TreeBuilder<'t>,
     entries: FxHashSet<u32>,
     tokens: Tokens<'t>,
-    /// How far the text has been read; then what is known of the next token.
+    /// How far the text has been read. The fields after it are for the next [`Token`].
     at: usize,
     breaks: usize,
     tight: bool,
@@ -250,5 +250,50 @@ impl<'t> Tokenizer<'t> {
             _ => parent.owner,
         };
         self.tokens.list.push(Token { text, role, breaks, tight: tight && is_code, starts, owner });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn whole(text: &str) -> Span {
+        Span { file: 0, start: 0, end: text.len() as u32 }
+    }
+
+    fn read(text: &str) -> Tokens<'_> {
+        tokens(text, whole(text)).unwrap()
+    }
+
+    #[test]
+    fn every_word_sign_and_comment_is_a_token() {
+        let list = read("stat grit:number=1 # Nerve \n\nstat luck = 2").list;
+        let texts: Vec<_> = list.iter().map(|token| token.text).collect();
+        assert_eq!(
+            texts,
+            ["stat", "grit", ":", "number", "=", "1", "# Nerve", "stat", "luck", "=", "2"]
+        );
+        assert!(list[2].tight && !list[3].tight);
+        assert_eq!(list[6].role, Role::Comment);
+        assert_eq!((list[7].starts, list[7].breaks), (true, 2));
+    }
+
+    #[test]
+    fn a_row_is_one_token_with_its_cells() {
+        let list = read("table t(roll = d2) {\n|Roll|Omen|\n|--|--|\n| 1-2 | A raven |\n}").list;
+        assert!(list.iter().any(|token| token.role == Role::Divider(vec!["--", "--"])));
+        assert!(list.iter().any(|token| token.role == Role::Row(vec!["1-2", "A raven"])));
+    }
+
+    #[test]
+    fn only_spacing_may_differ_between_texts_that_read_alike() {
+        let tokens = read("stat a = 1 + 2");
+        assert!(tokens.reads_as(&read("stat  a=1+2\n")));
+        assert!(!tokens.reads_as(&read("stat a = 1 - 2")));
+    }
+
+    #[test]
+    fn a_file_with_a_mistake_has_no_tokens() {
+        assert!(tokens("stat = 1", whole("stat = 1")).is_err());
     }
 }

@@ -103,7 +103,7 @@ fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
     let (covered, written) =
         (bands::union(&read), read.iter().map(|band| band.intersect(&span).size()).sum::<u128>());
     let covered = covered.intersect(&span).size();
-    // Prices, years and the like leave most numbers out, or repeat them.
+    // Prices and years are not rolls: they skip most numbers, or repeat them.
     let is_die = match column {
         0 if read.len() < rows.len() => rows.len() > 1,
         0 => covered * 2 >= span.size() && covered * 2 >= written && low <= 111 && span.size() > 1,

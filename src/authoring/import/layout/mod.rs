@@ -101,3 +101,60 @@ fn transpose(grid: &mut Grid, across: usize) {
         (0..width(&transposed)).map(|at| GridLine { line: transposed[0].line, cells: column(at) }),
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::words::joined;
+
+    /// The rows of each table in lines of cells, each as `band: cells`.
+    fn tables(lines: &[&str]) -> Vec<Vec<String>> {
+        let lines = lines.iter().zip(1..).map(|(text, line)| GridLine {
+            line,
+            cells: text.split('|').map(Cell::plain).collect(),
+        });
+        let mut findings = Findings::new("omens.csv");
+        grid(
+            Grid { heading: Default::default(), lines: lines.collect(), is_list: true },
+            &mut findings,
+        );
+        let mut tables = Vec::new();
+        for table in &findings.tables {
+            let rows = table.rows.iter().map(|row| {
+                format!("{}: {}", row.band, joined(row.cells.iter().map(|cell| &cell.text), "|"))
+            });
+            tables.push(rows.collect());
+        }
+        tables
+    }
+
+    #[test]
+    fn a_header_and_empty_columns_are_not_rows() {
+        assert_eq!(
+            tables(&["|d6||Omen", "|1-3||Raven", "|4-6||Bell"]),
+            [["1-3: Raven", "4-6: Bell"]]
+        );
+    }
+
+    #[test]
+    fn halves_side_by_side_are_one_table() {
+        let found = tables(&["d4|Omen|d4|Omen", "1|Raven|3|Fog", "2|Bell|4|Wolf"]);
+        assert_eq!(found, [["1: Raven", "2: Bell", "3: Fog", "4: Wolf"]]);
+    }
+
+    #[test]
+    fn rolls_that_run_across_are_transposed() {
+        assert_eq!(tables(&["d6|1-3|4-6", "Omen|Raven|Bell"]), [["1-3: Raven", "4-6: Bell"]]);
+    }
+
+    #[test]
+    fn a_line_with_no_roll_continues_the_row_above() {
+        let found = tables(&["d6|Omen", "1-3|A raven", "|at dusk", "4-6|Bell"]);
+        assert_eq!(found, [["1-3: A raven at dusk", "4-6: Bell"]]);
+    }
+
+    #[test]
+    fn a_plain_list_is_numbered() {
+        assert_eq!(tables(&["Raven", "Bell", "Fog"]), [["1: Raven", "2: Bell", "3: Fog"]]);
+    }
+}

@@ -19,7 +19,8 @@ pub fn recognises(text: &str, ending: &str) -> bool {
 }
 
 pub fn read(text: &str, findings: &mut Findings) {
-    // Chat programs put a fence around what is pasted. The line ends stay, to keep the count.
+    // Chat programs put a fence around what is pasted. Its line ends stay, so that line numbers
+    // hold.
     let text = &*pattern!(r"(?m)^```\w*$").replace_all(text, "");
     let mut reader = FoundryReader { text, lines: LineNumbers::of(text), findings };
     for document in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
