@@ -10,7 +10,7 @@ use super::output::{FAINT, Out, PLAIN, STRONG};
 use super::replies::rules_words;
 use super::shell::CommandLine;
 use crate::analysis::chart::{Cells, percent, title};
-use crate::analysis::odds::{Difference, Question, Shift, Sweep, Witness};
+use crate::analysis::odds::{self, Difference, Question, Shift, Sweep, Witness};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::words::{clipped, counted, grouped, joined};
 use crate::engine::graph::{CallableKind, Value};
@@ -242,8 +242,8 @@ fn check_not_all_failed(
 ) -> Result<(), Diagnostic> {
     let mut outcomes =
         differences.iter().flat_map(|difference| &difference.shifts).map(|shift| &shift.outcome);
-    if let Some(crate::analysis::odds::Outcome::Error(first)) = outcomes.next()
-        && outcomes.all(|outcome| matches!(outcome, crate::analysis::odds::Outcome::Error(other) if other == first))
+    if let Some(odds::Outcome::Error(first)) = outcomes.next()
+        && outcomes.all(|outcome| matches!(outcome, odds::Outcome::Error(other) if other == first))
     {
         let roll = CommandLine::new("roll", Some(variant), &sweep.question(0).call).spelled();
         let problem = Diagnostic::error(format!("Every roll fails under both: {first}"));

@@ -1,19 +1,21 @@
 //! Commands spelled so that they can be pasted into a shell.
 
 use crate::analysis::odds::Question;
-use crate::base::words::joined;
 use crate::game::Call;
 use crate::language::check::load::Selection;
 
+/// The words of a command, each already quoted.
 pub struct CommandLine(Vec<String>);
 
 impl CommandLine {
     /// `rules` is `None` for plain dice.
     pub fn new(verb: &str, rules: Option<&Selection>, call: &Call) -> Self {
         let mut words = vec!["dreadrule".to_owned(), verb.into()];
-        words.extend(rules.map(|rules| rules.rules.clone()));
-        words.push(call.what.clone());
-        words.extend(call.values.iter().map(|(name, value)| format!("{name}={value}")));
+        words.extend(rules.map(|rules| shell_word(&rules.rules)));
+        words.push(shell_word(&call.what));
+        for (name, value) in &call.values {
+            words.push(format!("{}={}", shell_word(name), shell_word(value)));
+        }
         Self(words)
             .parts(rules)
             .flag("--bonus", &call.bonuses)
@@ -23,7 +25,7 @@ impl CommandLine {
 
     /// A command that takes only some rules, as `lint` does.
     pub fn on_rules(verb: &str, rules: &Selection) -> Self {
-        Self(vec!["dreadrule".into(), verb.into(), rules.rules.clone()]).parts(Some(rules))
+        Self(vec!["dreadrule".into(), verb.into(), shell_word(&rules.rules)]).parts(Some(rules))
     }
 
     fn parts(self, rules: Option<&Selection>) -> Self {
@@ -40,12 +42,14 @@ impl CommandLine {
 
     /// Adds the flag once for each value.
     pub fn flag(mut self, flag: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
-        self.0.extend(values.into_iter().flat_map(|value| [flag.into(), value.to_string()]));
+        for value in values {
+            self.0.extend([flag.into(), shell_word(&value.to_string())]);
+        }
         self
     }
 
     pub fn spelled(&self) -> String {
-        joined(self.0.iter().map(|word| shell_word(word)), " ")
+        self.0.join(" ")
     }
 }
 

@@ -111,7 +111,9 @@ fn choose_die(table: &SourceTable, findings: &mut Findings) -> Option<(String, B
                 totals.covers(&Band::only(low).union(&Band::only(high)))
             }
         };
-        if let Some(totals) = findings.totals.of_die(&die).filter(suits) {
+        if let Some(totals) = findings.totals.of_die(&die)
+            && suits(&totals)
+        {
             return Some((die, totals));
         }
     }

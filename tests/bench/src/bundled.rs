@@ -63,7 +63,9 @@ fn party() -> Vec<Row> {
     std::fs::write(folder.path().join("party.rule"), include_str!("../programs/party.rule"))
         .unwrap();
     finish(&mut command("new six party.rule --seed 1"));
-    for will in 1..=6 { finish(&mut command(&format!("play six add Hero{will} will={will}"))); }
+    for will in 1..=6 {
+        finish(&mut command(&format!("play six add Hero{will} will={will}")));
+    }
     let mut rows = Vec::new();
     for rule in ["one_scene", "a_month_after", "a_scene_each_week"] {
         for (how, flags) in [("odds", ""), ("simulate", "--threads 1")] {

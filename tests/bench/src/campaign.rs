@@ -53,7 +53,9 @@ pub fn campaign() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
     let sizes = [100_000, 100];
-    for entries in sizes { fill(folder, entries); }
+    for entries in sizes {
+        fill(folder, entries);
+    }
     for line in ["status", "roll horror Hero3 dc=20"] {
         let [mut long, mut short] =
             sizes.map(|entries| dreadrule(folder, &format!("play {entries} {line}")));

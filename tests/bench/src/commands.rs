@@ -51,7 +51,9 @@ pub fn commands() {
     for line in LINES {
         let [mut usual, mut large] = folders.each_ref().map(|folder| {
             move || {
-                for made in ["made", "made.rule"] { _ = fs::remove_file(folder.path().join(made)); }
+                for made in ["made", "made.rule"] {
+                    _ = fs::remove_file(folder.path().join(made));
+                }
                 finish(dreadrule(folder.path(), line).stderr(Stdio::null()));
             }
         });

@@ -37,7 +37,9 @@ pub fn decide() {
     // Far more inputs than a decision remembers, so nearly every call runs the rules.
     let mut race =
         Race::new("  on inputs not met before", [0..=20_000, 0..=3, 3..=3, 2..=2], race.ours);
-    for input in &mut race.inputs { input[1] = input[0] - 8 * input[1]; }
+    for input in &mut race.inputs {
+        input[1] = input[0] - 8 * input[1];
+    }
     race.against("LuaJIT", 2.0, engines::lua_horror());
 
     let rules = Rules::bundled("legacy").unwrap();
@@ -95,5 +97,7 @@ impl<const N: usize, T: PartialEq + std::fmt::Debug, F: FnMut([i64; N]) -> T> Ra
 }
 
 fn each<I: Copy, T>(inputs: &[I], mut decide: impl FnMut(I) -> T) {
-    for &input in inputs { black_box(decide(input)); }
+    for &input in inputs {
+        black_box(decide(input));
+    }
 }

@@ -29,10 +29,14 @@ pub fn dice() {
 
 fn sample(mut roll: impl FnMut() -> i64) -> Counts {
     let mut counts = Counts::new();
-    for _ in 0..ROLLS { *counts.entry(roll()).or_default() += 1; }
+    for _ in 0..ROLLS {
+        *counts.entry(roll()).or_default() += 1;
+    }
     counts
 }
 
 fn repeat(mut roll: impl FnMut() -> i64) {
-    for _ in 0..ROLLS { black_box(roll()); }
+    for _ in 0..ROLLS {
+        black_box(roll());
+    }
 }
