@@ -2,7 +2,7 @@
 
 use super::dice::TotalsCache;
 use super::model::SourceTable;
-use super::{Note, NoteKind};
+use super::note::{Note, NoteKind, called};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 
@@ -29,7 +29,7 @@ impl Findings {
         let part = |part: Option<&std::ffi::OsStr>| {
             part.unwrap_or_default().to_string_lossy().into_owned()
         };
-        let file = super::called(name).into();
+        let file = called(name).into();
         Self {
             file,
             stem: part(path.file_stem()),

@@ -20,11 +20,10 @@ mod layout;
 mod markup;
 mod model;
 mod names;
+mod note;
 mod read;
 mod repair;
 mod write;
-
-use std::borrow::Cow;
 
 use serde::Serialize;
 
@@ -34,6 +33,9 @@ use crate::base::source::{Binary, Source, decode, decoding_warning};
 use crate::base::words::grouped;
 use crate::game::Rules;
 use findings::Findings;
+use model::without_terminal_codes;
+use note::called;
+pub use note::{Note, NoteKind};
 
 /// What an import gives.
 #[derive(Clone, Debug, Serialize)]
@@ -61,47 +63,6 @@ pub struct Summary {
     pub line: usize,
     /// Its sheet, in a workbook.
     pub sheet: Option<String>,
-}
-
-/// Something that did not come across just as it was written.
-#[derive(Clone, Debug, Serialize)]
-pub struct Note {
-    /// What was done.
-    pub kind: NoteKind,
-    /// The line of the source, or the row of the sheet, from 1.
-    pub line: usize,
-    /// The sheet, in a workbook.
-    pub sheet: Option<String>,
-    /// The same in a sentence.
-    pub message: String,
-}
-
-/// What was done about something in the source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum NoteKind {
-    /// It was changed so that the table works.
-    Repaired,
-    /// It can be read in more than one way, or may be a mistake.
-    Check,
-    /// It is not in any table.
-    LeftOut,
-}
-
-impl Note {
-    /// Its place in the file called `file`.
-    pub fn place(&self, file: &str) -> String {
-        let file = called(file);
-        match &self.sheet {
-            Some(sheet) => format!("{file}[{sheet}]:{}", self.line),
-            None => format!("{file}:{}", self.line),
-        }
-    }
-}
-
-/// What messages call the source of this name.
-fn called(name: &str) -> &str {
-    if name.is_empty() { "input" } else { name }
 }
 
 /// Imports a file. Its `name` hints at the format and names a table that has no title; it may be
@@ -148,15 +109,6 @@ pub fn from_text(name: &str, text: &str) -> Result<Imported, Problems> {
         return Err(problem.help("Import the tables a few at a time.").into());
     }
     import(name, |findings| read::text(&text, findings))
-}
-
-/// Text that was copied from a terminal, without the codes for its colours, links and titles.
-fn without_terminal_codes(text: &str) -> Cow<'_, str> {
-    if !text.contains('\x1b') {
-        return text.into();
-    }
-    pattern!(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
-        .replace_all(text, "")
 }
 
 fn import(

@@ -1,8 +1,10 @@
 //! What every reader gives: a [`SourceTable`] if its format says which rolls each row has, or else
 //! a [`Grid`].
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use super::pattern;
 use crate::base::band::Band;
 
 /// Text on one line, as a reader of the source sees it.
@@ -31,7 +33,7 @@ impl Cell {
 
     /// Adds words, with one space for each run of spaces, line ends and control characters.
     pub fn push(&mut self, words: &str) {
-        for letter in super::without_terminal_codes(words)
+        for letter in without_terminal_codes(words)
             .chars()
             .filter(|letter| !matches!(letter, '\u{ad}' | '\u{200b}' | '\u{feff}'))
         {
@@ -142,4 +144,13 @@ impl SourceTable {
         let band = Band::between(taken.saturating_add(1), taken.saturating_add(weight.into()));
         self.rows.push(SourceRow { line, band, cells });
     }
+}
+
+/// Text that was copied from a terminal, without the codes for its colours, links and titles.
+pub fn without_terminal_codes(text: &str) -> Cow<'_, str> {
+    if !text.contains('\x1b') {
+        return text.into();
+    }
+    pattern!(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
+        .replace_all(text, "")
 }
