@@ -1,8 +1,7 @@
 //! The examples in the README and under `docs/` are run, each page in a sandbox of its own.
 //!
 //! - A `rule` block must lint without a warning and pass its tests; a `rule broken` block must not
-//! lint.
-//!   A first line such as `# gentle.rule` saves it for the blocks below.
+//!   lint. A first line such as `# gentle.rule` saves it for the blocks below.
 //! - A `console` block is played as a session is, and must show what is printed. `...` skips lines.
 //! - In an `sh` block, each `cargo run` line must succeed.
 //!
