@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The form in which names compare: letter case and how an accent was typed are ignored, and a space equals an underscore.
+/// The form in which names compare: letter case and how an accent was typed are ignored, and a
+/// space equals an underscore.
 pub fn name_key(name: &str) -> String {
     if name.bytes().all(|byte| byte.is_ascii_graphic()) {
         return name.to_ascii_lowercase();
@@ -12,12 +13,14 @@ pub fn name_key(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase().nfc().collect()
 }
 
-/// The [`name_key`] of a name that was typed with a command, where a hyphen may stand for an underscore.
+/// The [`name_key`] of a name that was typed with a command, where a hyphen may stand for an
+/// underscore.
 pub fn typed_key(name: &str) -> String {
     name_key(&name.replace('-', "_"))
 }
 
-/// The [`name_key`] of a scale's or choice's value written as words, where a hyphen is a space: `half-elf`.
+/// The [`name_key`] of a scale's or choice's value written as words, where a hyphen is a space:
+/// `half-elf`.
 pub fn phrase_key(words: &str) -> String {
     name_key(&words.replace('-', " "))
 }
@@ -27,7 +30,8 @@ pub fn text_key(text: &str) -> String {
     if text.is_ascii() {
         return text.trim().to_ascii_lowercase();
     }
-    // Through upper case, so that "STRASSE" is "Straße"; composed, so that "ë" is one letter however it was typed.
+    // Through upper case, so that "STRASSE" is "Straße"; composed, so that "ë" is one letter
+    // however it was typed.
     text.trim().to_uppercase().to_lowercase().nfc().collect()
 }
 
@@ -99,4 +103,54 @@ pub fn clipped(text: &str) -> String {
     const SHOWN: usize = 72;
     let line: String = text.chars().take_while(|&letter| letter != '\n').take(SHOWN).collect();
     if line.len() < text.len() { format!("{}…", line.trim_end()) } else { line }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_ignore_case_spacing_and_how_an_accent_was_typed() {
+        assert_eq!(name_key("Sanity  Damage"), "sanity_damage");
+        assert_eq!(name_key("Zoe\u{308}"), name_key("ZOË"));
+        assert_eq!(typed_key("Sanity-Damage"), "sanity_damage");
+        assert_eq!(phrase_key("Half - Elf"), "half_elf");
+    }
+
+    #[test]
+    fn text_ignores_case_and_outer_spaces_only() {
+        assert_eq!(text_key(" Straße "), text_key("STRASSE"));
+        assert_ne!(text_key("a b"), text_key("a_b"));
+    }
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        let names = ["horror", "fear", "madness"];
+        assert_eq!(nearest("horrer", names), Some("horror"));
+        assert_eq!(nearest("faer", names), Some("fear"));
+        assert_eq!(nearest("mad", names), Some("madness"));
+        assert_eq!(nearest("powers", names), None);
+        assert_eq!(nearest("x", ["y"]), None);
+    }
+
+    #[test]
+    fn a_list_reads_as_a_sentence() {
+        assert_eq!(listed([0; 0], "and"), "");
+        assert_eq!(listed([1], "and"), "1");
+        assert_eq!(listed([1, 2, 3], "or"), "1, 2 or 3");
+        assert!(listed(1..=30, "and").ends_with("23, 24 and 6 more"));
+    }
+
+    #[test]
+    fn numbers_are_counted_and_grouped() {
+        assert_eq!([0, 1, 2].map(|count| counted(count, "row")), ["0 rows", "1 row", "2 rows"]);
+        assert_eq!([999, 1000, 1_234_567].map(grouped), ["999", "1,000", "1,234,567"]);
+    }
+
+    #[test]
+    fn clipping_keeps_whole_letters_of_the_first_line() {
+        assert_eq!(clipped("one \ntwo"), "one…");
+        assert_eq!(clipped(&"é".repeat(72)), "é".repeat(72));
+        assert_eq!(clipped(&"é".repeat(73)), "é".repeat(72) + "…");
+    }
 }

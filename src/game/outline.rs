@@ -4,9 +4,11 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::Rules;
-pub use super::lookup::{Declaration, Part};
-use crate::base::source::{Place, Span};
-use crate::engine::graph::{self, CallableKind, Kind, NONE, Node, Scope, Value};
+use crate::base::source::{Address, Place, Span};
+use crate::base::words::joined;
+use crate::engine::graph::{
+    CallableKind, Kind, NONE, Node, Scope, Value, {self},
+};
 
 /// Everything that can be rolled, held or set, in the order loaded and with overrides applied.
 #[derive(Clone, Debug, Serialize)]
@@ -37,6 +39,46 @@ pub struct Heading {
     /// Where it is declared.
     #[serde(flatten)]
     pub place: Place,
+}
+
+/// A declaration as it is written.
+#[derive(Clone, Debug, Serialize)]
+pub struct Declaration {
+    /// Its name, description and place.
+    #[serde(flatten)]
+    pub heading: Heading,
+    /// The words that declare it, such as `table` or `party stat`.
+    pub kind: &'static str,
+    /// Whether it starts with `override`.
+    pub overrides: bool,
+    /// Whether an override has taken its place.
+    pub replaced: bool,
+    /// Its text.
+    pub source: String,
+}
+
+/// A file that `--with` or `--without` can name.
+#[derive(Clone, Debug, Serialize)]
+pub struct Part {
+    /// What to call it there.
+    pub name: String,
+    /// Its opening comment.
+    pub description: String,
+}
+
+impl Part {
+    pub(crate) fn new(address: &Address, text: &str) -> Self {
+        Self { name: address.stem().into(), description: opening_comment(text) }
+    }
+}
+
+fn opening_comment(text: &str) -> String {
+    joined(
+        text.trim_start().lines().map_while(|line| line.trim().strip_prefix('#')).map(str::trim),
+        " ",
+    )
+    .trim()
+    .into()
 }
 
 /// A check, table or rule.
@@ -141,7 +183,8 @@ impl Rules {
     /// What these rules offer.
     ///
     /// ```
-    /// let outline = dreadrule::Rules::from_text("# Heads or tails.\ncheck toss -> flag { result d2 == 1 }")?.outline();
+    /// let text = "# Heads or tails.\ncheck toss -> flag { result d2 == 1 }";
+    /// let outline = dreadrule::Rules::from_text(text)?.outline();
     /// assert_eq!(outline.checks[0].heading.description, "Heads or tails.");
     /// # Ok::<(), dreadrule::Problems>(())
     /// ```
@@ -169,7 +212,7 @@ impl Rules {
             description: self
                 .sources
                 .get(0)
-                .map(|root| super::lookup::opening_comment(&root.text))
+                .map(|root| opening_comment(&root.text))
                 .unwrap_or_default(),
             checks: callables(CallableKind::Check),
             tables: callables(CallableKind::Table),
@@ -180,8 +223,8 @@ impl Rules {
         }
     }
 
-    /// A call to try: the first check, or else table or rule, with a value for all that it needs. One that the file
-    /// itself declares or changes goes before those that it only uses.
+    /// A call to try: the first check, or else table or rule, with a value for all that it needs.
+    /// One that the file itself declares or changes goes before those that it only uses.
     pub fn example(&self) -> Option<super::Call> {
         let program = &self.program;
         let kinds = [CallableKind::Check, CallableKind::Table, CallableKind::Rule];
@@ -198,7 +241,7 @@ impl Rules {
     }
 
     /// The parameters of a check, table or rule, and then the stats and options that it may read.
-    pub fn inputs(&self, name: &str) -> Result<Vec<Input>, crate::Diagnostic> {
+    pub fn inputs(&self, name: &str) -> Result<Vec<Input>, crate::base::diagnostic::Diagnostic> {
         Ok(self.inputs_of(self.callable(name)?))
     }
 

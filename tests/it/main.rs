@@ -1,4 +1,5 @@
-//! Tests of the library and the program as their users meet them, in one binary so that it links once.
+//! Tests of the library and the program as their users meet them, in one binary so that it links
+//! once.
 
 #![allow(clippy::disallowed_methods)]
 
@@ -17,6 +18,7 @@ mod file_systems;
 mod format;
 mod import;
 mod language;
+mod layers;
 mod limits;
 mod lsp;
 mod lsp_client;

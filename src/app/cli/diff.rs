@@ -10,11 +10,12 @@ use super::output::{FAINT, Out, PLAIN, STRONG};
 use super::replies::rules_words;
 use super::shell::CommandLine;
 use crate::analysis::chart::{Cells, percent, title};
+use crate::analysis::odds::{self, Difference, Question, Shift, Sweep, Witness};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::words::{clipped, counted, grouped, joined};
-use crate::engine::graph::CallableKind;
-use crate::{
-    Call, Diagnostic, Difference, Game, Question, Rules, Selection, Shift, Sweep, Value, Witness,
-};
+use crate::engine::graph::{CallableKind, Value};
+use crate::game::{Call, Game, Rules};
+use crate::language::check::load::Selection;
 
 /// Text shows this many rows; JSON has all.
 const ROWS: usize = 24;
@@ -51,11 +52,12 @@ Examples:
   dreadrule diff ravenloft ravenloft horror dc=25 --with madness
   dreadrule diff ravenloft gentle.rule horror dc=10..30 --of sanity_damage
 
-Without --of it compares the result, all that is said and done, and all that the character is left with.
+Without --of it compares the result, all that is said and done, and all that the character is \
+left with.
 The exit status is 1 if the two differ, or if that cannot be told.";
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct DiffJson<'a> {
     base: &'a Selection,
     variant: &'a Selection,
     same: bool,
@@ -66,11 +68,11 @@ struct Document<'a> {
     command: Option<&'a String>,
     example: Option<&'a Example>,
     #[serde(flatten)]
-    cells: Cells<'a, Compared>,
+    cells: Cells<'a, CellJson>,
 }
 
 #[derive(Serialize)]
-struct Compared {
+struct CellJson {
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     values: IndexMap<String, Value>,
     /// For a cell of a sweep; the document has its own.
@@ -129,12 +131,12 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     let [mut unused, unused_by_variant] =
         games.each_ref().map(|game| sweep.question(0).unused(game));
     unused.retain(|sentence| unused_by_variant.contains(sentence));
-    let cells = differences.into_iter().enumerate().map(|(cell, difference)| Compared {
+    let cells = differences.into_iter().enumerate().map(|(cell, difference)| CellJson {
         values: sweep.named_values(cell),
-        same: Some(difference.same).filter(|_| !sweep.axes.is_empty()),
+        same: if sweep.axes.is_empty() { None } else { Some(difference.same) },
         outcomes: difference.shifts,
     });
-    let cells: Vec<Compared> = cells.collect();
+    let cells: Vec<CellJson> = cells.collect();
     let ([base, variant], example, asked) = (&selections, example.as_ref(), title(&question));
     for sentence in &unused {
         out.aside(&format!("note: {sentence}"));
@@ -142,7 +144,7 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     if out.json {
         let (command, cells) =
             (example.map(|example| &example.command), Cells::new(&sweep.axes, &cells));
-        out.data(&Document { base, variant, same, complete, unused, command, example, cells });
+        out.data(&DiffJson { base, variant, same, complete, unused, command, example, cells });
     } else if same && example.is_none() {
         out.line(
             PLAIN,
@@ -153,7 +155,8 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         {
             out.line(
                 FAINT,
-                "That is one roll. `--times 2` compares stacking, and a rule that waits compares recovery.",
+                "That is one roll. `--times 2` compares stacking, and a rule that waits compares \
+                 recovery.",
             );
         }
     } else if same {
@@ -174,7 +177,8 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         out.line(STRONG, &format!("{found}: {} and {}, on {asked}.", names[0], names[1]));
         out.line(
             PLAIN,
-            "Results, stats and conditions have equal odds. What is said and done on the way is too varied to count.",
+            "Results, stats and conditions have equal odds. \
+             What is said and done on the way is too varied to count.",
         );
         match example {
             Some(_) => print_example(example, &names, out),
@@ -238,8 +242,8 @@ fn check_not_all_failed(
 ) -> Result<(), Diagnostic> {
     let mut outcomes =
         differences.iter().flat_map(|difference| &difference.shifts).map(|shift| &shift.outcome);
-    if let Some(crate::Outcome::Error(first)) = outcomes.next()
-        && outcomes.all(|outcome| matches!(outcome, crate::Outcome::Error(other) if other == first))
+    if let Some(odds::Outcome::Error(first)) = outcomes.next()
+        && outcomes.all(|outcome| matches!(outcome, odds::Outcome::Error(other) if other == first))
     {
         let roll = CommandLine::new("roll", Some(variant), &sweep.question(0).call).spelled();
         let problem = Diagnostic::error(format!("Every roll fails under both: {first}"));
@@ -252,14 +256,14 @@ impl Example {
     fn new(witness: &Witness, variant: &Selection, question: &Question) -> Self {
         let dice = joined(&witness.dice, ",");
         let command = CommandLine::new("roll", Some(variant), &question.call)
-            .flag("--dice", Some(&dice).filter(|dice| !dice.is_empty()))
+            .flag("--dice", (!dice.is_empty()).then_some(&dice))
             .flag("--seed", witness.seed);
         let [base, variant] = witness.contrast(question);
         Self { command: command.spelled(), dice, base, variant }
     }
 }
 
-fn print_shifts(cells: &[Compared], [base, variant]: &[String; 2], out: &mut Out) {
+fn print_shifts(cells: &[CellJson], [base, variant]: &[String; 2], out: &mut Out) {
     let all = cells.iter().flat_map(|cell| cell.outcomes.iter().map(move |shift| (cell, shift)));
     let mut moved: Vec<_> = all.filter(|(_, shift)| shift.shift != 0.0).collect();
     moved.sort_by(|a, b| b.1.shift.abs().total_cmp(&a.1.shift.abs()));

@@ -6,9 +6,9 @@ use super::arguments::Parts;
 use super::disk::Disk;
 use super::failure::{Failure, Outcome};
 use super::output::Out;
-use crate::Diagnostic;
 use crate::app::saving::{Kind, Output};
 use crate::authoring::export::{Format, csv, export};
+use crate::base::diagnostic::Diagnostic;
 use crate::language::check::load::find_root;
 
 #[derive(clap::Args)]
@@ -111,6 +111,8 @@ fn rules(arguments: &Arguments, format: Format, out: &mut Out) -> Outcome {
         }
         None => out.unsaved_document(&exported.text),
     }
-    exported.notes.iter().for_each(|note| out.aside(&format!("note: {note}")));
+    for note in &exported.notes {
+        out.aside(&format!("note: {note}"));
+    }
     Ok(())
 }

@@ -8,11 +8,12 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::disk::{decode, guess_encoding, read_rules};
 use super::failure::{Failure, Outcome};
-use super::output::{Out, PLAIN, harmless};
+use super::output::{Out, PLAIN};
 use crate::app::saving::replace;
-use crate::base::source::decoding_warning;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::escape::harmless;
+use crate::base::source::{Source, decoding_warning};
 use crate::language::format::format_file;
-use crate::{Diagnostic, Problems, Source};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  dreadrule fmt mine.rule\n  dreadrule fmt --check *.rule")]
@@ -100,7 +101,7 @@ fn format_one(path: &Path, check: bool, out: &mut Out) -> Result<Formatted, Prob
     let changed = tidy != text;
     if changed && !check && !is_input {
         let same_way = [&bytes[..mark], &encoded(&tidy, encoding)].concat();
-        // With no mark the encoding is a guess, which the new spacing might sway.
+        // With no byte order mark the encoding is guessed, and new spacing could change the guess.
         let saved = if decode(&same_way) == tidy { &same_way } else { tidy.as_bytes() };
         replace(path, saved).map_err(|error| failed("written", error))?;
     }

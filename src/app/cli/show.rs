@@ -6,11 +6,15 @@ use serde_json::json;
 use super::arguments::Parts;
 use super::disk::Disk;
 use super::failure::{Failure, Outcome};
-use super::hints::{roll_line, shell_word};
 use super::output::{FAINT, Out, PLAIN, STRONG};
+use super::shell::{CommandLine, shell_word};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::{NoFiles, bundled_rulesets};
 use crate::base::words::joined;
-use crate::outline::{Callable, Field, Heading, Outline, Part, Variable};
-use crate::{Diagnostic, NoFiles, Rules, Selection, Value, bundled_rulesets};
+use crate::engine::graph::Value;
+use crate::game::Rules;
+use crate::game::outline::{Callable, Field, Heading, Outline, Part, Variable};
+use crate::language::check::load::Selection;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -45,16 +49,18 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
         return declarations(&rules, name, parts, out);
     }
     let (outline, unloaded) = (rules.outline(), rules.unloaded_parts(&Disk));
-    let example = rules.example().map(|call| roll_line(typed, &call, parts));
+    let example = rules
+        .example()
+        .map(|call| CommandLine::new("roll", Some(&parts.of(typed)), &call).spelled());
     if out.json {
         #[derive(Serialize)]
-        struct Document {
+        struct OutlineJson {
             #[serde(flatten)]
             outline: Outline,
             parts: Vec<Part>,
             example: Option<String>,
         }
-        out.data(&Document { outline, parts: unloaded, example });
+        out.data(&OutlineJson { outline, parts: unloaded, example });
         return Ok(());
     }
     out.line(STRONG, typed);
@@ -81,15 +87,25 @@ fn rulesets(out: &mut Out) -> Outcome {
         if !out.json {
             out.line(STRONG, name);
             paragraph(out, 2, &description);
-            with.iter().for_each(|part| print_part(out, "--with", part));
-            without.iter().for_each(|part| print_part(out, "--without", part));
+            for part in &with {
+                print_part(out, "--with", part);
+            }
+            for part in &without {
+                print_part(out, "--without", part);
+            }
             out.line(PLAIN, "");
         }
-        all.push(json!({ "name": name, "description": description, "parts": with, "removable_parts": without }));
+        all.push(json!({
+            "name": name,
+            "description": description,
+            "parts": with,
+            "removable_parts": without,
+        }));
     }
-    match out.json {
-        true => out.data(&json!({ "rulesets": all })),
-        false => out.line(PLAIN, "To see what one has, add its name after `dreadrule show`."),
+    if out.json {
+        out.data(&json!({ "rulesets": all }));
+    } else {
+        out.line(PLAIN, "To see what one has, add its name after `dreadrule show`.");
     }
     Ok(())
 }
@@ -100,7 +116,8 @@ fn declarations(rules: &Rules, name: &str, parts: &Parts, out: &mut Out) -> Outc
         .map_err(|unknown| parts.check_loaded(rules, name).err().unwrap_or(unknown))?;
     // A value of some choice may share its name with a check that is not loaded.
     if let Err(elsewhere) = parts.check_loaded(rules, name) {
-        out.aside(&format!("note: {}", elsewhere.to_string().replace('\n', ". ")));
+        let sentences = std::iter::once(&elsewhere.message).chain(&elsewhere.help);
+        out.aside(&format!("note: {}", joined(sentences, ". ")));
     }
     if out.json {
         out.data(&json!({ "declarations": found }));
@@ -164,7 +181,9 @@ fn print_outline(outline: &Outline, out: &mut Out) {
 fn group<T>(out: &mut Out, title: &str, items: &[T], print: impl Fn(&mut Out, &T)) {
     if !items.is_empty() {
         out.line(STRONG, &format!("\n{title}"));
-        items.iter().for_each(|item| print(out, item));
+        for item in items {
+            print(out, item);
+        }
     }
 }
 

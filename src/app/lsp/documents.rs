@@ -1,4 +1,4 @@
-//! The files as the editor has them: its buffers, and else the disk.
+//! The files as the editor has them: its open buffers, and the disk for all others.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -11,7 +11,7 @@ use lsp_types::{
     TextDocumentContentChangeEvent as Change, Uri,
 };
 
-use super::convert::{Lines, offset, path_of, uri_of};
+use super::convert::{Positions, offset, path_of, uri_of};
 use crate::authoring::editor::Location;
 use crate::base::limits;
 use crate::base::source::{Address, Files, Source};
@@ -132,14 +132,14 @@ impl<'a> Documents<'a> {
         &self,
         places: impl IntoIterator<Item = &'l Location>,
     ) -> Vec<Option<lsp_types::Location>> {
-        let mut last: Option<(&Arc<Source>, Option<Uri>, Lines)> = None;
+        let mut last: Option<(&Arc<Source>, Option<Uri>, Positions)> = None;
         let located = places.into_iter().map(|Location { source, range }| {
             last.take_if(|(known, ..)| known.address != source.address);
             let (_, uri, lines) = last.get_or_insert_with(|| {
                 (
                     source,
                     source.address.as_ref().and_then(|file| self.uri(file)),
-                    Lines::of(&source.text),
+                    Positions::of(&source.text),
                 )
             });
             Some(lsp_types::Location::new(uri.clone()?, lines.range(range)))
@@ -153,7 +153,8 @@ impl<'a> Documents<'a> {
         if fs::read(&path).is_ok_and(|copied| copied == text.as_bytes()) {
             return Some(path);
         }
-        // Written aside and then moved, so that another editor's server never sees half of it.
+        // Written to a temporary file and then renamed, so that another editor's server never sees
+        // half of it.
         let fresh = path.with_extension(std::process::id().to_string());
         fs::create_dir_all(path.parent()?).and_then(|()| fs::write(&fresh, text)).ok()?;
         let mut permissions = fs::metadata(&fresh).ok()?.permissions();
@@ -172,7 +173,9 @@ impl<'a> Documents<'a> {
         let mut pending: VecDeque<PathBuf> =
             folder.map(Into::into).into_iter().chain(self.folders.iter().map(Into::into)).collect();
         let mut searched = BTreeSet::new();
-        while let Some(folder) = pending.pop_front().filter(|_| searched.len() < FOLDERS_SEARCHED) {
+        while searched.len() < FOLDERS_SEARCHED
+            && let Some(folder) = pending.pop_front()
+        {
             let entries =
                 searched.insert(folder.clone()).then(|| fs::read_dir(&folder).ok()).flatten();
             for entry in entries.into_iter().flatten().flatten() {

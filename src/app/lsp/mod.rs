@@ -1,7 +1,9 @@
-//! The Language Server Protocol over standard input and output: a thin layer over [`crate::authoring::editor`].
+//! The Language Server Protocol over standard input and output: a thin layer over
+//! [`crate::authoring::editor`].
 //!
 //! Messages are taken in order, and files are checked only when none is waiting, so an edit that a
-//! later one has overtaken costs nothing. A message that makes no sense gets an error, and the server goes on.
+//! later one has overtaken costs nothing. A message that makes no sense gets an error, and the
+//! server goes on.
 
 mod convert;
 mod documents;
@@ -11,7 +13,9 @@ mod wire;
 
 use std::error::Error;
 use std::io;
-use std::sync::mpsc::{self, TryRecvError};
+use std::sync::mpsc::{
+    TryRecvError, {self},
+};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::{LspNotificationMethod as Method, MessageType, Range, ShowMessageParams};
@@ -24,14 +28,14 @@ use documents::Documents;
 use problems::Checker;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum ServerState {
     Starting,
     Serving,
     ShutDown,
 }
 
 struct Server<'a> {
-    stage: Stage,
+    state: ServerState,
     documents: Documents<'a>,
     checker: Checker,
     /// Whether the editor can be asked to report changes to files that are not open.
@@ -41,14 +45,14 @@ struct Server<'a> {
 /// Serves until the editor says `exit` or goes away.
 pub fn serve(disk: &dyn Files) -> Result<(), Diagnostic> {
     let mut server = Server {
-        stage: Stage::Starting,
+        state: ServerState::Starting,
         documents: Documents::new(disk),
         checker: Checker::default(),
         can_watch: false,
     };
     match server.run() {
         Err(error) => Err(Diagnostic::error(format!("The editor cannot be answered: {error}"))),
-        Ok(()) if server.stage == Stage::ShutDown => Ok(()),
+        Ok(()) if server.state == ServerState::ShutDown => Ok(()),
         Ok(()) => Err(Diagnostic::error("The editor left without saying `shutdown`")),
     }
 }
@@ -63,9 +67,9 @@ impl Server<'_> {
         loop {
             let message = match inbox.try_recv() {
                 Err(TryRecvError::Empty)
-                    if self.checker.has_work() && self.stage == Stage::Serving =>
+                    if self.checker.has_work() && self.state == ServerState::Serving =>
                 {
-                    for report in self.checker.work(&self.documents) {
+                    for report in self.checker.check_next(&self.documents) {
                         wire::send(Notification::new(
                             Method::TextDocumentPublishDiagnostics.into(),
                             report,
@@ -82,11 +86,11 @@ impl Server<'_> {
                 Ok(Ok(Message::Notification(note))) if note.method == Method::Exit.as_str() => {
                     return Ok(());
                 }
-                Ok(Ok(Message::Notification(note))) if self.stage == Stage::Serving => {
+                Ok(Ok(Message::Notification(note))) if self.state == ServerState::Serving => {
                     if note.method == Method::Initialized.as_str() && self.can_watch {
                         wire::send(watch_request())?;
                     }
-                    if let Err(error) = self.hear(&note.method, note.params) {
+                    if let Err(error) = self.handle_notification(&note.method, note.params) {
                         // A notification has no answer in which to say that it made no sense.
                         let message =
                             format!("dreadrule cannot use the editor's `{}`: {error}", note.method);
@@ -100,19 +104,19 @@ impl Server<'_> {
     }
 
     fn respond(&mut self, Request { id, method, params }: Request) -> Response {
-        let answer = match (self.stage, method.as_str()) {
-            (Stage::Starting, "initialize") => Ok(self.initialize(&params)),
-            (Stage::Starting, _) => {
+        let answer = match (self.state, method.as_str()) {
+            (ServerState::Starting, "initialize") => Ok(self.initialize(&params)),
+            (ServerState::Starting, _) => {
                 Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".into()))
             }
-            (Stage::ShutDown, _) => {
+            (ServerState::ShutDown, _) => {
                 Err((ErrorCode::InvalidRequest, "The server has shut down".into()))
             }
             (_, "initialize") => {
                 Err((ErrorCode::InvalidRequest, "The server has started already".into()))
             }
             (_, "shutdown") => {
-                self.stage = Stage::ShutDown;
+                self.state = ServerState::ShutDown;
                 Ok(Value::Null)
             }
             _ => requests::answer(&self.documents, &method, params),
@@ -125,9 +129,9 @@ impl Server<'_> {
 
     /// Reads only what it needs, so that an odd capability elsewhere does not stop the start.
     fn initialize(&mut self, params: &Value) -> Value {
-        self.stage = Stage::Serving;
-        self.can_watch = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
-            == true;
+        self.state = ServerState::Serving;
+        let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
+        self.can_watch = watching["dynamicRegistration"] == true;
         let folders = params["workspaceFolders"]
             .as_array()
             .into_iter()
@@ -141,11 +145,12 @@ impl Server<'_> {
         })
     }
 
-    fn hear(&mut self, method: &str, params: Value) -> Result<(), Box<dyn Error>> {
+    fn handle_notification(&mut self, method: &str, params: Value) -> Result<(), Box<dyn Error>> {
         let changed = match method.into() {
             Method::TextDocumentDidOpen => vec![self.documents.open(from_value(params)?)],
             Method::TextDocumentDidChange => {
-                // A change whose range is wrong would pass for the whole text.
+                // A change with a malformed range would otherwise be read as replacing the whole
+                // text.
                 for change in params["contentChanges"].as_array().into_iter().flatten() {
                     Option::<Range>::deserialize(&change["range"])?;
                 }
@@ -158,13 +163,16 @@ impl Server<'_> {
             }
             _ => Vec::new(),
         };
-        changed.iter().for_each(|file| self.checker.changed(file, &self.documents));
+        for file in &changed {
+            self.checker.changed(file, &self.documents);
+        }
         Ok(())
     }
 }
 
 fn watch_request() -> Request {
     let options = json!({ "watchers": [{ "globPattern": "**/*.rule" }] });
-    let watch = json!({ "id": "rules", "method": Method::WorkspaceDidChangeWatchedFiles, "registerOptions": options });
+    let method = Method::WorkspaceDidChangeWatchedFiles;
+    let watch = json!({ "id": "rules", "method": method, "registerOptions": options });
     Request::new(0.into(), "client/registerCapability".into(), json!({ "registrations": [watch] }))
 }

@@ -7,10 +7,12 @@ use lsp_types::{LspRequestMethod as Method, *};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::convert::{Lines, offset};
+use super::convert::{Positions, offset};
 use super::documents::Documents;
 use super::problems::diagnostic;
-use crate::authoring::editor::{self, Analysis, Edit, Entry, Sort};
+use crate::authoring::editor::{
+    Analysis, Edit, Entry, Sort, {self},
+};
 use crate::base::escape::markdown_text;
 use crate::base::source::{Address, Source};
 use crate::base::words::joined;
@@ -33,7 +35,7 @@ pub fn capabilities() -> Value {
 }
 
 pub fn answer(documents: &Documents, method: &str, params: Value) -> Answer {
-    let answer: fn(&Asked) -> Answer = match method.into() {
+    let answer: fn(&DocumentRequest) -> Answer = match method.into() {
         Method::TextDocumentCompletion => |asked| asked.completion(),
         Method::TextDocumentHover => |asked| asked.hover(),
         Method::TextDocumentDefinition => {
@@ -63,7 +65,7 @@ pub fn answer(documents: &Documents, method: &str, params: Value) -> Answer {
     let file = documents.address(&field::<TextDocumentIdentifier>(&params, "textDocument")?.uri);
     let text =
         Source::with_plain_line_ends(file.read(documents).map_err(failed)?.ok_or_else(unreadable)?);
-    answer(&Asked { documents, file, lines: Lines::of(&text), text, params })
+    answer(&DocumentRequest { documents, file, lines: Positions::of(&text), text, params })
 }
 
 fn field<T: DeserializeOwned>(params: &Value, name: &str) -> Answer<T> {
@@ -80,15 +82,15 @@ fn unreadable() -> (ErrorCode, String) {
 }
 
 /// A request, with the file that it is about.
-struct Asked<'a> {
+struct DocumentRequest<'a> {
     documents: &'a Documents<'a>,
     file: Address,
     text: String,
-    lines: Lines,
+    lines: Positions,
     params: Value,
 }
 
-impl Asked<'_> {
+impl DocumentRequest<'_> {
     fn offset(&self) -> Answer<usize> {
         Ok(offset(&self.text, field(&self.params, "position")?))
     }
@@ -105,10 +107,9 @@ impl Asked<'_> {
         let offers = editor::complete(&self.file, self.offset()?, self.documents);
         let items = offers.into_iter().enumerate().map(|(rank, offer)| CompletionItem {
             kind: Some(kinds(offer.sort).0),
-            detail: Some(offer.signature).filter(|text| !text.is_empty()),
-            documentation: Some(offer.description)
-                .filter(|text| !text.is_empty())
-                .map(Documentation::String),
+            detail: (!offer.signature.is_empty()).then_some(offer.signature),
+            documentation: (!offer.description.is_empty())
+                .then_some(Documentation::String(offer.description)),
             sort_text: Some(format!("{rank:06}")),
             text_edit: Some(
                 TextEdit::new(self.lines.range(&offer.range), offer.text.clone()).into(),
@@ -129,9 +130,8 @@ impl Asked<'_> {
             code.into_iter().chain(hover.notes.iter().map(|note| markdown_text(note))),
             "\n\n",
         );
-        Ok(
-            json!({ "contents": MarkupContent { kind: MarkupKind::Markdown, value }, "range": self.lines.range(&hover.range) }),
-        )
+        let contents = MarkupContent { kind: MarkupKind::Markdown, value };
+        Ok(json!({ "contents": contents, "range": self.lines.range(&hover.range) }))
     }
 
     fn references(&self) -> Answer {
@@ -200,11 +200,14 @@ impl Asked<'_> {
 
     fn quick_fixes(&self) -> Answer {
         let asked: Range = field(&self.params, "range")?;
+        let problems = if self.file.bundled {
+            Vec::new()
+        } else {
+            editor::diagnostics(&self.file, self.documents)
+        };
         let mut actions = Vec::new();
-        for problem in
-            editor::diagnostics(&self.file, self.documents).iter().filter(|_| !self.file.bundled)
-        {
-            let is_here = |label: &&crate::Label| {
+        for problem in &problems {
+            let is_here = |label: &&crate::base::diagnostic::Label| {
                 label
                     .source
                     .as_ref()

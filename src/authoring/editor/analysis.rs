@@ -1,4 +1,4 @@
-//! One file and its parts, compiled with a record.
+//! One file and its parts, compiled with a record of what each name stands for.
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Address, Files, Source, Span};
 use crate::game::{Rules, compile_tests};
 use crate::language::check::Report;
-use crate::language::check::load::{self, Loaded, Selection, Tests};
+use crate::language::check::load::{
+    Loaded, Selection, Tests, {self},
+};
 use crate::language::check::record::{Record, Symbol};
 use crate::language::syntax::ast::Declaration;
 
@@ -100,7 +102,8 @@ impl Analysis {
             .find(|each| each.span.range().contains(&offset))
     }
 
-    /// Where the name at `offset` is declared, the override in force first; or the file that a `use` there loads.
+    /// Where the name at `offset` is declared, the override in force first; or the file that a
+    /// `use` there loads.
     pub fn definitions(&self, offset: usize) -> Vec<Location> {
         let spans: Vec<Span> = match self.mention_at(offset) {
             Some((at, symbol))

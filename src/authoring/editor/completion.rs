@@ -1,13 +1,14 @@
 //! What can be written at the cursor.
 //!
-//! A probe word is put there and the file is compiled; the record then says where that word was sought.
+//! A probe word is put there and the file is compiled; the record then says where that word was
+//! sought.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
 use super::declared::Declared;
-use super::unfinished::Unfinished;
+use super::unfinished::UnfinishedLine;
 use super::{Analysis, Sort, line_start};
 use crate::base::source::{Address, Files, Source};
 use crate::base::words::name_key;
@@ -55,8 +56,8 @@ pub struct Completion {
 pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Completion> {
     let text = Source::with_plain_line_ends(file.read(files).ok().flatten().unwrap_or_default());
     let offset = text.floor_char_boundary(offset);
-    let line = Unfinished::at(&text, offset);
-    let mut offers = Offers { range: line.word.clone(), all: Vec::new() };
+    let line = UnfinishedLine::at(&text, offset);
+    let mut offers = CompletionList { range: line.word.clone(), all: Vec::new() };
     let typed = text[line_start(&text, offset)..offset].trim_start();
     if let Some((_, part)) =
         typed.split_once([' ', '\t']).filter(|(word, _)| word.eq_ignore_ascii_case("use"))
@@ -78,7 +79,7 @@ pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Complet
         let analysis = Analysis::of_text(file, attempt, files);
         let is_probe = |symbol: &Symbol| symbol.key.ends_with(PROBE);
         if analysis.declared.iter().any(|each| is_probe(&each.symbol)) {
-            // A new name is being made up.
+            // The cursor is on a name that is being declared, so no known name fits.
             as_it_stands.get_or_insert(analysis);
             break;
         }
@@ -98,16 +99,18 @@ pub fn complete(file: &Address, offset: usize, files: &dyn Files) -> Vec<Complet
         }
         as_it_stands.get_or_insert(analysis);
     }
-    as_it_stands.iter().for_each(|analysis| offers.openings(analysis, &lead, &line));
+    if let Some(analysis) = &as_it_stands {
+        offers.openings(analysis, &lead, &line);
+    }
     offers.finish()
 }
 
-struct Offers {
+struct CompletionList {
     range: Range<usize>,
     all: Vec<Completion>,
 }
 
-impl Offers {
+impl CompletionList {
     fn finish(mut self) -> Vec<Completion> {
         let mut seen = FxHashSet::default();
         self.all.retain(|each| {
@@ -163,10 +166,18 @@ impl Offers {
 
     fn values(&mut self, analysis: &Analysis, owner: &str) {
         self.space(analysis, Space::Value, Some(owner), "");
-        self.words(Sort::Value, ["yes", "no"].iter().filter(|_| owner == "flag"));
+        if owner == "flag" {
+            self.words(Sort::Value, ["yes", "no"]);
+        }
     }
 
-    fn sought(&mut self, analysis: &Analysis, symbol: &Symbol, lead: &[&str], line: &Unfinished) {
+    fn sought(
+        &mut self,
+        analysis: &Analysis,
+        symbol: &Symbol,
+        lead: &[&str],
+        line: &UnfinishedLine,
+    ) {
         let (owner, after_dot) = (symbol.owner.as_str(), line.before.ends_with('.'));
         let around = analysis.declaration_at(line.word.start);
         match symbol.space {
@@ -182,15 +193,16 @@ impl Offers {
                     self.values(analysis, "flag");
                 }
                 self.words(Sort::Keyword, ["if", "when"]);
-                self.words(
-                    Sort::Keyword,
-                    ["has", "not"].iter().filter(|_| matches!(owner, "" | "flag")),
-                );
+                if matches!(owner, "" | "flag") {
+                    self.words(Sort::Keyword, ["has", "not"]);
+                }
             }
             Space::Value => {
                 self.values(analysis, owner);
                 let opens_case = lead.is_empty() || lead == ["|"];
-                self.words(Sort::Keyword, ["otherwise", "any"].iter().filter(|_| opens_case));
+                if opens_case {
+                    self.words(Sort::Keyword, ["otherwise", "any"]);
+                }
             }
             Space::Callable if lead.is_empty() => {
                 self.words(Sort::Keyword, STATEMENTS);
@@ -243,7 +255,7 @@ impl Offers {
     }
 
     /// The keywords that fit where no name does.
-    fn openings(&mut self, analysis: &Analysis, lead: &[&str], line: &Unfinished) {
+    fn openings(&mut self, analysis: &Analysis, lead: &[&str], line: &UnfinishedLine) {
         let words: &[&str] =
             match (analysis.declaration_at(line.word.start).map(|each| &each.item), lead) {
                 (_, ["override", kind @ ..]) if DECLARATIONS.contains(&kind.join(" ").as_str()) => {
@@ -251,11 +263,10 @@ impl Offers {
                         name_key(analysis.text(each.signature)).starts_with(&(kind.join("_") + "_"))
                             && each.symbol.owner.is_empty()
                     };
-                    return analysis
-                        .declared
-                        .iter()
-                        .filter(is_of_kind)
-                        .for_each(|each| self.declared(analysis, each, ""));
+                    for each in analysis.declared.iter().filter(is_of_kind) {
+                        self.declared(analysis, each, "");
+                    }
+                    return;
                 }
                 (Some(Item::Callable(callable)), _) if matches!(callable.body, Body::Table(_)) => {
                     &[]

@@ -1,7 +1,8 @@
-//! What an editor asks of rule files, as plain data. It knows no protocol, and files come through [`Files`].
+//! What an editor asks of rule files, as plain data. It knows no protocol, and files come through
+//! [`Files`].
 //!
-//! Nothing is resolved a second time: an [`Analysis`] is the compiler's own record of what each name
-//! meant. Offsets are bytes of a text whose lines end in `\n`.
+//! No name is resolved a second time: an [`Analysis`] is the compiler's own record of what each
+//! name meant. Offsets are bytes of a text whose lines end in `\n`.
 
 mod analysis;
 mod chance;
@@ -9,6 +10,7 @@ mod completion;
 mod declared;
 mod fixes;
 mod hover;
+mod outline;
 mod references;
 mod unfinished;
 
@@ -17,13 +19,15 @@ use std::sync::Arc;
 
 pub use analysis::Analysis;
 pub use completion::{Completion, complete};
-pub use declared::{Entry, Sort};
+pub use declared::Sort;
 pub use fixes::{QuickFix, quick_fix};
 pub use hover::Hover;
+pub use outline::Entry;
 pub use references::{Reference, references, rename};
 
+use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Address, Files, Source};
-use crate::{Diagnostic, Selection};
+use crate::language::check::load::Selection;
 
 /// Some bytes of a file.
 #[derive(Clone, Debug)]
@@ -46,7 +50,7 @@ pub struct Edit {
 /// What `lint` says of a file.
 pub fn diagnostics(file: &Address, files: &dyn Files) -> Vec<Diagnostic> {
     let name = if file.bundled { file.path.trim_end_matches(".rule") } else { &file.path };
-    crate::lint(&Selection::new(name), files)
+    crate::game::lint(&Selection::new(name), files)
 }
 
 fn is_name_letter(letter: char) -> bool {

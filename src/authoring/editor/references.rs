@@ -9,7 +9,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Address, Files, Span};
 use crate::base::words::{clipped, name_key, spoken};
 use crate::language::check::record::{Space, Symbol};
-use crate::language::syntax::{self, ast::ExprKind};
+use crate::language::syntax::ast::ExprKind;
+use crate::language::syntax::{self};
 
 /// A place where something is named.
 #[derive(Clone, Debug)]
@@ -21,16 +22,16 @@ pub struct Reference {
 }
 
 /// A file and a byte in it: the same in every analysis that loads the file.
-type Place = (Address, u32);
+type FileOffset = (Address, u32);
 
-/// The analyses that see one thing, and where they see it.
-struct Search {
+/// The compiled files that mention one symbol, and each mention.
+struct ReferenceSearch {
     name: String,
     seen_by: Vec<Analysis>,
-    found: BTreeMap<Place, Reference>,
+    found: BTreeMap<FileOffset, Reference>,
 }
 
-impl Search {
+impl ReferenceSearch {
     /// Two files mean the same thing by a name only if a place that both load links them.
     fn new(file: &Address, offset: usize, others: &[Address], files: &dyn Files) -> Option<Self> {
         let own = Analysis::of(file, files)?;
@@ -86,7 +87,7 @@ pub fn references(
     others: &[Address],
     files: &dyn Files,
 ) -> Vec<Reference> {
-    Search::new(file, offset, others, files)
+    ReferenceSearch::new(file, offset, others, files)
         .map_or_else(Vec::new, |search| search.found.into_values().collect())
 }
 
@@ -98,7 +99,7 @@ pub fn rename(
     others: &[Address],
     files: &dyn Files,
 ) -> Result<Vec<Edit>, Diagnostic> {
-    let search = Search::new(file, offset, others, files).ok_or_else(no_name)?;
+    let search = ReferenceSearch::new(file, offset, others, files).ok_or_else(no_name)?;
     let (old, refuse) = (&search.name, |why: String| Err(Diagnostic::error(why)));
     search.seen_by[0].renameable(offset)?;
     if let Some((address, _)) = search.found.keys().find(|(address, _)| address.bundled) {
@@ -124,7 +125,7 @@ pub fn rename(
     let mut edits = Vec::new();
     let mut changed = BTreeMap::<Address, (String, usize, &str)>::new();
     for ((address, _), Reference { at, .. }) in &search.found {
-        // A cell that spells a value with spaces keeps to that.
+        // A table cell that spells the old name with spaces gets the new one with spaces too.
         let text =
             if at.source.text[at.range.clone()].contains(' ') { spoken(name) } else { name.into() };
         let (new, copied, _) =
@@ -136,7 +137,7 @@ pub fn rename(
     let texts = changed
         .into_iter()
         .map(|(address, (new, copied, old))| (address.path, new + &old[copied..]));
-    let renamed = Changed { texts: texts.collect(), files };
+    let renamed = EditedFiles { texts: texts.collect(), files };
     for before in &search.seen_by {
         let after = before.source().address.as_ref().and_then(|root| Analysis::of(root, &renamed));
         if after.is_none_or(|after| {
@@ -189,7 +190,7 @@ impl Analysis {
     }
 
     /// A place where the word stands in text that a mistake kept the compiler from reading.
-    fn unread_use(&self, key: &str) -> Option<crate::Place> {
+    fn unread_use(&self, key: &str) -> Option<crate::base::source::Place> {
         let mistakes = || {
             self.errors.iter().filter_map(|problem| problem.labels.first()).map(|label| label.span)
         };
@@ -221,13 +222,13 @@ impl Analysis {
 }
 
 /// The files as they would be after some edits.
-struct Changed<'a> {
+struct EditedFiles<'a> {
     /// By identity.
     texts: BTreeMap<String, String>,
     files: &'a dyn Files,
 }
 
-impl Files for Changed<'_> {
+impl Files for EditedFiles<'_> {
     fn read(&self, path: &str) -> Result<Option<String>, String> {
         self.texts
             .get(&self.identity(path))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{is_name_letter, line_end, line_start};
 use crate::language::check::record::PROBE;
 
-pub(super) struct Unfinished<'t> {
+pub(super) struct UnfinishedLine<'t> {
     text: &'t str,
     /// The word that the cursor is in; may be empty.
     pub word: Range<usize>,
@@ -17,7 +17,7 @@ pub(super) struct Unfinished<'t> {
     pub in_prose: bool,
 }
 
-impl<'t> Unfinished<'t> {
+impl<'t> UnfinishedLine<'t> {
     pub fn at(text: &'t str, offset: usize) -> Self {
         let start = text[..offset].trim_end_matches(is_name_letter).len();
         let end = text.len() - text[offset..].trim_start_matches(is_name_letter).len();
@@ -44,12 +44,14 @@ impl<'t> Unfinished<'t> {
         Self { text, word: start..end, before, closers: open.iter().rev().collect(), in_prose }
     }
 
-    /// The file with the probe for the word: as it stands, and then with each likely ending of the line.
+    /// The file with the probe for the word: as it stands, and then with each likely ending of the
+    /// line.
     pub fn attempts(&self) -> impl Iterator<Item = String> {
         let end = line_end(self.text, self.word.end);
         let rest = &self.text[self.word.end..end];
         let endings: &[&str] = if self.before.contains('|') {
-            // Empty cells at the end of a row do not count, so this is enough for a row of any usual width.
+            // Empty cells at the end of a row do not count, so this is enough for a row of any
+            // usual width.
             &[" | | | | | | | | | | | | | | | | |"]
         } else {
             &["", " {}", " = 0", " -> {}", " { | 0 | }", " { 0 } else { 0 }"]

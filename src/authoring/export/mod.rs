@@ -3,18 +3,19 @@
 mod cells;
 pub(crate) mod csv;
 mod foundry;
-mod page;
+mod markup;
+mod notes;
+mod reference_sheet;
 mod roll20;
 mod rollable;
-mod sheet;
 mod spreadsheet;
 mod tables;
 
-use crate::Rules;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::words::{clipped, grouped, typed_key};
 use crate::engine::graph::CallableKind;
+use crate::game::Rules;
 
 /// What rules can be written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -48,7 +49,8 @@ pub struct Export {
 /// use dreadrule::export::{Format, export};
 ///
 /// let rules = dreadrule::Rules::from_text("table coin {\n| Heads |\n| Tails |\n}")?;
-/// assert_eq!(export(&rules, "Coins", Format::Csv, &[])?.text, "coin\nd2,Result\n1,Heads\n2,Tails\n");
+/// let exported = export(&rules, "Coins", Format::Csv, &[])?;
+/// assert_eq!(exported.text, "coin\nd2,Result\n1,Heads\n2,Tails\n");
 /// # Ok::<(), dreadrule::Problems>(())
 /// ```
 pub fn export(
@@ -57,7 +59,7 @@ pub fn export(
     format: Format,
     only: &[String],
 ) -> Result<Export, Diagnostic> {
-    let written = tables::Written::of(rules);
+    let written = tables::ParsedRules::of(rules);
     let all =
         rules.program.callables.iter().filter(|(_, callable)| callable.kind == CallableKind::Table);
     let mut chosen: indexmap::IndexMap<_, _> = all.collect();
@@ -83,14 +85,14 @@ pub fn export(
     let mut notes = Vec::new();
     let blocks = || {
         if only.is_empty() {
-            sheet::whole(&written, title, &tables)
+            reference_sheet::whole(&written, title, &tables)
         } else {
-            sheet::tables(title, &tables)
+            reference_sheet::tables(title, &tables)
         }
     };
     let text = match format {
-        Format::Markdown => page::markdown(&blocks()),
-        Format::Html => page::html(title, &blocks()),
+        Format::Markdown => markup::markdown(&blocks()),
+        Format::Html => markup::html(title, &blocks()),
         Format::Foundry => foundry::json(&tables, &mut notes),
         Format::Roll20 => roll20::commands(&tables, &mut notes),
         Format::Csv => spreadsheet::rows(&tables, &mut notes),

@@ -7,17 +7,20 @@ use num_traits::ToPrimitive;
 
 use super::cells::{Cell, Piece};
 use super::rollable::rollable;
-use super::tables::{Table, exact_intervals, names};
+use super::tables::{ExportedTable, exact_intervals, names};
+use crate::analysis::odds::{Odds, Outcome, Question};
 use crate::base::band::Band;
+use crate::base::limits;
 use crate::base::words::joined;
-use crate::{Call, Game, Odds, Outcome, Question, Rules, Value, base::limits};
+use crate::engine::graph::Value;
+use crate::game::{Call, Game, Rules};
 
 /// What Roll20's chat expands: rolls, attributes, abilities, queries and tags.
 const COMMANDS: [&str; 5] = ["[[", "@{", "%{", "?{", "<"];
 /// Overlapping rows are repeated in each item that they are part of, up to this many times in all.
 const MOST_REPEATS: usize = 2_000_000;
 
-pub fn commands(tables: &[Table], notes: &mut Vec<String>) -> String {
+pub fn commands(tables: &[ExportedTable], notes: &mut Vec<String>) -> String {
     let tables = rollable(tables, notes);
     let exported = names(&tables);
     let mut blocks = Vec::new();
@@ -44,11 +47,13 @@ pub fn commands(tables: &[Table], notes: &mut Vec<String>) -> String {
     }
     if tables
         .iter()
-        .flat_map(Table::pieces)
+        .flat_map(ExportedTable::pieces)
         .any(|piece| matches!(piece, Piece::Roll(_) | Piece::Table(_)))
     {
         notes.push(
-            "Roll20 shows a roll inside an item as text, unless a script such as RecursiveTable rolls it.".into(),
+            "Roll20 shows a roll inside an item as text, unless a script such as RecursiveTable \
+             rolls it."
+                .into(),
         );
     }
     if !blocks.is_empty() && tables.iter().any(|table| !table.description.is_empty()) {
@@ -74,7 +79,7 @@ fn escaped(text: &str) -> String {
 }
 
 /// Each set of rows that come up together, with the number of ways that it does.
-fn items(table: &Table) -> Option<BTreeMap<Vec<usize>, u64>> {
+fn items(table: &ExportedTable) -> Option<BTreeMap<Vec<usize>, u64>> {
     let totals = totals(table)?;
     let intervals =
         |band: &Band| exact_intervals(band).map(|(low, high)| [low, high + 1]).collect::<Vec<_>>();
@@ -82,14 +87,20 @@ fn items(table: &Table) -> Option<BTreeMap<Vec<usize>, u64>> {
         table.rows.iter().flat_map(|row| intervals(&row.band)).flatten().collect();
     edges.sort_unstable();
     edges.dedup();
-    // A stretch runs from one edge up to the next, and so lies wholly in a row or wholly outside it.
+    // A stretch runs from one edge up to the next, and so lies wholly in a row or wholly outside
+    // it.
     let mut stretches = vec![(Vec::new(), 0_u64); edges.len()];
     let mut repeats = 0;
     for (index, row) in table.rows.iter().enumerate() {
         for interval in intervals(&row.band) {
             let [first, end] = interval.map(|edge| edges.partition_point(|&other| other < edge));
-            repeats = Some(repeats + end - first).filter(|&repeats| repeats <= MOST_REPEATS)?;
-            stretches[first..end].iter_mut().for_each(|(rows, _)| rows.push(index));
+            repeats += end - first;
+            if repeats > MOST_REPEATS {
+                return None;
+            }
+            for (rows, _) in &mut stretches[first..end] {
+                rows.push(index);
+            }
         }
     }
     for (total, ways) in totals {
@@ -101,13 +112,15 @@ fn items(table: &Table) -> Option<BTreeMap<Vec<usize>, u64>> {
     }
     if items.values().sum::<u64>() > limits::SIDES as u64 {
         let shared = items.values().fold(0, |shared, ways| ways.gcd(&shared));
-        items.values_mut().for_each(|ways| *ways /= shared);
+        for ways in items.values_mut() {
+            *ways /= shared;
+        }
     }
     (!items.contains_key(&Vec::new())).then_some(items)
 }
 
 /// The ways to roll each total of the table's die, if JavaScript can count them all exactly.
-fn totals(table: &Table) -> Option<Vec<(i64, u64)>> {
+fn totals(table: &ExportedTable) -> Option<Vec<(i64, u64)>> {
     let die = table.die.as_ref()?;
     if let Some(sides) = die.formula.strip_prefix("1d").and_then(|sides| sides.parse::<i64>().ok())
     {

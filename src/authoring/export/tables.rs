@@ -2,41 +2,45 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::{self, Cell, Piece, Roll};
-use crate::Rules;
+use super::cells::{
+    Cell, DiceFormula, Piece, {self},
+};
 use crate::base::band::Band;
 use crate::base::source::Span;
-use crate::base::words::{clipped, counted, joined, listed, spoken};
+use crate::base::words::{joined, spoken};
 use crate::engine::graph::{Callable, Kind, Parameter};
+use crate::game::Rules;
 use crate::language::syntax;
-use crate::language::syntax::ast::{self, BandItem, Bound, Item, Marker};
+use crate::language::syntax::ast::{
+    BandItem, Bound, Item, Marker, {self},
+};
 
 #[derive(Clone)]
-pub struct Table {
+pub struct ExportedTable {
     pub name: String,
     pub description: String,
     /// The headings of the key columns, and of the result columns.
     pub keys: Vec<String>,
     pub results: Vec<String>,
     /// What is rolled, if plain dice are all that picks a row.
-    pub die: Option<Roll>,
+    pub die: Option<DiceFormula>,
     /// The parameter whose values head the result columns.
     pub across: Option<String>,
     /// If that parameter is rolled: its die, and the totals that lead to each column.
-    pub column_die: Option<(Roll, Vec<Band>)>,
+    pub column_die: Option<(DiceFormula, Vec<Band>)>,
     pub every_match: bool,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ExportedRow>,
 }
 
 #[derive(Clone)]
-pub struct Row {
+pub struct ExportedRow {
     pub keys: Vec<String>,
     /// The totals of the table's die that lead here, with no open end.
     pub band: Band,
     pub cells: Vec<Cell>,
 }
 
-impl Row {
+impl ExportedRow {
     /// Its keys as written; or, under a die, as plain numbers that need no `otherwise`.
     pub fn shown_keys(&self) -> Vec<String> {
         // One at a time, since a long band's own spelling is cut short.
@@ -45,18 +49,15 @@ impl Row {
     }
 }
 
-/// The syntax of some rules, by where each declaration is.
-pub struct Written<'r> {
+/// Some rules, with the syntax tree of each declaration by its span.
+pub struct ParsedRules<'r> {
     pub rules: &'r Rules,
     pub items: FxHashMap<Span, Item>,
 }
 
-impl<'r> Written<'r> {
+impl<'r> ParsedRules<'r> {
     pub fn of(rules: &'r Rules) -> Self {
-        let declarations = rules.sources.iter().zip(0..).flat_map(|(source, file)| {
-            let whole = Span { file, start: 0, end: source.text.len() as u32 };
-            syntax::file(&source.text, whole, &mut Vec::new()).declarations
-        });
+        let declarations = rules.parsed();
         Self {
             rules,
             items: declarations.map(|declaration| (declaration.span, declaration.item)).collect(),
@@ -72,7 +73,7 @@ impl<'r> Written<'r> {
         }
     }
 
-    pub fn table(&self, callable: &Callable) -> Option<Table> {
+    pub fn table(&self, callable: &Callable) -> Option<ExportedTable> {
         let Item::Callable(ast::Callable { parameters, body: ast::Body::Table(written), .. }) =
             self.items.get(&callable.declaration)?
         else {
@@ -90,9 +91,10 @@ impl<'r> Written<'r> {
                 _ if name.is_empty() => "Result".into(),
                 _ => spoken(name),
             };
-        let result_count = match across.is_empty() {
-            true => callable.results.len(),
-            false => header.iter().rposition(|cell| cell.start < cell.end)? + 1 - down.len(),
+        let result_count = if across.is_empty() {
+            callable.results.len()
+        } else {
+            header.iter().rposition(|cell| cell.start < cell.end)? + 1 - down.len()
         };
         let result = |column: usize| &callable.results[column.min(callable.results.len() - 1)];
         let count = written.rows.len();
@@ -100,7 +102,7 @@ impl<'r> Written<'r> {
             [] if across.is_empty() => {
                 let written = if count == 66 { "d(66)".into() } else { format!("d{count}") };
                 (
-                    Some(Roll { written, formula: format!("1d{count}") }),
+                    Some(DiceFormula { written, formula: format!("1d{count}") }),
                     Band::between(1, count as i64),
                 )
             }
@@ -113,7 +115,7 @@ impl<'r> Written<'r> {
             (_, false) => self.bands(written.rows.iter().map(|row| row.cells[0]), &totals),
         }
         .into_iter();
-        let mut rows: Vec<Row> = Vec::with_capacity(count);
+        let mut rows: Vec<ExportedRow> = Vec::with_capacity(count);
         for (row, number) in written.rows.iter().zip(1..) {
             // `otherwise` may stand for all the keys at once.
             let key_count =
@@ -126,7 +128,7 @@ impl<'r> Written<'r> {
             let cells = results
                 .map(|(column, &cell)| cells::read(self.rules, cell, result(column).1.kind))
                 .collect();
-            rows.push(Row { keys, band: bands.next().unwrap_or_default(), cells });
+            rows.push(ExportedRow { keys, band: bands.next().unwrap_or_default(), cells });
         }
         let column_die = across.first().and_then(|(written, key)| {
             let columns = header[down.len()..][..result_count].iter().copied();
@@ -134,7 +136,7 @@ impl<'r> Written<'r> {
         });
         let key_headings =
             down.iter().enumerate().map(|(column, (_, key))| heading(column, &key.name));
-        Some(Table {
+        Some(ExportedTable {
             name: callable.name.clone(),
             description: sources.description(callable.declaration),
             keys: die
@@ -151,18 +153,23 @@ impl<'r> Written<'r> {
         })
     }
 
-    fn die(&self, written: &ast::Parameter, key: &Parameter) -> Option<Roll> {
-        Roll::of(self.rules, written.default.as_ref().filter(|_| key.ty.kind == Kind::Number)?)
+    fn die(&self, written: &ast::Parameter, key: &Parameter) -> Option<DiceFormula> {
+        if key.ty.kind != Kind::Number {
+            return None;
+        }
+        DiceFormula::of(self.rules, written.default.as_ref()?)
     }
 
     /// The numbers of each key cell; `otherwise` has those of `totals` that are left.
     fn bands(&self, cells: impl Iterator<Item = Span>, totals: &Band) -> Vec<Band> {
         let mut bands: Vec<Band> = Vec::new();
         for cell in cells {
-            bands.push(match self.rules.sources.text(cell).eq_ignore_ascii_case("otherwise") {
-                true => totals.without(&bands.iter().flat_map(Band::intervals).copied().collect()),
-                false => self.band(cell, totals),
-            });
+            let band = if self.rules.sources.text(cell).eq_ignore_ascii_case("otherwise") {
+                totals.without(&bands.iter().flat_map(Band::intervals).copied().collect())
+            } else {
+                self.band(cell, totals)
+            };
+            bands.push(band);
         }
         bands
     }
@@ -197,59 +204,12 @@ pub fn exact_intervals(band: &Band) -> impl Iterator<Item = (i64, i64)> {
         .filter(|(low, high)| low <= high)
 }
 
-impl Table {
+impl ExportedTable {
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
         self.rows.iter().flat_map(|row| &row.cells).flatten()
     }
-
-    /// Notes the rows for which `is_lost` holds.
-    pub fn note_unreachable(&self, is_lost: impl Fn(usize) -> bool, notes: &mut Vec<String>) {
-        let lost: Vec<_> = (0..self.rows.len())
-            .filter(|&row| is_lost(row))
-            .map(|row| &self.rows[row].keys[0])
-            .collect();
-        if !lost.is_empty() {
-            let (count, keys) = (counted(lost.len(), "row"), listed(lost, "and"));
-            notes.push(format!("`{}` is without {count} that cannot come up: {keys}.", self.name));
-        }
-    }
-
-    /// Notes what will not be worked out elsewhere. `signs` are what the other program takes for commands.
-    pub fn note_cells(&self, exported: &FxHashSet<&str>, signs: &[&str], notes: &mut Vec<String>) {
-        let (mut formulas, mut missing, mut found) =
-            <(indexmap::IndexSet<_>, indexmap::IndexSet<_>, indexmap::IndexSet<_>)>::default();
-        let mut explodes = self.die.as_ref().is_some_and(|die| die.formula.contains('!'));
-        for piece in self.pieces() {
-            match piece {
-                Piece::Formula(text) => _ = formulas.insert(format!("`{}`", clipped(text))),
-                Piece::Table(name) if !exported.contains(name.as_str()) => {
-                    _ = missing.insert(format!("`{name}`"))
-                }
-                Piece::Words(text) => found.extend(
-                    signs.iter().filter(|&&it| text.contains(it)).map(|it| format!("`{it}`")),
-                ),
-                Piece::Roll(roll) => explodes |= roll.formula.contains('!'),
-                Piece::Table(_) => {}
-            }
-        }
-        let name = &self.name;
-        for (items, before, after) in [
-            (formulas, "has", " as text, which nothing will work out"),
-            (missing, "rolls on", ", which this export does not hold"),
-            (found, "has", " in its text, which the other program may take for a command"),
-        ] {
-            if !items.is_empty() {
-                notes.push(format!("`{name}` {before} {}{after}.", listed(items, "and")));
-            }
-        }
-        if explodes {
-            notes.push(format!(
-                "`{name}` has exploding dice, which other programs do not stop after 9 explosions."
-            ));
-        }
-    }
 }
 
-pub fn names(tables: &[Table]) -> FxHashSet<&str> {
+pub fn names(tables: &[ExportedTable]) -> FxHashSet<&str> {
     tables.iter().map(|table| table.name.as_str()).collect()
 }

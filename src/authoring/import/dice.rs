@@ -1,18 +1,18 @@
-//! Dice in headers, titles and entries, and the die that some rows imply.
+//! Dice in headers, titles and entries.
 
 use rustc_hash::FxHashMap;
 
-use super::model::Row;
 use super::{bands, pattern};
 use crate::base::band::{Band, GREATEST, LEAST};
+use crate::game::Rules;
+use crate::language::syntax;
 use crate::language::syntax::ast::{Expr, ExprKind};
-use crate::{Rules, language::syntax};
 
 /// The totals of each formula met so far, as the compiler sees them.
 #[derive(Default)]
-pub struct Totals(FxHashMap<String, Option<Band>>);
+pub struct TotalsCache(FxHashMap<String, Option<Band>>);
 
-impl Totals {
+impl TotalsCache {
     /// `None` unless `formula` is dice and arithmetic that the language can roll.
     pub fn of(&mut self, formula: &str) -> Option<Band> {
         let compiled = || {
@@ -91,9 +91,10 @@ pub fn without(text: &str) -> String {
 /// Whether this is the heading of a range column.
 pub fn is_heading(text: &str) -> bool {
     let rest = without(text);
-    let words = pattern!(
-        r"(?i)^(?:(?:adjusted|modified|die|dice|rolls?|rolled|range|total|result|no|nr|#|%)[ .:]*)+$"
-    );
+    let words = pattern!(concat!(
+        r"(?i)^(?:(?:adjusted|modified|die|dice|rolls?|rolled|range|total|result|no|nr|#|%)",
+        r"[ .:]*)+$",
+    ));
     rest.is_empty() && !text.is_empty() && written().is_match(text)
         || words.is_match(&rest)
             && (rest.len() < text.len() || !rest.eq_ignore_ascii_case("result"))
@@ -102,30 +103,4 @@ pub fn is_heading(text: &str) -> bool {
 /// Whether this is the heading of a range column, and says which die.
 pub fn is_die_heading(text: &str) -> bool {
     is_heading(text) && written().is_match(text)
-}
-
-/// The die whose totals the rows span, and whether another die would do as well.
-pub fn implied(rows: &[Row]) -> (String, bool) {
-    let (low, high) = bands::reach(rows.iter().map(|row| &row.band));
-    let is_common = |sides: i64| [3, 4, 6, 8, 10, 12, 20, 100].contains(&sides);
-    let die = |sides: i64| if sides == 66 { "d(66)".into() } else { format!("d{sides}") };
-    let is_digits = |row: &Row| {
-        [row.band.low(), row.band.high()].iter().all(|end| (1..=6).contains(&(end % 10)))
-    };
-    match low {
-        1 => (die(high), false),
-        11 if high == 66 && rows.iter().all(is_digits) => ("d66".into(), false),
-        2..=4 if high % low == 0 && is_common(high / low) && high <= 40 => {
-            (format!("{low}d{}", high / low), true)
-        }
-        2.. if is_common(high) && low <= high / 2 + 1 => (die(high), true),
-        _ => (
-            format!(
-                "{}{:+}",
-                die(high.saturating_sub(low).saturating_add(1)),
-                low.saturating_sub(1)
-            ),
-            true,
-        ),
-    }
 }

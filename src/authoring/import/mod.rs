@@ -1,8 +1,8 @@
 //! Tables from other formats, as rule text.
 //!
-//! A reader for each format finds tables, `layout` makes rows of those that are only a grid of cells, `repair` fits the
-//! rows to a die, and `write` spells them. The text is compiled before it is given back, and whatever was mended,
-//! guessed or left out has a [`Note`].
+//! A reader for each format finds tables, `layout` makes rows of those that are only a grid of
+//! cells, `repair` fits the rows to a die, and `write` spells them. The text is compiled before it
+//! is given back, and whatever was mended, guessed or left out has a [`Note`].
 //!
 //! ```
 //! let imported = dreadrule::import::from_text("omens.csv", "d6,Omen\n1-4,A raven\n6,A bell")?;
@@ -15,22 +15,27 @@ mod bands;
 mod calls;
 mod dates;
 mod dice;
+mod findings;
 mod layout;
 mod markup;
 mod model;
 mod names;
+mod note;
 mod read;
 mod repair;
 mod write;
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::limits;
 use crate::base::source::{Binary, Source, decode, decoding_warning};
 use crate::base::words::grouped;
-use crate::{Diagnostic, Problems, Rules, base::limits};
-use model::Findings;
+use crate::game::Rules;
+use findings::Findings;
+use model::without_terminal_codes;
+use note::called;
+pub use note::{Note, NoteKind};
 
 /// What an import gives.
 #[derive(Clone, Debug, Serialize)]
@@ -60,48 +65,8 @@ pub struct Summary {
     pub sheet: Option<String>,
 }
 
-/// Something that did not come across just as it was written.
-#[derive(Clone, Debug, Serialize)]
-pub struct Note {
-    /// What was done.
-    pub kind: NoteKind,
-    /// The line of the source, or the row of the sheet, from 1.
-    pub line: usize,
-    /// The sheet, in a workbook.
-    pub sheet: Option<String>,
-    /// The same in a sentence.
-    pub message: String,
-}
-
-/// What was done about something in the source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum NoteKind {
-    /// It was changed so that the table works.
-    Repaired,
-    /// It can be read in more than one way, or may be a mistake.
-    Check,
-    /// It is not in any table.
-    LeftOut,
-}
-
-impl Note {
-    /// Its place in the file called `file`.
-    pub fn place(&self, file: &str) -> String {
-        let file = called(file);
-        match &self.sheet {
-            Some(sheet) => format!("{file}[{sheet}]:{}", self.line),
-            None => format!("{file}:{}", self.line),
-        }
-    }
-}
-
-/// What messages call the source of this name.
-fn called(name: &str) -> &str {
-    if name.is_empty() { "input" } else { name }
-}
-
-/// Imports a file. Its `name` hints at the format and names a table that has no title; it may be empty.
+/// Imports a file. Its `name` hints at the format and names a table that has no title; it may be
+/// empty.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Imported, Problems> {
     let binary = Binary::of(bytes);
     if read::workbook::recognises(bytes) && !matches!(binary, Some(Binary::Other("docx" | "odt"))) {
@@ -144,15 +109,6 @@ pub fn from_text(name: &str, text: &str) -> Result<Imported, Problems> {
         return Err(problem.help("Import the tables a few at a time.").into());
     }
     import(name, |findings| read::text(&text, findings))
-}
-
-/// Text that was copied from a terminal, without the codes for its colours, links and titles.
-fn without_terminal_codes(text: &str) -> Cow<'_, str> {
-    if !text.contains('\x1b') {
-        return text.into();
-    }
-    pattern!(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
-        .replace_all(text, "")
 }
 
 fn import(

@@ -1,11 +1,11 @@
-//! What every reader gives: a [`Table`] if its format says which rolls each row has, or else a [`Grid`].
+//! What every reader gives: a [`SourceTable`] if its format says which rolls each row has, or else
+//! a [`Grid`].
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use super::dice::Totals;
-use super::{Note, NoteKind};
+use super::pattern;
 use crate::base::band::Band;
-use crate::{Diagnostic, base::limits};
 
 /// Text on one line, as a reader of the source sees it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,7 +19,8 @@ pub struct Cell {
 pub enum Mark {
     /// Dice to roll, if the language can.
     Roll(String),
-    /// A link, which is a call if one of `ids` is a table's. `to_table` if the source says that it is to a table.
+    /// A link, which is a call if one of `ids` is a table's. `to_table` if the source says that it
+    /// is to a table.
     Link { ids: Vec<String>, to_table: bool },
 }
 
@@ -32,7 +33,7 @@ impl Cell {
 
     /// Adds words, with one space for each run of spaces, line ends and control characters.
     pub fn push(&mut self, words: &str) {
-        for letter in super::without_terminal_codes(words)
+        for letter in without_terminal_codes(words)
             .chars()
             .filter(|letter| !matches!(letter, '\u{ad}' | '\u{200b}' | '\u{feff}'))
         {
@@ -91,12 +92,12 @@ pub struct Heading {
 
 /// A row of a [`Grid`].
 #[derive(Clone, Debug, Default)]
-pub struct Line {
+pub struct GridLine {
     pub line: usize,
     pub cells: Vec<Cell>,
 }
 
-impl Line {
+impl GridLine {
     pub fn text(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| &cell.text)
     }
@@ -114,101 +115,42 @@ impl Line {
 #[derive(Debug, Default)]
 pub struct Grid {
     pub heading: Heading,
-    pub lines: Vec<Line>,
+    pub lines: Vec<GridLine>,
     /// Whether it is meant as a table even if its rows have no numbers.
     pub is_list: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct SourceRow {
     pub line: usize,
     pub band: Band,
     pub cells: Vec<Cell>,
 }
 
 #[derive(Debug, Default)]
-pub struct Table {
+pub struct SourceTable {
     pub heading: Heading,
     /// The die that the source states.
     pub die: Option<String>,
     /// A heading, perhaps empty, for each cell of a row.
     pub columns: Vec<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<SourceRow>,
 }
 
-impl Table {
+impl SourceTable {
     /// Adds a row that takes the next `weight` rolls.
     pub fn push_weighted(&mut self, line: usize, weight: u32, cells: Vec<Cell>) {
         let taken = self.rows.last().map_or(0, |row| row.band.high());
         let band = Band::between(taken.saturating_add(1), taken.saturating_add(weight.into()));
-        self.rows.push(Row { line, band, cells });
+        self.rows.push(SourceRow { line, band, cells });
     }
 }
 
-/// All that an import has found so far.
-#[derive(Default)]
-pub struct Findings {
-    /// What messages call the source.
-    pub file: String,
-    /// The file's name without its folder and ending; and its ending, in lower case.
-    pub stem: String,
-    pub ending: String,
-    /// The sheet that notes are about.
-    pub sheet: Option<String>,
-    pub tables: Vec<Table>,
-    /// With any of these, nothing is imported.
-    pub errors: Vec<Diagnostic>,
-    pub totals: Totals,
-    notes: Vec<Note>,
-}
-
-impl Findings {
-    pub fn new(name: &str) -> Self {
-        let path = std::path::Path::new(name);
-        let part = |part: Option<&std::ffi::OsStr>| {
-            part.unwrap_or_default().to_string_lossy().into_owned()
-        };
-        let file = super::called(name).into();
-        Self {
-            file,
-            stem: part(path.file_stem()),
-            ending: part(path.extension()).to_lowercase(),
-            ..Self::default()
-        }
+/// Text that was copied from a terminal, without the codes for its colours, links and titles.
+pub fn without_terminal_codes(text: &str) -> Cow<'_, str> {
+    if !text.contains('\x1b') {
+        return text.into();
     }
-
-    pub fn repaired(&mut self, line: usize, message: impl Into<String>) {
-        self.notes.push(self.note(NoteKind::Repaired, line, message.into()));
-    }
-
-    pub fn check(&mut self, line: usize, message: impl Into<String>) {
-        self.notes.push(self.note(NoteKind::Check, line, message.into()));
-    }
-
-    pub fn left_out(&mut self, line: usize, message: impl Into<String>) {
-        self.notes.push(self.note(NoteKind::LeftOut, line, message.into()));
-    }
-
-    pub fn error(&mut self, line: usize, message: String, help: &str) {
-        let note = self.note(NoteKind::LeftOut, line, message);
-        if self.errors.len() < limits::PROBLEMS {
-            self.errors.push(
-                Diagnostic::error(format!("{}: {}", note.place(&self.file), note.message))
-                    .help(help),
-            );
-        }
-    }
-
-    fn note(&self, kind: NoteKind, line: usize, message: String) -> Note {
-        Note { kind, line, sheet: self.sheet.clone(), message }
-    }
-
-    pub fn into_notes(mut self) -> Vec<Note> {
-        let sheets: indexmap::IndexSet<_> =
-            self.notes.iter().map(|note| note.sheet.clone()).collect();
-        self.notes.sort_by_cached_key(|note| (sheets.get_index_of(&note.sheet), note.line));
-        self.notes
-            .dedup_by(|a, b| (a.line, &a.sheet, &a.message) == (b.line, &b.sheet, &b.message));
-        self.notes
-    }
+    pattern!(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
+        .replace_all(text, "")
 }

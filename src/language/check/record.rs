@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::Report;
 use crate::base::band::Band;
 use crate::base::source::Span;
 use crate::base::words::name_key;
@@ -55,7 +54,7 @@ pub struct Let {
     pub statement: Span,
     /// Its type as a rule file would spell it.
     pub ty: String,
-    /// Whose parts follow a dot after it.
+    /// The callable or condition whose results or fields can follow it after a dot.
     pub parts: Option<(Space, String)>,
 }
 
@@ -74,7 +73,7 @@ pub struct Record {
     pub rows: Vec<RowKeys>,
     /// The parameters, fields and `let`s that can be named at the [`PROBE`].
     pub in_reach: Vec<Symbol>,
-    /// Whose parameters the body being compiled has.
+    /// The callable or condition whose body is being compiled.
     pub owner: (Space, String),
     /// The places in `lets` of those in scope, innermost last.
     pub open_lets: Vec<usize>,
@@ -94,26 +93,5 @@ impl Record {
             Some(found) => Symbol::new(Space::Local(found.name.span), "", key),
             None => Symbol::new(self.owner.0, &self.owner.1, key),
         }
-    }
-}
-
-impl Report {
-    /// Does `write` only if a record is being kept.
-    #[inline]
-    pub fn record(&mut self, write: impl FnOnce(&mut Record)) {
-        if let Some(record) = &mut self.record {
-            write(record);
-        }
-    }
-
-    pub fn mention(&mut self, name: &Name, space: Space, owner: &str) {
-        self.record(|record| {
-            record.mentions.push((name.span, Symbol::new(space, owner, &name.key)))
-        });
-    }
-
-    /// Says whose parameters or fields the next bodies see.
-    pub fn enter(&mut self, space: Space, owner: &str) {
-        self.record(|record| record.owner = (space, owner.into()));
     }
 }

@@ -3,34 +3,36 @@
 use rustc_hash::FxHashSet;
 
 use super::left_out::LeftOut;
-use super::record::Record;
+use super::record::{Record, Space, Symbol};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::source::Sources;
 use crate::base::words::name_key;
+use crate::language::syntax::ast::Name;
 
 #[derive(Debug, Default)]
 pub struct Report {
     pub problems: Vec<Diagnostic>,
     errors: usize,
-    /// Words of text that could not be read. They may well have been declared there.
-    doubtful: FxHashSet<String>,
+    /// The words in lines that failed to parse. A name among them is not reported as unknown, since
+    /// it may be declared there.
+    unreadable_words: FxHashSet<String>,
     /// The parts that `--without` skipped.
     pub(super) left_out: Vec<LeftOut>,
     /// The parts that only `--with` loaded, and how it named them.
     pub(super) added: Vec<(usize, String)>,
     /// A mistake that all the others may follow from. It is shown in their place.
     pub cause: Option<Diagnostic>,
-    /// Whether nobody will read it, so that no advice is worth working out.
-    unheard: bool,
+    /// Whether its problems will be thrown away, so that no advice is worth working out.
+    discarded: bool,
     /// Kept only for an editor.
     pub record: Option<Box<Record>>,
 }
 
 impl Report {
-    /// For what is only tried out.
-    pub fn unheard() -> Self {
-        Self { unheard: true, ..Self::default() }
+    /// A report for code that is compiled only to learn its type.
+    pub fn discarded() -> Self {
+        Self { discarded: true, ..Self::default() }
     }
 
     pub fn add(&mut self, problem: Diagnostic) {
@@ -54,14 +56,14 @@ impl Report {
         self.errors + self.left_out.iter().map(|part| part.needed.len()).sum::<usize>()
     }
 
-    pub fn doubt(&mut self, unreadable: &str) {
+    pub fn note_unreadable(&mut self, unreadable: &str) {
         let words = unreadable.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        self.doubtful.extend(words.map(name_key));
+        self.unreadable_words.extend(words.map(name_key));
     }
 
     /// Reports a name that is not declared, unless an earlier mistake explains that.
     pub fn unknown(&mut self, key: &str, problem: impl FnOnce() -> Diagnostic) {
-        if self.unheard || self.doubtful.contains(key) || self.errors > limits::PROBLEMS {
+        if self.discarded || self.unreadable_words.contains(key) || self.errors > limits::PROBLEMS {
             return;
         }
         let problem = problem();
@@ -93,5 +95,26 @@ impl Report {
             problems.push(Diagnostic::error(message).help("Mend these first."));
         }
         problems
+    }
+}
+
+impl Report {
+    /// Does `write` only if a record is being kept.
+    #[inline]
+    pub fn record(&mut self, write: impl FnOnce(&mut Record)) {
+        if let Some(record) = &mut self.record {
+            write(record);
+        }
+    }
+
+    pub fn mention(&mut self, name: &Name, space: Space, owner: &str) {
+        self.record(|record| {
+            record.mentions.push((name.span, Symbol::new(space, owner, &name.key)))
+        });
+    }
+
+    /// Notes the callable or condition whose body is compiled next.
+    pub fn enter(&mut self, space: Space, owner: &str) {
+        self.record(|record| record.owner = (space, owner.into()));
     }
 }

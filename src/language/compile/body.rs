@@ -1,7 +1,7 @@
-//! One function while it is being written.
+//! The state of one function while its nodes are being emitted.
 
 use super::locals::Locals;
-use crate::base::band::Band;
+pub(super) use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};
 use crate::base::words::clipped;
@@ -13,7 +13,7 @@ use crate::language::syntax::ast::Moment;
 /// A function's cost in steps grows by one for this many nodes, so that no step is long.
 const NODES_PER_STEP: usize = 16;
 
-/// What every body is compiled against.
+/// What the compiler of any function's body needs.
 pub struct Context<'a> {
     pub program: &'a Program,
     pub sources: &'a Sources,
@@ -21,45 +21,10 @@ pub struct Context<'a> {
     pub report: &'a mut Report,
 }
 
-/// A compiled value: where it is, and what it can be.
-#[derive(Clone, Debug)]
-pub(super) struct Typed {
-    pub operand: Operand,
-    pub ty: Type,
-    /// Made of dice and constants alone, so that the ends of its band do come up.
-    pub exact: bool,
-}
-
-impl Typed {
-    pub fn new(operand: impl Into<Operand>, ty: Type) -> Self {
-        Self { operand: operand.into(), ty, exact: false }
-    }
-
-    pub fn constant(kind: Kind, value: i64) -> Self {
-        Self { operand: value.into(), ty: Type::new(kind, Band::only(value)), exact: true }
-    }
-
-    pub fn none() -> Self {
-        Self::new(NONE, Type { kind: Kind::Unknown, band: Band::default(), optional: true })
-    }
-
-    /// Stands in for something whose mistake has been reported.
-    pub fn unknown() -> Self {
-        Self::new(Register(0), Type::unknown())
-    }
-
-    pub fn kind(&self) -> Kind {
-        self.ty.kind
-    }
-
-    pub fn piece(&self) -> Piece {
-        Piece { value: self.operand, kind: self.kind() }
-    }
-}
-
-/// The condition whose `shown`, `gives` or handler is being compiled. Its keys are the first parameters.
+/// The condition whose `shown`, `gives` or handler is being compiled. Its keys are the first
+/// parameters.
 #[derive(Clone, Copy)]
-pub(super) struct Own {
+pub(super) struct OwnCondition {
     pub condition: ConditionId,
     pub moment: Option<Moment>,
 }
@@ -78,7 +43,7 @@ pub struct Body<'a> {
     pub(super) original: Option<&'a Callable>,
     pub(super) calls_original: bool,
     pub(super) overrides: bool,
-    pub(super) own: Option<Own>,
+    pub(super) own: Option<OwnCondition>,
     /// Inside `each`, who was acting outside it.
     pub(super) home: Option<Register>,
     pub(super) in_test: bool,

@@ -1,16 +1,15 @@
 //! The functions that the language itself provides. A declared rule of the same name hides one.
 
-use super::body::{Body, Typed};
+use super::body::Body;
+use super::value::Typed;
 use crate::base::band::Band;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::engine::graph::*;
 use crate::language::check::record::Space;
-use crate::language::syntax::{
-    self,
-    ast::{Expr, ExprKind, Name, Reference},
-};
+use crate::language::syntax::ast::{Expr, ExprKind, Name, Reference};
+use crate::language::syntax::{self};
 
 /// Compiles one call, given the kind that is wanted of it.
 type Builtin = fn(&mut Body, &Reference, Option<Kind>) -> Typed;
@@ -85,7 +84,8 @@ impl Body<'_> {
             }
             several => several,
         };
-        // Bare values come last, when the others have said which scale they are from.
+        // A bare value such as `major` is compiled last, once the others have shown which scale it
+        // is from.
         let (bare, others): (Vec<_>, Vec<_>) = arguments
             .iter()
             .map(|argument| &argument.value)

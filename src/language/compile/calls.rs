@@ -1,7 +1,8 @@
 //! Calls, and matching arguments to parameters.
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::builtins::BUILTINS;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};
 use crate::base::words::{counted, listed, nearest};
@@ -11,7 +12,10 @@ use crate::language::syntax::ast::{Argument, Reference};
 
 impl<'a> Body<'a> {
     pub(super) fn callee(&self, key: &str) -> Option<&'a Callable> {
-        self.original.filter(|_| key == "original").or_else(|| self.program.callables.get(key))
+        match self.original {
+            Some(original) if key == "original" => Some(original),
+            _ => self.program.callables.get(key),
+        }
     }
 
     /// A call's results by name, or `None` after a mistake.
@@ -36,7 +40,7 @@ impl<'a> Body<'a> {
         if let Some((_, builtin)) = BUILTINS.iter().find(|(name, _)| *name == key) {
             return Some(vec![(String::new(), builtin(self, reference, wanted))]);
         }
-        // That there is nothing to override has been reported already.
+        // An override with nothing to replace has been reported already.
         if key == "original" && self.overrides && self.report.has_errors() {
             return None;
         }
@@ -216,7 +220,8 @@ impl<'a> Body<'a> {
             self.quote(span)
         );
         let help = format!(
-            "Widen `{0}`, as in `{0}: number`, and add rows for those keys. Or hold the roll inside them with `min(…)` or `max(…)`.",
+            "Widen `{0}`, as in `{0}: number`, and add rows for those keys. \
+             Or hold the roll inside them with `min(…)` or `max(…)`.",
             parameter.name
         );
         self.error(span, message, help)

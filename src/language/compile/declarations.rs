@@ -1,8 +1,11 @@
 //! A whole program: its vocabulary and variables first, then signatures, then bodies.
 
-use super::body::{Body, Context, Own, Typed};
-use super::lifecycle::{self, Hooks, Lifecycle};
+use super::body::{Body, Context, OwnCondition};
+use super::lifecycle::{
+    Hooks, Lifecycle, {self},
+};
 use super::locals::Local;
+use super::value::Typed;
 use super::{durations, purity};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};
@@ -10,10 +13,12 @@ use crate::base::words::name_key;
 use crate::engine::graph::*;
 use crate::language::check::bands::Resolver;
 use crate::language::check::load::Loaded;
-use crate::language::check::namespaces::{Layers, Namespaces, check_rivals};
+use crate::language::check::namespaces::{Namespaces, OverrideChain, check_rivals};
 use crate::language::check::record::Space;
 use crate::language::check::{Report, games};
-use crate::language::syntax::ast::{self, Declaration, Expr, Item, Moment};
+use crate::language::syntax::ast::{
+    Declaration, Expr, Item, Moment, {self},
+};
 
 pub(super) struct Compiler<'a> {
     pub loaded: &'a Loaded,
@@ -52,7 +57,9 @@ fn compile_spaces(loaded: &Loaded, spaces: &Namespaces, report: &mut Report) -> 
     compiler.value_sets(spaces);
     compiler.units(spaces);
     let mut slots = [0; 2];
-    spaces.variables.values().for_each(|layers| compiler.variable(layers, &mut slots));
+    for layers in spaces.variables.values() {
+        compiler.variable(layers, &mut slots);
+    }
     let versions = compiler.signatures(spaces);
     for (layers, versions) in spaces.callables.values().zip(&versions) {
         compiler.callable(layers, versions);
@@ -72,7 +79,7 @@ fn compile_spaces(loaded: &Loaded, spaces: &Namespaces, report: &mut Report) -> 
     (compiler.program, compiler.heap.into_shared())
 }
 
-pub(super) fn last<'a>(layers: &Layers<'a>) -> &'a Declaration {
+pub(super) fn last<'a>(layers: &OverrideChain<'a>) -> &'a Declaration {
     layers[layers.len() - 1]
 }
 
@@ -124,9 +131,9 @@ impl Compiler<'_> {
 
     /// Compiles something only to learn about it; its mistakes are not reported.
     pub fn try_out<T>(&mut self, write: impl FnOnce(&mut Body) -> T) -> T {
-        let mut unheard = Report::unheard();
+        let mut discarded = Report::discarded();
         let mut body =
-            Body::new(Context { report: &mut unheard, ..self.context() }, Function::default());
+            Body::new(Context { report: &mut discarded, ..self.context() }, Function::default());
         write(&mut body)
     }
 
@@ -149,14 +156,21 @@ impl Compiler<'_> {
         }
         for declaration in &spaces.bonus_lists {
             match &declaration.item {
-                Item::Targets(names) => names
-                    .iter()
-                    .for_each(|name| _ = vocabulary.sets[0].add(self.sources.text(name.span))),
+                Item::Targets(names) => {
+                    for name in names {
+                        vocabulary.sets[0].add(self.sources.text(name.span));
+                    }
+                }
                 Item::BonusTypes { best, names } => {
                     for name in names.iter().filter(|name| {
                         *vocabulary.bonus_types.entry(name.key.clone()).or_insert(*best) != *best
                     }) {
-                        let lists_it = |each: &&&Declaration| matches!(&each.item, Item::BonusTypes { names, .. } if names.iter().any(|it| it.key == name.key));
+                        let lists_it = |each: &&&Declaration| match &each.item {
+                            Item::BonusTypes { names, .. } => {
+                                names.iter().any(|it| it.key == name.key)
+                            }
+                            _ => false,
+                        };
                         let first = spaces.bonus_lists.iter().find(lists_it).unwrap_or(declaration);
                         let mut message = format!(
                             "The bonus type `{}` is declared both as `best` and as `add`",
@@ -196,7 +210,8 @@ impl Compiler<'_> {
                 _ => {}
             }
         }
-        // A unit may be given in terms of a later one, so it goes back on the stack under those that it names.
+        // A unit may be given in terms of a later one, so it goes back on the stack under those
+        // that it names.
         let mut stack: Vec<(String, Option<&Expr>)> =
             waiting.keys().rev().map(|key| (key.clone(), None)).collect();
         while let Some((key, ready)) = stack.pop() {
@@ -220,7 +235,7 @@ impl Compiler<'_> {
                 }
             }
         }
-        // An editor also needs the names in those that were overridden.
+        // An editor also needs the names used in overridden declarations.
         for declaration in spaces.units.values().flat_map(|layers| &layers[..layers.len() - 1]) {
             if let (Item::Unit(Some(length)), Some(_)) = (&declaration.item, &self.report.record) {
                 Body::new(self.context(), Function::default()).value(length, Some(Kind::Time));
@@ -234,7 +249,8 @@ impl Compiler<'_> {
             Operand::Constant(value) => return value,
             Operand::Register(_) if self.report.errors() > errors => {}
             Operand::Register(_) => {
-                let help = "Write it out, as in `0`, `yes` or `6 seconds`. To roll or work out a stat, `set` it in a check.";
+                let help = "Write it out, as in `0`, `yes` or `6 seconds`. \
+                            To roll or work out a stat, `set` it in a check.";
                 self.report
                     .add(Diagnostic::error("This must be a fixed value").at(expr.span).help(help));
             }
@@ -243,16 +259,15 @@ impl Compiler<'_> {
     }
 
     /// `slots` counts the shared variables so far, and those of a character.
-    fn variable(&mut self, layers: &Layers, slots: &mut [u32; 2]) {
+    fn variable(&mut self, layers: &OverrideChain, slots: &mut [u32; 2]) {
         let mut variable: Option<Variable> = None;
         for declaration in layers {
             let Item::Variable { scope, ty, default } = &declaration.item else { continue };
             let (name, span) = (self.sources.text(layers[0].name.span), declaration.name.span);
-            let inherited =
-                variable.as_ref().filter(|_| ty.is_none()).map(|earlier| earlier.ty.clone());
-            let mut ty = inherited.unwrap_or_else(|| {
-                self.declared_type(&declaration.name, ty.as_ref(), default.as_ref(), None)
-            });
+            let mut ty = match &variable {
+                Some(earlier) if ty.is_none() => earlier.ty.clone(),
+                _ => self.declared_type(&declaration.name, ty.as_ref(), default.as_ref(), None),
+            };
             ty.optional |= self.is_absent(default.as_ref(), ty.kind);
             if let Some(earlier) = &variable {
                 ty.optional |= earlier.ty.optional;
@@ -285,15 +300,13 @@ impl Compiler<'_> {
                 slot,
             });
         }
-        variable
-            .iter()
-            .for_each(|variable| slots[usize::from(variable.scope == Scope::Character)] += 1);
-        self.program
-            .variables
-            .extend(variable.map(|variable| (layers[0].name.key.clone(), variable)));
+        if let Some(variable) = variable {
+            slots[usize::from(variable.scope == Scope::Character)] += 1;
+            self.program.variables.insert(layers[0].name.key.clone(), variable);
+        }
     }
 
-    fn callable(&mut self, layers: &Layers, versions: &[Callable]) {
+    fn callable(&mut self, layers: &OverrideChain, versions: &[Callable]) {
         for (index, (declaration, callable)) in layers.iter().zip(versions).enumerate() {
             let Item::Callable(written) = &declaration.item else { continue };
             let function = self.program.function(callable.function).clone();
@@ -320,7 +333,7 @@ impl Compiler<'_> {
         self.report.enter(Space::Field, &condition.name);
         let keys: Vec<Kind> = condition.keys().map(|(_, kind)| kind).collect();
         let fields: Vec<Kind> = condition.fields.iter().map(|field| field.ty.kind).collect();
-        let own = |moment: Option<Moment>| Some(Own { condition: id, moment });
+        let own = |moment: Option<Moment>| Some(OwnCondition { condition: id, moment });
         if let Some((function, label)) = condition.shown.zip(written.shown.as_ref()) {
             self.fill(function, |body| {
                 body.own = own(None);

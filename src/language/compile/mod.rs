@@ -1,7 +1,7 @@
 //! Checked syntax to the decision graph.
 //!
-//! Bodies are type-checked as they are lowered, in one pass. Each value carries the band that it can
-//! lie in, so a check that cannot fail is not emitted, and one that must fail is reported here.
+//! Bodies are type-checked as they are lowered, in one pass. Each value carries the band that it
+//! can lie in, so a check that cannot fail is not emitted, and one that must fail is reported here.
 //! A program that compiled without errors cannot make the machine misbehave.
 
 mod arithmetic;
@@ -21,11 +21,13 @@ mod locals;
 mod mentions;
 mod names;
 mod purity;
+mod scopes;
 mod signatures;
-mod slips;
 mod statements;
+mod stray_words;
 mod tables;
 mod typed;
+mod value;
 mod variables;
 
 pub use body::{Body, Context};

@@ -1,7 +1,8 @@
 //! What a bare name, or a name with a field, stands for.
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::locals::Local;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::{listed, name_key, nearest};
@@ -74,8 +75,9 @@ impl Body<'_> {
         &mut self,
         values: impl IntoIterator<Item = &'e Expr>,
     ) -> Option<Kind> {
-        let names =
-            values.into_iter().map(|value| value.word().filter(|_| self.is_bare_value(value)));
+        let names = values
+            .into_iter()
+            .map(|value| if self.is_bare_value(value) { value.word() } else { None });
         let names: Vec<&Name> = names.collect::<Option<_>>()?;
         let mut kinds = self.resolver().kinds_with(&names.first()?.key);
         kinds.retain(|&(kind, _)| {

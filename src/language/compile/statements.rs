@@ -1,9 +1,10 @@
 //! Statements and blocks.
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::cases::Arms;
 use super::locals::Local;
 use super::tables::result_subject;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::{counted, listed};
@@ -112,17 +113,15 @@ impl Body<'_> {
             StatementKind::Expect(_) | StatementKind::Supply(_) | StatementKind::Bonus(_)
                 if !self.in_test =>
             {
-                let help = "Move it into a `test \"…\" { … }`. A rule gives a modifier through a condition's `gives`.";
-                let help = if matches!(statement.kind, StatementKind::Bonus(_)) {
-                    help
-                } else {
-                    &help[..help.find(" A rule").unwrap_or(0)]
-                };
+                let mut help = String::from("Move it into a `test \"…\" { … }`.");
+                if matches!(statement.kind, StatementKind::Bonus(_)) {
+                    help += " A rule gives a modifier through a condition's `gives`.";
+                }
                 self.error(span, "This works only in a test", help);
             }
             StatementKind::Expect(test) => self.expect(test),
             StatementKind::Supply(entries) => {
-                drop(self.emit(Node::Supply(entries.as_slice().into()), span))
+                self.emit(Node::Supply(entries.as_slice().into()), span);
             }
             StatementKind::Bonus(modifier) => {
                 self.give_modifier("", i64::from(self.here().0), modifier)
@@ -143,7 +142,7 @@ impl Body<'_> {
         otherwise: Option<&Block>,
         span: Span,
     ) -> bool {
-        // How many arms, from the first, never come out at the end.
+        // How many of the first arms never reach the statement after the `if`.
         let mut leaving = 0;
         let ended = self.scoped(|body| {
             let mut ends = Vec::new();
@@ -171,7 +170,9 @@ impl Body<'_> {
             body.land(ends);
             ended && leaving == arms.len()
         });
-        arms[..leaving].iter().for_each(|(test, _)| self.assume(test, false));
+        for (test, _) in &arms[..leaving] {
+            self.assume(test, false);
+        }
         ended
     }
 

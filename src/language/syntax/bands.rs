@@ -1,9 +1,10 @@
-//! Pairs to bands.
+//! Builds bands from pest's pairs.
 
 use super::ast::{BandItem, Bands, Bound};
-use super::parser::{Builder, Children, Pair, Rule};
+use super::grammar::{Pair, Rule};
+use super::parser::{Children, TreeBuilder};
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     pub(super) fn bands(&mut self, pair: Pair<'t>) -> Bands {
         Bands {
             span: self.span(&pair),

@@ -1,7 +1,8 @@
-//! Pairs to expressions, grouped by precedence.
+//! Builds expressions from pest's pairs, grouped by precedence.
 
 use super::ast::*;
-use super::parser::{Builder, Children, Pair, Rule};
+use super::grammar::{Pair, Rule};
+use super::parser::{Children, TreeBuilder};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::engine::dice::Keep;
@@ -37,7 +38,7 @@ fn broken(span: Span) -> Expr {
     Expr { span, kind: ExprKind::Broken }
 }
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     pub(super) fn expression(&mut self, pair: Pair<'t>) -> Expr {
         let span = self.trimmed(self.span(&pair));
         self.nested(span, |builder| builder.logic(Infix::Or, &mut Children::of(pair)))
@@ -87,7 +88,7 @@ impl<'t> Builder<'t> {
         let sign = parts.required();
         let start = self.span(&sign);
         let Some(inner) = self.nested(start, |builder| operand(builder, parts)) else {
-            parts.for_each(drop);
+            parts.skip_rest();
             return broken(start);
         };
         let span = start.to(inner.span);
@@ -118,17 +119,16 @@ impl<'t> Builder<'t> {
         } else {
             return *left;
         };
-        let Some(extra) =
-            parts.peek().filter(|_| !matches!(upcoming(parts), Some(Infix::And | Infix::Or)))
-        else {
+        if matches!(upcoming(parts), Some(Infix::And | Infix::Or)) {
             return compared;
-        };
+        }
+        let Some(extra) = parts.peek() else { return compared };
         self.report(
             Diagnostic::error("A comparison cannot go on like this").at(self.span(extra)).help(
                 "Join two comparisons with `and`, as in `1 <= x and x <= 5`, or write `x in 1-5`.",
             ),
         );
-        parts.for_each(drop);
+        parts.skip_rest();
         broken(compared.span)
     }
 

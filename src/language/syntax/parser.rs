@@ -1,24 +1,12 @@
-//! The pest parser, and the state shared while its pairs become a tree.
-
-use pest::Parser as _;
+//! Parsing a whole file, and the state shared while pest's pairs become a syntax tree.
 
 use super::ast::{File, Name};
+use super::grammar::{Pair, Pairs, Rule, is_blank, parse};
 use super::mistakes;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::words::{grouped, name_key};
-
-#[derive(pest_derive::Parser)]
-#[grammar = "../grammar/rule.pest"]
-struct Grammar;
-
-pub(super) type Pair<'t> = pest::iterators::Pair<'t, Rule>;
-pub(super) type Pairs<'t> = pest::iterators::Pairs<'t, Rule>;
-
-pub(super) fn parse(rule: Rule, text: &str) -> Result<Pairs<'_>, Box<pest::error::Error<Rule>>> {
-    Grammar::parse(rule, text).map_err(Box::new)
-}
 
 /// The pairs of a whole file, unless there would be too many to hold.
 pub(super) fn parse_file(text: &str, whole: Span) -> Result<Pairs<'_>, Diagnostic> {
@@ -28,7 +16,8 @@ pub(super) fn parse_file(text: &str, whole: Span) -> Result<Pairs<'_>, Diagnosti
     parse(Rule::file, text).map_err(|error| mistakes::explain(text, whole, Rule::file, &error))
 }
 
-/// About how many things the parser makes of a line. A comment is one, and so is the prose of a cell.
+/// About how many things the parser makes of a line. A comment is one, and so is the prose of a
+/// cell.
 fn pieces(line: &str) -> usize {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     match line.trim_start().chars().next() {
@@ -56,7 +45,7 @@ pub(super) fn too_many(limit: usize, things: &str, span: Span) -> Diagnostic {
 
 /// Parses a whole file, whose span is `whole`.
 pub fn file(text: &str, whole: Span, problems: &mut Vec<Diagnostic>) -> File {
-    let mut builder = Builder::new(text, whole);
+    let mut builder = TreeBuilder::new(text, whole);
     let file = match parse_file(text, whole) {
         Ok(pairs) => builder.file(pairs),
         Err(problem) => {
@@ -94,6 +83,10 @@ impl<'t> Children<'t> {
         if self.next.as_ref()?.as_rule() == rule { self.next() } else { None }
     }
 
+    pub fn skip_rest(&mut self) {
+        while self.next().is_some() {}
+    }
+
     /// A pair that the grammar always has here.
     pub fn required(&mut self) -> Pair<'t> {
         self.next().expect("the grammar requires this piece")
@@ -124,17 +117,19 @@ impl<'t> Iterator for Children<'t> {
     }
 }
 
-pub(super) struct Builder<'t> {
+pub(super) struct TreeBuilder<'t> {
     pub text: &'t str,
     pub whole: Span,
     pub problems: Vec<Diagnostic>,
     pub broken: Vec<Span>,
     /// A `{` whose `}` is indented less than it: the likeliest one to have lost its own.
     pub suspect_brace: Option<Span>,
+    /// The last `{` reported as never closed, and the number of problems just after that.
+    last_unclosed: Option<(Span, usize)>,
     depth: usize,
 }
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     pub fn new(text: &'t str, whole: Span) -> Self {
         Self {
             text,
@@ -142,6 +137,7 @@ impl<'t> Builder<'t> {
             problems: Vec::new(),
             broken: Vec::new(),
             suspect_brace: None,
+            last_unclosed: None,
             depth: 0,
         }
     }
@@ -157,10 +153,9 @@ impl<'t> Builder<'t> {
 
     pub fn trimmed(&self, span: Span) -> Span {
         let text = self.slice(span);
-        let blank =
-            |letter: char| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}');
-        let start = text.len() - text.trim_start_matches(blank).len();
-        span.part(start, start + text.trim_matches(blank).len())
+
+        let start = text.len() - text.trim_start_matches(is_blank).len();
+        span.part(start, start + text.trim_matches(is_blank).len())
     }
 
     pub fn name(&self, pair: &Pair) -> Name {
@@ -238,15 +233,17 @@ impl<'t> Builder<'t> {
         let opening = span.part(0, 1);
         if braces.into_inner().next_back().is_some_and(|last| last.as_rule() == Rule::unclosed) {
             let brace = self.suspect_brace.take().unwrap_or(opening);
-            let problem = Diagnostic::error("This `{` is never closed")
-                .at(brace)
-                .help("Add a `}` where its lines end.");
-            if !self
-                .problems
-                .last()
-                .is_some_and(|last| last.message == problem.message && last.labels[0].span > span)
-            {
-                self.report(problem);
+            // One missing `}` leaves all the braces around it open too.
+            let follows_inner = self
+                .last_unclosed
+                .is_some_and(|(inner, count)| count == self.problems.len() && inner > span);
+            if !follows_inner {
+                self.report(
+                    Diagnostic::error("This `{` is never closed")
+                        .at(brace)
+                        .help("Add a `}` where its lines end."),
+                );
+                self.last_unclosed = Some((brace, self.problems.len()));
             }
             self.broken.push(span);
             return false;
@@ -268,5 +265,30 @@ impl<'t> Builder<'t> {
                 .take_while(|byte| byte.is_ascii_whitespace())
                 .count(),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(text: &str) -> (File, Vec<Diagnostic>) {
+        let mut problems = Vec::new();
+        let whole = Span { file: 0, start: 0, end: text.len() as u32 };
+        (file(text, whole, &mut problems), problems)
+    }
+
+    #[test]
+    fn declarations_around_a_bad_one_are_kept() {
+        let (file, problems) = parsed("stat a = 1\nstat = 2\nstat c = 3\n");
+        let names: Vec<_> = file.declarations.iter().map(|each| each.name.key.as_str()).collect();
+        assert_eq!(names, ["a", "c"]);
+        assert_eq!(problems.len(), 1);
+    }
+
+    #[test]
+    fn nested_open_braces_are_one_mistake() {
+        let (_, problems) = parsed("rule a {\n  if yes {\n    if no {\n      say \"x\"\n");
+        assert_eq!(problems.len(), 1);
     }
 }

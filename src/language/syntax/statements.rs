@@ -1,10 +1,11 @@
-//! Pairs to statements.
+//! Builds statements from pest's pairs.
 
 use super::ast::*;
-use super::parser::{Builder, Children, Pair, Rule};
+use super::grammar::{Pair, Rule};
+use super::parser::{Children, TreeBuilder};
 use crate::engine::dice::{Dice, Entry};
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     pub(super) fn block(&mut self, pair: Pair<'t>) -> Block {
         let span = self.span(&pair);
         let broken = || Statement { span, kind: StatementKind::Broken };

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::ast::{Body, Callable, File, Item};
-use super::parser::{Builder, Pair, Rule, parse_file};
+use super::grammar::{Pair, Rule, is_blank};
+use super::parser::{TreeBuilder, parse_file};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 
@@ -64,20 +65,21 @@ impl Tokens<'_> {
 /// The tokens of a whole file, or else its syntax mistakes.
 pub fn tokens(text: &str, whole: Span) -> Result<Tokens<'_>, Vec<Diagnostic>> {
     let pairs = parse_file(text, whole).map_err(|problem| vec![problem])?;
-    let mut builder = Builder::new(text, whole);
+    let mut builder = TreeBuilder::new(text, whole);
     let entries = entry_rows(&builder.file(pairs.clone()));
     if !builder.problems.is_empty() {
         return Err(builder.problems);
     }
     let tokens = Tokens { list: Vec::new(), shape: Vec::new() };
-    let mut walk = Walk { builder, entries, tokens, at: 0, breaks: 0, tight: false, starts: false };
-    let top = Within { rule: Rule::file, owner: 0, band_argument: false };
+    let mut tokenizer =
+        Tokenizer { builder, entries, tokens, at: 0, breaks: 0, tight: false, starts: false };
+    let top = Parent { rule: Rule::file, owner: 0, band_argument: false };
     for pair in pairs {
-        walk.signs(pair.as_span().start(), top);
-        walk.pair(pair, top);
+        tokenizer.signs(pair.as_span().start(), top);
+        tokenizer.pair(pair, top);
     }
-    walk.signs(text.len(), top);
-    Ok(walk.tokens)
+    tokenizer.signs(text.len(), top);
+    Ok(tokenizer.tokens)
 }
 
 /// Where each row starts that is a header or an entry.
@@ -93,30 +95,26 @@ fn entry_rows(file: &File) -> FxHashSet<u32> {
 }
 
 #[derive(Clone, Copy)]
-struct Within {
+struct Parent {
     rule: Rule,
     owner: usize,
     /// Among the arguments of `count`, where `1-2` is a band though it parses as a subtraction.
     band_argument: bool,
 }
 
-struct Walk<'t> {
-    builder: Builder<'t>,
+struct Tokenizer<'t> {
+    builder: TreeBuilder<'t>,
     entries: FxHashSet<u32>,
     tokens: Tokens<'t>,
-    /// How far the text has been read; then what is known of the next token.
+    /// How far the text has been read. The fields after it are for the next [`Token`].
     at: usize,
     breaks: usize,
     tight: bool,
     starts: bool,
 }
 
-fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}')
-}
-
-impl<'t> Walk<'t> {
-    fn pair(&mut self, pair: Pair<'t>, outer: Within) {
+impl<'t> Tokenizer<'t> {
+    fn pair(&mut self, pair: Pair<'t>, outer: Parent) {
         use Rule::*;
         let (rule, written, first) = (pair.as_rule(), pair.as_str(), self.tokens.list.len());
         let (from, to) = (pair.as_span().start(), pair.as_span().end());
@@ -127,7 +125,8 @@ impl<'t> Walk<'t> {
         self.tight |= match rule {
             arguments | field | keep | explode | offset => true,
             dice => {
-                matches!(self.tokens.shape.last(), Some(&(integer | group, _, after)) if after == first)
+                let last = self.tokens.shape.last();
+                matches!(last, Some(&(integer | group, _, after)) if after == first)
             }
             upward => written == "+",
             operator => outer.band_argument && unspaced,
@@ -157,7 +156,7 @@ impl<'t> Walk<'t> {
                     _ => outer.band_argument,
                 };
                 let owner = if is_part { outer.owner } else { first };
-                let inner = Within { rule, owner, band_argument };
+                let inner = Parent { rule, owner, band_argument };
                 for child in pair.into_inner() {
                     self.signs(child.as_span().start(), inner);
                     self.pair(child, inner);
@@ -176,36 +175,37 @@ impl<'t> Walk<'t> {
         self.tokens.shape.push((rule, first, self.tokens.list.len()));
     }
 
-    fn row(&mut self, pair: Pair<'t>, within: Within) {
+    fn row(&mut self, pair: Pair<'t>, parent: Parent) {
         let builder = &self.builder;
         let is_entry = self.entries.contains(&builder.trimmed(builder.span(&pair)).start);
         let cells = pair
             .into_inner()
             .map(|cell| builder.slice(builder.trimmed(builder.span(&cell))))
             .collect();
-        self.push("", if is_entry { Role::Row(cells) } else { Role::Divider(cells) }, within);
+        self.push("", if is_entry { Role::Row(cells) } else { Role::Divider(cells) }, parent);
     }
 
     /// Reads up to `end`: the keywords, signs and spacing for which the grammar makes no pair.
-    fn signs(&mut self, end: usize, within: Within) {
+    fn signs(&mut self, end: usize, parent: Parent) {
         let mut rest = &self.builder.text[self.at..end];
         self.at = end;
         while let Some(first) = rest.chars().next() {
             let is_alone = |letter: char| is_blank(letter) || "(){},;:".contains(letter);
-            let length = match is_alone(first) {
-                true => first.len_utf8(),
-                false => rest.find(is_alone).unwrap_or(rest.len()),
+            let length = if is_alone(first) {
+                first.len_utf8()
+            } else {
+                rest.find(is_alone).unwrap_or(rest.len())
             };
             if is_blank(first) {
                 self.breaks += usize::from(first == '\n');
             } else {
-                self.sign(&rest[..length], within);
+                self.sign(&rest[..length], parent);
             }
             rest = &rest[length..];
         }
     }
 
-    fn sign(&mut self, sign: &'t str, within: Within) {
+    fn sign(&mut self, sign: &'t str, parent: Parent) {
         let is_word = sign.starts_with(char::is_alphanumeric);
         let (role, tight_before, tight_after) = match sign {
             "{" => (Role::Brace, false, false),
@@ -216,13 +216,13 @@ impl<'t> Walk<'t> {
             ),
             "(" => (
                 Role::Parenthesis,
-                matches!(within.rule, Rule::callable | Rule::table | Rule::condition),
+                matches!(parent.rule, Rule::callable | Rule::table | Rule::condition),
                 true,
             ),
             ")" => (Role::Closing, true, false),
             "," | ";" | ":" => (Role::Word, true, false),
             _ if sign.eq_ignore_ascii_case("else") => (Role::Else, false, false),
-            _ => match within.rule {
+            _ => match parent.rule {
                 Rule::band => (Role::Word, !is_word, !is_word),
                 Rule::supplied => (Role::Word, true, true),
                 Rule::amount => (Role::Word, false, true),
@@ -230,11 +230,11 @@ impl<'t> Walk<'t> {
             },
         };
         self.tight |= tight_before;
-        self.push(sign, role, within);
+        self.push(sign, role, parent);
         (self.tight, self.starts) = (tight_after, sign == "{");
     }
 
-    fn push(&mut self, text: &'t str, role: Role<'t>, within: Within) {
+    fn push(&mut self, text: &'t str, role: Role<'t>, parent: Parent) {
         let (breaks, tight) = (std::mem::take(&mut self.breaks), std::mem::take(&mut self.tight));
         let is_code = role != Role::Comment;
         let starts = is_code && std::mem::take(&mut self.starts);
@@ -247,8 +247,53 @@ impl<'t> Walk<'t> {
         };
         let owner = match (role == Role::Brace).then(previous).flatten() {
             Some(&Role::Arrow { arm, .. }) => arm,
-            _ => within.owner,
+            _ => parent.owner,
         };
         self.tokens.list.push(Token { text, role, breaks, tight: tight && is_code, starts, owner });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn whole(text: &str) -> Span {
+        Span { file: 0, start: 0, end: text.len() as u32 }
+    }
+
+    fn read(text: &str) -> Tokens<'_> {
+        tokens(text, whole(text)).unwrap()
+    }
+
+    #[test]
+    fn every_word_sign_and_comment_is_a_token() {
+        let list = read("stat grit:number=1 # Nerve \n\nstat luck = 2").list;
+        let texts: Vec<_> = list.iter().map(|token| token.text).collect();
+        assert_eq!(
+            texts,
+            ["stat", "grit", ":", "number", "=", "1", "# Nerve", "stat", "luck", "=", "2"]
+        );
+        assert!(list[2].tight && !list[3].tight);
+        assert_eq!(list[6].role, Role::Comment);
+        assert_eq!((list[7].starts, list[7].breaks), (true, 2));
+    }
+
+    #[test]
+    fn a_row_is_one_token_with_its_cells() {
+        let list = read("table t(roll = d2) {\n|Roll|Omen|\n|--|--|\n| 1-2 | A raven |\n}").list;
+        assert!(list.iter().any(|token| token.role == Role::Divider(vec!["--", "--"])));
+        assert!(list.iter().any(|token| token.role == Role::Row(vec!["1-2", "A raven"])));
+    }
+
+    #[test]
+    fn only_spacing_may_differ_between_texts_that_read_alike() {
+        let tokens = read("stat a = 1 + 2");
+        assert!(tokens.reads_as(&read("stat  a=1+2\n")));
+        assert!(!tokens.reads_as(&read("stat a = 1 - 2")));
+    }
+
+    #[test]
+    fn a_file_with_a_mistake_has_no_tokens() {
+        assert!(tokens("stat = 1", whole("stat = 1")).is_err());
     }
 }

@@ -5,7 +5,8 @@ mod lists;
 mod rows;
 mod stacked;
 
-use super::model::{Cell, Findings, Grid, Line};
+use super::findings::Findings;
+use super::model::{Cell, Grid, GridLine};
 use super::{bands, dates, dice};
 use crate::base::words::clipped;
 pub use stacked::stacked;
@@ -23,7 +24,7 @@ pub fn grid(mut grid: Grid, findings: &mut Findings) {
         return leave_out(&grid, "a few of its rows are far wider than the rest", findings);
     }
     if let Some(across) = bands_across(&grid.lines) {
-        turn(&mut grid, across);
+        transpose(&mut grid, across);
     }
     match columns::find(&grid.lines) {
         Some(plan) => rows::tables(grid, &plan, findings),
@@ -51,15 +52,17 @@ fn is_blank(text: &str) -> bool {
     text.chars().all(|letter| "-–—".contains(letter))
 }
 
-fn width(lines: &[Line]) -> usize {
+fn width(lines: &[GridLine]) -> usize {
     lines.iter().map(|line| line.cells.len()).max().unwrap_or(0)
 }
 
 /// Gives the number of columns left.
-fn drop_empty_columns(lines: &mut [Line]) -> usize {
+fn drop_empty_columns(lines: &mut [GridLine]) -> usize {
     let mut used = vec![false; width(lines)];
     for line in &*lines {
-        line.cells.iter().zip(&mut used).for_each(|(cell, used)| *used |= !cell.is_empty());
+        for (cell, used) in line.cells.iter().zip(&mut used) {
+            *used |= !cell.is_empty();
+        }
     }
     for line in &mut *lines {
         let mut used = used.iter();
@@ -69,7 +72,7 @@ fn drop_empty_columns(lines: &mut [Line]) -> usize {
 }
 
 /// The row that holds the bands, if they run across with their results beneath.
-fn bands_across(lines: &[Line]) -> Option<usize> {
+fn bands_across(lines: &[GridLine]) -> Option<usize> {
     let at = lines.iter().position(|line| line.filled().nth(1).is_some())?;
     let (line, below) = (&lines[at], lines.get(at + 1)?);
     let is_labelled = !is_key(line.text(0));
@@ -86,14 +89,72 @@ fn bands_across(lines: &[Line]) -> Option<usize> {
     (is_across && !heads_columns && !runs_down()).then_some(at)
 }
 
-fn turn(grid: &mut Grid, across: usize) {
-    let turned = grid.lines.split_off(across);
+fn transpose(grid: &mut Grid, across: usize) {
+    let transposed = grid.lines.split_off(across);
     let column = |at| {
-        turned
+        transposed
             .iter()
             .map(|line| line.cells.get(at).cloned().unwrap_or_default())
             .collect::<Vec<Cell>>()
     };
-    grid.lines
-        .extend((0..width(&turned)).map(|at| Line { line: turned[0].line, cells: column(at) }));
+    grid.lines.extend(
+        (0..width(&transposed)).map(|at| GridLine { line: transposed[0].line, cells: column(at) }),
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::words::joined;
+
+    /// The rows of each table in lines of cells, each as `band: cells`.
+    fn tables(lines: &[&str]) -> Vec<Vec<String>> {
+        let lines = lines.iter().zip(1..).map(|(text, line)| GridLine {
+            line,
+            cells: text.split('|').map(Cell::plain).collect(),
+        });
+        let mut findings = Findings::new("omens.csv");
+        grid(
+            Grid { heading: Default::default(), lines: lines.collect(), is_list: true },
+            &mut findings,
+        );
+        let mut tables = Vec::new();
+        for table in &findings.tables {
+            let rows = table.rows.iter().map(|row| {
+                format!("{}: {}", row.band, joined(row.cells.iter().map(|cell| &cell.text), "|"))
+            });
+            tables.push(rows.collect());
+        }
+        tables
+    }
+
+    #[test]
+    fn a_header_and_empty_columns_are_not_rows() {
+        assert_eq!(
+            tables(&["|d6||Omen", "|1-3||Raven", "|4-6||Bell"]),
+            [["1-3: Raven", "4-6: Bell"]]
+        );
+    }
+
+    #[test]
+    fn halves_side_by_side_are_one_table() {
+        let found = tables(&["d4|Omen|d4|Omen", "1|Raven|3|Fog", "2|Bell|4|Wolf"]);
+        assert_eq!(found, [["1: Raven", "2: Bell", "3: Fog", "4: Wolf"]]);
+    }
+
+    #[test]
+    fn rolls_that_run_across_are_transposed() {
+        assert_eq!(tables(&["d6|1-3|4-6", "Omen|Raven|Bell"]), [["1-3: Raven", "4-6: Bell"]]);
+    }
+
+    #[test]
+    fn a_line_with_no_roll_continues_the_row_above() {
+        let found = tables(&["d6|Omen", "1-3|A raven", "|at dusk", "4-6|Bell"]);
+        assert_eq!(found, [["1-3: A raven at dusk", "4-6: Bell"]]);
+    }
+
+    #[test]
+    fn a_plain_list_is_numbered() {
+        assert_eq!(tables(&["Raven", "Bell", "Fog"]), [["1: Raven", "2: Bell", "3: Fog"]]);
+    }
 }

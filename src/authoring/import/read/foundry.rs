@@ -1,11 +1,13 @@
-//! Foundry VTT's RollTable documents, versions 9 to 13: alone, in an array or a wrapper, or one on each line.
+//! Foundry VTT's RollTable documents, versions 9 to 13: alone, in an array or a wrapper, or one on
+//! each line.
 
 use indexmap::IndexMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::LineNumbers;
-use crate::authoring::import::model::{Cell, Findings, Heading, Mark, Row, Table};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Heading, Mark, SourceRow, SourceTable};
 use crate::authoring::import::{dice, markup, pattern};
 use crate::base::band::{Band, GREATEST, LEAST};
 
@@ -17,9 +19,10 @@ pub fn recognises(text: &str, ending: &str) -> bool {
 }
 
 pub fn read(text: &str, findings: &mut Findings) {
-    // Chat programs put a fence around what is pasted. The line ends stay, to keep the count.
+    // Chat programs put a fence around what is pasted. Its line ends stay, so that line numbers
+    // hold.
     let text = &*pattern!(r"(?m)^```\w*$").replace_all(text, "");
-    let mut reader = Reader { text, lines: LineNumbers::of(text), findings };
+    let mut reader = FoundryReader { text, lines: LineNumbers::of(text), findings };
     for document in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         match document {
             Ok(document) => reader.search(document, 0, true),
@@ -36,7 +39,7 @@ pub fn read(text: &str, findings: &mut Findings) {
 }
 
 /// Values stay raw until they are needed, because only a raw one shows where it is in the text.
-struct Reader<'a> {
+struct FoundryReader<'a> {
     text: &'a str,
     lines: LineNumbers,
     findings: &'a mut Findings,
@@ -48,7 +51,7 @@ fn parsed<'a, T: serde::Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
     serde_json::from_str(raw.get()).ok()
 }
 
-impl Reader<'_> {
+impl FoundryReader<'_> {
     fn line(&self, raw: &RawValue) -> usize {
         self.lines.at(raw.get().as_ptr().addr() - self.text.as_ptr().addr())
     }
@@ -58,7 +61,10 @@ impl Reader<'_> {
             return;
         }
         if let Some(items) = parsed::<Vec<&RawValue>>(raw) {
-            return items.iter().for_each(|item| self.search(item, depth + 1, is_document));
+            for item in items {
+                self.search(item, depth + 1, is_document);
+            }
+            return;
         }
         let Some(fields) = parsed::<Fields>(raw) else { return };
         if let Some(results) =
@@ -67,7 +73,9 @@ impl Reader<'_> {
             return self.table(self.line(raw), &fields, &results);
         }
         let known = self.findings.tables.len();
-        fields.values().for_each(|value| self.search(value, depth + 1, false));
+        for value in fields.values() {
+            self.search(value, depth + 1, false);
+        }
         if is_document && self.findings.tables.len() == known {
             self.findings.left_out(
                 self.line(raw),
@@ -89,9 +97,9 @@ impl Reader<'_> {
             &field("_id"),
         ]
         .map(last_part);
-        let remarks = Vec::from_iter(Some(description).filter(|description| *description != title));
-        let die = Some(dice::tidy(&dice::from_tabletop(&words(&field("formula")))))
-            .filter(|die| !die.is_empty());
+        let remarks = if description == title { Vec::new() } else { vec![description] };
+        let formula = dice::tidy(&dice::from_tabletop(&words(&field("formula"))));
+        let die = (!formula.is_empty()).then_some(formula);
         if field("replacement") == false {
             self.findings.check(
                 line,
@@ -99,7 +107,8 @@ impl Reader<'_> {
             );
         }
         let heading = Heading { line, title, ids: origin.into(), remarks, ..Heading::default() };
-        let mut table = Table { heading, die, columns: vec![String::new()], rows: Vec::new() };
+        let mut table =
+            SourceTable { heading, die, columns: vec![String::new()], rows: Vec::new() };
         let results: Vec<(usize, Value)> =
             results.iter().map(|raw| (self.line(raw), parsed(raw).unwrap_or_default())).collect();
         let has_ranges = results.iter().any(|(_, result)| range(result).is_some());
@@ -111,7 +120,7 @@ impl Reader<'_> {
                 _ if !result.is_object() => {
                     self.findings.left_out(line, "this result has no text or range")
                 }
-                (Some(band), _) => table.rows.push(Row { line, band, cells }),
+                (Some(band), _) => table.rows.push(SourceRow { line, band, cells }),
                 (None, Some(weight @ 1..)) if !has_ranges => {
                     table.push_weighted(line, weight, cells)
                 }

@@ -2,8 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::row_start::RowStart;
 use super::{pasted_columns, plain_list};
-use crate::authoring::import::model::{Cell, Findings, Grid, Heading};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Grid, Heading};
 use crate::authoring::import::{bands, dice, layout, markup, pattern};
 use crate::base::band::Band;
 use crate::base::words::clipped;
@@ -20,25 +22,14 @@ pub fn read(text: &str, findings: &mut Findings) {
     }
 }
 
-/// A line that starts with a band, and so may start a row.
-#[derive(Clone)]
-pub struct Start {
-    /// Its index among the lines.
-    pub at: usize,
-    pub band: Band,
-    /// The mark after the band; a line end if nothing follows.
-    style: char,
-    pub entry: String,
-}
-
-struct Page {
+struct PastedText {
     lines: Vec<String>,
-    starts: Vec<Option<Start>>,
+    starts: Vec<Option<RowStart>>,
 }
 
 /// Adds the tables whose rows have numbers, and says whether there were any.
 pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings) -> bool {
-    let page = Page::new(lines);
+    let page = PastedText::new(lines);
     let (mut at, mut free, mut strays) = (0, 0, Vec::new());
     while at < page.lines.len() {
         let Some(first) = &page.starts[at] else {
@@ -76,10 +67,11 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
         let lines = pasted_columns::split(&header, &rows, heading.line, cell);
         layout::grid(Grid { heading, lines, is_list: false }, findings);
     }
-    for &at in strays
-        .iter()
-        .filter(|_| free > 0 || page.starts.iter().flatten().any(|start| start.band.size() > 1))
-    {
+    let expects_rows = free > 0 || page.starts.iter().flatten().any(|start| start.band.size() > 1);
+    if !expects_rows {
+        strays.clear();
+    }
+    for at in strays {
         findings.left_out(
             at + 1,
             format!("`{}` starts with a number, but is in no table", clipped(&page.lines[at])),
@@ -89,14 +81,15 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
 }
 
 /// Whether it reads as the middle of a sentence, as `10 feet away` does.
-fn is_wrapped(start: &Start) -> bool {
+fn is_wrapped(start: &RowStart) -> bool {
     start.band.size() == 1 && start.style == ' ' && start.entry.starts_with(char::is_lowercase)
 }
 
-fn is_measure(start: &Start) -> bool {
-    let units = pattern!(
-        r"^(?:f(?:ee|oo)?t|yards?|met(?:er|re)s?|miles?|rounds?|turns?|minutes?|hours?|days?|points?|damage|[gsc]p|hp)\b"
-    );
+fn is_measure(start: &RowStart) -> bool {
+    let units = pattern!(concat!(
+        r"^(?:f(?:ee|oo)?t|yards?|met(?:er|re)s?|miles?",
+        r"|rounds?|turns?|minutes?|hours?|days?|points?|damage|[gsc]p|hp)\b",
+    ));
     start.style == ' ' && units.is_match(&start.entry)
 }
 
@@ -125,7 +118,7 @@ fn ends_sentence(text: &str) -> bool {
     text.trim_end_matches(['"', '”', '’', ')', '*']).ends_with(['.', '!', '?'])
 }
 
-impl Page {
+impl PastedText {
     fn new(lines: &[&str]) -> Self {
         let unjoined = |found: &regex::Captures| found[0].nfkc().collect::<String>();
         let tidy = |line: &&str| Cell::plain(&pattern!("[ﬀ-ﬆ]").replace_all(line, unjoined)).text;
@@ -135,13 +128,14 @@ impl Page {
             let (written, band, entry) = bands::leading(&line)?;
             let mark = written.trim_end().chars().last().filter(|mark| ".:)-–—".contains(*mark));
             let style = if entry.is_empty() { '\n' } else { mark.unwrap_or(' ') };
-            Some(Start { at, band, style, entry: entry.into() })
+            Some(RowStart { at, band, style, entry: entry.into() })
         };
         Self { starts: lines.iter().enumerate().map(start).collect(), lines }
     }
 
-    /// Whether these are two entries such as `2 bats`, outnumbered by the unnumbered entries around them.
-    fn is_in_plain_list(&self, rows: &[Start]) -> bool {
+    /// Whether these are two entries such as `2 bats`, outnumbered by the unnumbered entries around
+    /// them.
+    fn is_in_plain_list(&self, rows: &[RowStart]) -> bool {
         let [first, last] = rows else { return false };
         let is_entry = |&at: &usize| self.starts[at].is_none() && is_title(&self.lines[at]);
         let before = (0..first.at).rev().take_while(is_entry).take(LONGEST_ENTRY).count();
@@ -150,7 +144,8 @@ impl Page {
         rows.iter().all(is_wrapped) && before + after > rows.len()
     }
 
-    /// What is said in the lines `above` a table, nearest first; and its header, in which a die comes first.
+    /// What is said in the lines `above` a table, nearest first; and its header, in which a die
+    /// comes first.
     fn heading(&self, first: usize, above: &[usize]) -> (Heading, String) {
         let text = |place: usize| above.get(place).map_or("", |&at| self.lines[at].as_str());
         let (header, used) = match () {
@@ -177,7 +172,7 @@ impl Page {
     }
 
     /// The lines that may start a row within reach after `at`, up to another table's header.
-    fn after(&self, at: usize) -> impl Iterator<Item = &Start> {
+    fn after(&self, at: usize) -> impl Iterator<Item = &RowStart> {
         let reach = at + 1..self.lines.len().min(at + 2 + LONGEST_ENTRY);
         reach
             .take_while(|&at| {
@@ -186,9 +181,9 @@ impl Page {
             .filter_map(|at| self.starts[at].as_ref())
     }
 
-    fn rows_from(&self, first: &Start, totals: Option<&Band>) -> Vec<Start> {
+    fn rows_from(&self, first: &RowStart, totals: Option<&Band>) -> Vec<RowStart> {
         let (mut rows, mut highest) = (vec![first.clone()], first.band.high());
-        let is_odd = |start: &Start| {
+        let is_odd = |start: &RowStart| {
             start.band.size() == 1
                 && (start.style != first.style
                     || is_wrapped(start) && !is_wrapped(first)
@@ -249,7 +244,7 @@ impl Page {
     /// Adds to each row the lines that it wraps onto, and gives the line after the table.
     fn join_lines(
         &self,
-        rows: &mut [Start],
+        rows: &mut [RowStart],
         header: Option<usize>,
         findings: &mut Findings,
     ) -> usize {

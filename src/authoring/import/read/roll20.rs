@@ -1,8 +1,10 @@
-//! The chat commands of Roll20's TableExport script: `!import-table-item --TABLE --ENTRY --WEIGHT --PICTURE`.
+//! The chat commands of Roll20's TableExport script:
+//! `!import-table-item --TABLE --ENTRY --WEIGHT --PICTURE`.
 
 use indexmap::IndexMap;
 
-use crate::authoring::import::model::{Cell, Findings, Heading, Table};
+use crate::authoring::import::findings::Findings;
+use crate::authoring::import::model::{Cell, Heading, SourceTable};
 use crate::authoring::import::{markup, pattern};
 use crate::base::words::clipped;
 
@@ -11,7 +13,7 @@ pub fn recognises(text: &str, _ending: &str) -> bool {
 }
 
 pub fn read(text: &str, findings: &mut Findings) {
-    let mut tables: IndexMap<&str, Table> = IndexMap::new();
+    let mut tables: IndexMap<&str, SourceTable> = IndexMap::new();
     for (written, line) in text.lines().map(str::trim).zip(1..) {
         let parts: Vec<&str> = pattern!(r"\s+--").split(written).collect();
         let (is_item, name, rest) = match parts[..] {
@@ -32,7 +34,7 @@ pub fn read(text: &str, findings: &mut Findings) {
         let table = tables.entry(name).or_insert_with(|| {
             let heading =
                 Heading { line, title: Cell::plain(&unescaped(name)).text, ..Heading::default() };
-            Table { heading, columns: vec![String::new()], ..Table::default() }
+            SourceTable { heading, columns: vec![String::new()], ..SourceTable::default() }
         });
         if !is_item {
             continue;
@@ -62,7 +64,8 @@ pub fn read(text: &str, findings: &mut Findings) {
     findings.tables.extend(tables.into_values());
 }
 
-/// The script writes `<%%91%%>` for the character 91, so that the chat leaves it alone, and `<%%-%%>` for `--`.
+/// The script writes `<%%91%%>` for the character 91, so that the chat leaves it alone, and
+/// `<%%-%%>` for `--`.
 fn unescaped(text: &str) -> String {
     let letter = |found: &regex::Captures| {
         found[1]

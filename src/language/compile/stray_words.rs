@@ -1,4 +1,4 @@
-//! A word after a value parses as a unit of time. These are the cases in which it was plainly not meant as one.
+//! Errors for a stray word after a value, which the parser takes for a unit of time.
 
 use super::body::Body;
 use crate::base::diagnostic::Diagnostic;
@@ -28,7 +28,8 @@ impl Body<'_> {
                 span,
                 format!("Nothing is called {} here", self.quote(span)),
                 format!(
-                    "Text goes in double quotes. A name has no spaces: join its words, as in `{}_{}`.",
+                    "Text goes in double quotes. \
+                     A name has no spaces: join its words, as in `{}_{}`.",
                     first.key, word.key
                 ),
             ),
