@@ -91,7 +91,7 @@ pub fn is_harmful(letter: char) -> bool {
 }
 
 /// Text with a stand-in of the same length for each harmful character.
-pub fn harmless(text: &str) -> Cow<'_, str> {
+pub fn terminal_text(text: &str) -> Cow<'_, str> {
     if !text.contains(is_harmful) {
         return text.into();
     }
@@ -139,7 +139,7 @@ mod tests {
     #[test]
     fn a_terminal_gets_no_control_codes_and_offsets_hold() {
         let text = "\x1b[2J\u{9b}\u{202e}a\tb\n";
-        assert_eq!(harmless(text), "?[2J¿\u{fffd}a\tb\n");
-        assert_eq!(harmless(text).len(), text.len());
+        assert_eq!(terminal_text(text), "?[2J¿\u{fffd}a\tb\n");
+        assert_eq!(terminal_text(text).len(), text.len());
     }
 }

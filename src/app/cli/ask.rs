@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 
-use super::output::harmless;
+use super::output::terminal_text;
 use crate::base::diagnostic::Diagnostic;
 use crate::engine::dice::{Asking, Entry, Generator, Roller, Throw};
 
@@ -18,12 +18,12 @@ pub fn ask(
         if throw.purpose.is_empty() { String::new() } else { format!(" for {}", throw.purpose) };
     let question = format!("{who} rolls {}{purpose} (Enter rolls it here): ", throw.dice);
     loop {
-        let answer = answers.answer(&harmless(&question))?;
+        let answer = answers.answer(&terminal_text(&question))?;
         match read_answer(&answer, throw, faces) {
             _ if answer.trim().is_empty() => return Ok(None),
             Ok(total) => return Ok(Some(total)),
             Err(problem) if !answers.can_retry() => return Err(problem),
-            Err(problem) => _ = writeln!(io::stderr(), "{}", harmless(&problem.to_string())),
+            Err(problem) => _ = writeln!(io::stderr(), "{}", terminal_text(&problem.to_string())),
         }
     }
 }
@@ -43,7 +43,7 @@ impl<R: BufRead> Answers for R {
         self.read_line(&mut answer)
             .map_err(|error| Diagnostic::error(format!("The answer cannot be read: {error}")))?;
         if !io::stdin().is_terminal() {
-            _ = writeln!(io::stderr(), "{}", harmless(answer.trim()));
+            _ = writeln!(io::stderr(), "{}", terminal_text(answer.trim()));
         }
         Ok(answer)
     }

@@ -108,9 +108,9 @@ impl Files for Disk {
 
 /// The files on this computer as a campaign sees them: from its own folder, so that the two can
 /// move together.
-pub struct Beside(PathBuf);
+pub struct CampaignFolder(PathBuf);
 
-impl Beside {
+impl CampaignFolder {
     pub fn campaign(path: &Path) -> Self {
         Self(folder_of(path).into())
     }
@@ -137,7 +137,7 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
-impl Files for Beside {
+impl Files for CampaignFolder {
     fn read(&self, path: &str) -> Result<Option<String>, String> {
         Disk.read(&self.0.join(path).to_string_lossy())
     }

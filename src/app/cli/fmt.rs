@@ -11,7 +11,7 @@ use super::failure::{Failure, Outcome};
 use super::output::{Out, PLAIN};
 use crate::app::saving::replace;
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::escape::harmless;
+use crate::base::escape::terminal_text;
 use crate::base::source::{Source, decoding_warning};
 use crate::language::format::format_file;
 
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
 
 fn report(formatted: Formatted, check: bool, out: &mut Out) -> Result<Formatted, Problems> {
     if let Some(text) = formatted.text.clone().map(Source::with_plain_line_ends) {
-        if harmless(&text) != text {
+        if terminal_text(&text) != text {
             let problem =
                 Diagnostic::error("The text has control characters, which cannot be printed");
             return Err(problem.help("Format it as a file, or add `--json`.").into());

@@ -12,7 +12,7 @@ mod export;
 mod failure;
 mod fmt;
 mod graph;
-mod hints;
+
 mod import;
 mod init;
 mod journal;
@@ -38,7 +38,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::Outcome;
-use output::{Out, harmless};
+use output::{Out, terminal_text};
 
 use crate::base::threads;
 use crate::base::words::dashed_option;
@@ -136,7 +136,7 @@ fn parse_and_run() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) => {
             // clap quotes what was typed, so it is asked again with words that are safe to print.
-            let safe = words.iter().map(|word| harmless(&word.to_string_lossy()).into_owned());
+            let safe = words.iter().map(|word| terminal_text(&word.to_string_lossy()).into_owned());
             let error = Arguments::try_parse_from(safe).err().unwrap_or(error);
             let mut out = Out::new(false);
             out.note_failure(error.print());

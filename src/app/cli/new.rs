@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::arguments::{Parts, seed_or_fresh};
-use super::disk::Beside;
+use super::disk::CampaignFolder;
 use super::failure::Outcome;
-use super::hints::shell_word;
 use super::output::{Out, PLAIN};
 use super::replies::rules_words;
+use super::shell::shell_word;
 use crate::language::check::load::is_path;
 use crate::{Campaign, Selection};
 
@@ -30,7 +30,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     // Loaded from here first, so that mistakes name the files as they were typed.
     arguments.parts.load(&arguments.rules, out)?;
-    let folder = Beside::campaign(&arguments.campaign);
+    let folder = CampaignFolder::campaign(&arguments.campaign);
     let parts = |parts: &[String]| {
         parts
             .iter()

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use crate::authoring::export::csv::byte_order_mark;
 use crate::base::diagnostic::Diagnostic;
-pub use crate::base::escape::harmless;
 use crate::base::escape::is_harmful;
+pub use crate::base::escape::terminal_text;
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
@@ -58,7 +58,7 @@ impl Out {
     /// Part of a line.
     pub fn put(&mut self, style: Style, text: &str) {
         let style = if self.colour { style } else { PLAIN };
-        self.write(format_args!("{style}{}{style:#}", harmless(text)));
+        self.write(format_args!("{style}{}{style:#}", terminal_text(text)));
     }
 
     pub fn line(&mut self, style: Style, text: &str) {
@@ -135,7 +135,7 @@ impl Out {
     /// A line on standard error.
     pub fn aside(&mut self, text: &str) {
         self.flush();
-        _ = writeln!(io::stderr(), "{}", harmless(text));
+        _ = writeln!(io::stderr(), "{}", terminal_text(text));
     }
 
     /// A line for each warning, on standard error.

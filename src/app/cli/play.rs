@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use super::ask::{Answers, ask};
 use super::charts::with_progress;
-use super::disk::{Beside, decode};
+use super::disk::{CampaignFolder, decode};
 use super::failure::{Failure, Outcome};
 use super::output::Out;
 use super::replies;
@@ -59,7 +59,7 @@ pub fn open(path: &Path) -> Result<Campaign, Problems> {
     if let Some(problem) = super::disk::not_a_campaign(path) {
         return Err(problem.into());
     }
-    Campaign::open(path, Box::new(Beside::campaign(path)))
+    Campaign::open(path, Box::new(CampaignFolder::campaign(path)))
 }
 
 /// A campaign, and how its replies are shown.
@@ -96,7 +96,7 @@ impl Session {
         answers: &mut impl Answers,
         out: &mut Out,
     ) -> Result<bool, Problems> {
-        let folder = Beside::campaign(self.campaign.path());
+        let folder = CampaignFolder::campaign(self.campaign.path());
         for request in &mut requests {
             request.players |= self.players;
             request.json |= out.json;

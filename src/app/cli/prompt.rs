@@ -9,7 +9,7 @@ use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::ask::Answers;
 use super::failure::Outcome;
-use super::output::{FAINT, Out, PLAIN, harmless};
+use super::output::{FAINT, Out, PLAIN, terminal_text};
 use super::play::{Session, open};
 use crate::base::words::counted;
 use crate::campaign::Request;
@@ -42,7 +42,7 @@ impl rustyline::completion::Completer for Completer {
             words
                 .iter()
                 .map(|word| {
-                    format!("{}{}", harmless(word), if word.ends_with('=') { "" } else { " " })
+                    format!("{}{}", terminal_text(word), if word.ends_with('=') { "" } else { " " })
                 })
                 .collect(),
         ))
@@ -105,7 +105,7 @@ pub fn run(mut session: Session, out: &mut Out) -> Outcome {
     // Earlier evenings' commands have DCs and secrets in them.
     if !players {
         for line in session.campaign.recent_lines(REMEMBERED)? {
-            _ = prompt.editor.add_history_entry(harmless(&line));
+            _ = prompt.editor.add_history_entry(terminal_text(&line));
         }
     }
     session.execute(Request::parse("status")?.into_iter().collect(), &mut prompt, out)?;

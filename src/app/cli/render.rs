@@ -6,7 +6,7 @@ use std::sync::Arc;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, SourceCode};
 
 use crate::base::diagnostic::{Diagnostic, Label};
-use crate::base::escape::harmless;
+use crate::base::escape::terminal_text;
 use crate::base::source::Source;
 
 /// Longer lines are cut down to the part around the place meant.
@@ -27,13 +27,13 @@ pub fn render(problem: &Diagnostic) -> String {
     }
     let mut drawn = excerpts.iter().map(|(source, labels)| excerpt(source, labels));
     let main = MietteDiagnostic {
-        message: harmless(&problem.message).into(),
+        message: terminal_text(&problem.message).into(),
         severity: Some(if problem.is_error() {
             miette::Severity::Error
         } else {
             miette::Severity::Warning
         }),
-        help: problem.help.as_deref().map(|help| harmless(help).into()),
+        help: problem.help.as_deref().map(|help| terminal_text(help).into()),
         ..drawn.next().unwrap_or_default()
     };
     let main = MietteDiagnostic { related: drawn.collect(), ..main };
@@ -70,7 +70,8 @@ fn excerpt(source: &Source, labels: &[&Label]) -> MietteDiagnostic {
             for (index, (label, _)) in here() {
                 let [first, last] = [label.span.start, label.span.end]
                     .map(|offset| text.len() + (offset as usize - start).clamp(from, to) - from);
-                let words = (!label.text.is_empty()).then(|| harmless(&label.text).into_owned());
+                let words =
+                    (!label.text.is_empty()).then(|| terminal_text(&label.text).into_owned());
                 let make = if index == 0 {
                     LabeledSpan::new_primary_with_span
                 } else {
@@ -78,7 +79,7 @@ fn excerpt(source: &Source, labels: &[&Label]) -> MietteDiagnostic {
                 };
                 spans.push(make(words, first..last));
             }
-            text += &harmless(&line[from..to]);
+            text += &terminal_text(&line[from..to]);
         }
         text.push('\n');
         start += line.len() + 1;
@@ -87,7 +88,7 @@ fn excerpt(source: &Source, labels: &[&Label]) -> MietteDiagnostic {
     MietteDiagnostic {
         message: "The other one:".into(),
         source: Some(if source.is_file() {
-            Box::new(NamedSource::new(harmless(&source.name), text))
+            Box::new(NamedSource::new(terminal_text(&source.name), text))
         } else {
             Box::new(text)
         }),

@@ -11,7 +11,7 @@ use crate::base::source::{Sources, Span};
 use crate::campaign::event::{Audience, Event, Moment, Occurrence};
 use crate::campaign::loaded::{Changes, Chosen, Loaded};
 use crate::campaign::state::{Identity, IndexedState, Roster};
-use crate::engine::eval::{self, Held, Lookup, Machine, Step, Trace};
+use crate::engine::eval::{self, Held, HeldQuery, Machine, Step, Trace};
 use crate::engine::graph::{Change, ConditionId, Function, modifier};
 use crate::game::{Explained, Rules, Scripts, Summary, Wording};
 use crate::language::compile::Body;
@@ -116,12 +116,12 @@ pub fn run_on<T>(
             explanation: resources.explains.then(Vec::new),
             view: PlayersView::new(state),
         };
-        run.loaded.state.lookups = (may_start_again || state.has_secrets()).then(Default::default);
+        run.loaded.state.queries = (may_start_again || state.has_secrets()).then(Default::default);
         let outcome = work(&mut run);
-        let lookups = Vec::from_iter(run.loaded.state.lookups.take().unwrap_or_default());
+        let queries = Vec::from_iter(run.loaded.state.queries.take().unwrap_or_default());
         if may_start_again {
             let count = chosen.len();
-            run.choose_asked_about(&lookups, &mut chosen);
+            run.choose_asked_about(&queries, &mut chosen);
             chosen.extend(run.needs_all_of.iter().copied().flat_map(all_of));
             if chosen.len() > count {
                 chosen
@@ -129,7 +129,7 @@ pub fn run_on<T>(
                 continue;
             }
         }
-        let touched = if state.has_secrets() { run.touched(&lookups) } else { Vec::new() };
+        let touched = if state.has_secrets() { run.touched(&queries) } else { Vec::new() };
         (*resources.tray, *resources.steps_left) = (run.tray, run.steps_left);
         let value =
             outcome.map_err(|halt| resources.tray.needed.take().map_or(halt, Halt::Needs))?;
@@ -146,15 +146,16 @@ pub fn run_on<T>(
 }
 
 impl<'a> Run<'a> {
-    /// Adds all that is held and that the lookups ask about.
-    fn choose_asked_about(&self, lookups: &[Lookup], chosen: &mut Chosen) {
+    /// Adds all that is held and that the queries ask about.
+    fn choose_asked_about(&self, queries: &[HeldQuery], chosen: &mut Chosen) {
         let (state, roster) = (self.loaded.source, self.roster);
         let mut longest_wait = None;
-        for lookup in lookups {
-            match *lookup {
-                Lookup::Held { holder, .. } => chosen
-                    .extend(self.found(lookup).into_iter().map(|(_, gained)| (gained, holder))),
-                Lookup::Modifiers(holder) => {
+        for query in queries {
+            match *query {
+                HeldQuery::Held { holder, .. } => {
+                    chosen.extend(self.found(query).into_iter().map(|(_, gained)| (gained, holder)))
+                }
+                HeldQuery::Modifiers(holder) => {
                     for (condition, id) in
                         self.rules.program.conditions.values().zip((0..).map(ConditionId))
                     {
@@ -167,16 +168,16 @@ impl<'a> Run<'a> {
                         }
                     }
                 }
-                Lookup::Timers(seconds) => longest_wait = longest_wait.max(Some(seconds)),
+                HeldQuery::Timers(seconds) => longest_wait = longest_wait.max(Some(seconds)),
             }
         }
         let due = state.timers().take_while(|(due, ..)| Some(due - state.clock) <= longest_wait);
         chosen.extend(due.map(|(_, owner, held)| (held.gained, roster.place_of(owner))));
     }
 
-    /// Whether a lookup names this held condition.
-    fn asks_about(&self, lookup: &Lookup, identity: &Identity) -> bool {
-        let Lookup::Held { holder, condition, keys, .. } = lookup else { return false };
+    /// Whether a query names this held condition.
+    fn asks_about(&self, query: &HeldQuery, identity: &Identity) -> bool {
+        let HeldQuery::Held { holder, condition, keys, .. } = query else { return false };
         let declared = || self.rules.program.condition(*condition).keys().zip(&identity.keys);
         identity.condition == *condition
             && identity.owner == self.roster.key(*holder)
@@ -187,9 +188,9 @@ impl<'a> Run<'a> {
             })
     }
 
-    /// What the state has that a lookup names, with when each was gained.
-    fn found(&self, lookup: &Lookup) -> Vec<(Identity, u64)> {
-        let Lookup::Held { holder, condition, keys, .. } = lookup else { return Vec::new() };
+    /// What the state has that a query names, with when each was gained.
+    fn found(&self, query: &HeldQuery) -> Vec<(Identity, u64)> {
+        let HeldQuery::Held { holder, condition, keys, .. } = query else { return Vec::new() };
         let (state, owner) = (self.loaded.source, self.roster.key(*holder));
         let key_at = |(slot, kind)| {
             let (_, value) = keys.iter().find(|(given, _)| *given == slot)?;
@@ -203,26 +204,26 @@ impl<'a> Run<'a> {
         }
         let named = state
             .instances(owner, *condition)
-            .filter(|(identity, _)| self.asks_about(lookup, identity));
+            .filter(|(identity, _)| self.asks_about(query, identity));
         named.map(|(identity, gained)| (identity.clone(), gained)).collect()
     }
 
-    fn touched(&self, lookups: &[Lookup]) -> Vec<Identity> {
+    fn touched(&self, queries: &[HeldQuery]) -> Vec<Identity> {
         let mut touched = Vec::new();
-        for lookup in
-            lookups.iter().filter(|lookup| matches!(lookup, Lookup::Held { to_change: true, .. }))
+        for query in
+            queries.iter().filter(|query| matches!(query, HeldQuery::Held { to_change: true, .. }))
         {
-            touched.extend(self.found(lookup).into_iter().map(|(identity, _)| identity));
+            touched.extend(self.found(query).into_iter().map(|(identity, _)| identity));
             let believed = self.loaded.source.believed_held().map(|(_, identity, _)| identity);
-            touched.extend(believed.filter(|identity| self.asks_about(lookup, identity)));
+            touched.extend(believed.filter(|identity| self.asks_about(query, identity)));
         }
         touched
     }
 
     /// Has all that is due just now loaded, if it is not.
     pub fn ask_about_due(&mut self) {
-        if let Some(lookups) = &mut self.loaded.state.lookups {
-            lookups.insert(Lookup::Timers(0));
+        if let Some(queries) = &mut self.loaded.state.queries {
+            queries.insert(HeldQuery::Timers(0));
         }
     }
 

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use indexed::{Identity, IndexedState};
 pub use patch::Patch;
-pub use roster::{NPCS, PARTY, Roster};
+pub use roster::{PARTY, Roster};
 pub use value::{StoredValue, Values};
 
 use crate::base::words::text_key;

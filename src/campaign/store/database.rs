@@ -123,7 +123,9 @@ fn check_journal(path: &Path, name: &str) -> Result<(), Diagnostic> {
     let probe = connect(path, name, true)?
         .pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0));
     let is_from_crash = probe.is_err_and(|error| {
-        error.sqlite_error().is_some_and(|it| it.extended_code == ffi::SQLITE_READONLY_ROLLBACK)
+        error
+            .sqlite_error()
+            .is_some_and(|it| it.extended_code.get() == ffi::SQLITE_READONLY_ROLLBACK)
     });
     if is_from_crash && !journal::belongs_to(path).unwrap_or(true) {
         Err(foreign_journal(name))
@@ -217,6 +219,16 @@ impl Database {
             self.stamp = Stamp::of(&self.path, access).unwrap_or(self.stamp);
         }
         Ok(done)
+    }
+
+    /// The file as it is between two transactions.
+    pub fn bytes(&mut self) -> Result<Vec<u8>, Diagnostic> {
+        let name = Access::READ.name(&self.path);
+        Ok(self
+            .connection
+            .serialize(rusqlite::MAIN_DB)
+            .map_err(|error| explain(&name, &error))?
+            .to_vec())
     }
 
     /// Writes `bytes` to a new file, whole or not at all.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Campaign;
 use super::database::{Access, Database, FORMAT};
-use super::failures::{damaged, explain};
+use super::failures::damaged;
 use super::record::{Record, StoredCommand};
 use super::rows::Rows;
 use crate::base::diagnostic::{Diagnostic, Problems};
@@ -88,11 +88,8 @@ impl Campaign {
 
     /// The bytes of the file as they are between two commands, once every row has been checked.
     pub fn to_bytes(&mut self) -> Result<Vec<u8>, Problems> {
-        self.within(Access::READ, |history| {
-            check_whole(history.rows)?;
-            let bytes = history.rows.connection.serialize(rusqlite::MAIN_DB);
-            Ok(bytes.map_err(|error| explain(history.rows.name, &error))?.to_vec())
-        })
+        self.within(Access::READ, |history| Ok(check_whole(history.rows)?))?;
+        Ok(self.database.bytes()?)
     }
 
     /// Copies the campaign to a new file, and gives its path. With no `path`, it is named after the campaign.

@@ -38,7 +38,7 @@ pub fn foreign_journal(name: &str) -> Diagnostic {
 }
 
 pub fn explain(name: &str, error: &rusqlite::Error) -> Diagnostic {
-    match (error.sqlite_error().map(|it| it.extended_code), error.sqlite_error_code()) {
+    match (error.sqlite_error().map(|it| it.extended_code.get()), error.sqlite_error_code()) {
         (Some(ffi::SQLITE_READONLY_DBMOVED), _) => replaced(name),
         (Some(ffi::SQLITE_READONLY_ROLLBACK), _) => {
             failure(format!("{name} was being written when a crash came, and is now read-only")).help(
@@ -54,7 +54,7 @@ pub fn explain(name: &str, error: &rusqlite::Error) -> Diagnostic {
                 .help("Nothing has changed. Give the command again when that has finished.")
         }
         (_, Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen | ErrorCode::PermissionDenied | ErrorCode::OutOfMemory | ErrorCode::TooBig)) => {
-            let why = error.sqlite_error().map(|it| ffi::code_to_str(it.extended_code)).unwrap_or_default();
+            let why = error.sqlite_error().map(|it| ffi::code_to_str(it.extended_code.get())).unwrap_or_default();
             failure(format!("{name} cannot be read or written: {why}")).help(
                 "Nothing has changed. See that the disk has room, and that you may write to the file and its folder.",
             )

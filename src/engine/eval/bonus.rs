@@ -26,7 +26,7 @@ impl Machine<'_> {
         bonus: &Bonus,
         observer: &mut O,
     ) -> Result<i64, Fault> {
-        self.record(|machine| super::Lookup::Modifiers(machine.actor));
+        self.record(|machine| super::HeldQuery::Modifiers(machine.actor));
         if self.state.world.held.is_empty() {
             return Ok(0);
         }

@@ -2,7 +2,7 @@
 
 use super::machine::{Frame, Machine};
 use super::spending::Fault;
-use super::state::Lookup;
+use super::state::HeldQuery;
 use super::trace::{Event, Observer};
 use super::world::Held;
 use crate::engine::graph::*;
@@ -184,7 +184,7 @@ impl Machine<'_> {
     ) -> Result<bool, Fault> {
         self.spend_on_search()?;
         let time_left = self.get(frame, left);
-        self.record(|_| Lookup::Timers(time_left));
+        self.record(|_| HeldQuery::Timers(time_left));
         let timers = self
             .state
             .world

@@ -8,10 +8,10 @@ mod bonus;
 mod faults;
 mod held;
 mod local;
-mod lookups;
 #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod machine;
 mod operations;
+mod queries;
 mod spending;
 mod state;
 mod trace;
@@ -20,6 +20,6 @@ mod world;
 
 pub use machine::{Frame, Machine};
 pub use spending::{Fault, too_many_steps};
-pub use state::{Lookup, State};
+pub use state::{HeldQuery, State};
 pub use trace::{Event, HeldSnapshot, LeftOut, Observer, Silent, Step, Trace};
 pub use world::{Held, World};

@@ -12,7 +12,7 @@ pub struct State {
     /// The registers of each running function, one after another.
     pub registers: Vec<i64>,
     /// If it is there, the machine adds each held condition that it asks about.
-    pub lookups: Option<rustc_hash::FxHashSet<Lookup>>,
+    pub queries: Option<rustc_hash::FxHashSet<HeldQuery>>,
     /// The last roll's faces.
     pub(super) faces: Vec<i64>,
 }
@@ -34,7 +34,7 @@ impl State {
 
 /// Some held conditions that a run has asked about.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Lookup {
+pub enum HeldQuery {
     Held {
         holder: usize,
         condition: ConditionId,

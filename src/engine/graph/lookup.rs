@@ -2,7 +2,7 @@
 
 /// Where a run of keys leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decision {
+pub enum LookupTarget {
     Case(u32),
     /// Ask this level about the next key.
     Level(u32),
@@ -12,7 +12,7 @@ pub enum Decision {
 struct Level {
     /// The first key of each run. Keys below the first run belong to it.
     starts: Box<[i64]>,
-    decisions: Box<[Decision]>,
+    decisions: Box<[LookupTarget]>,
 }
 
 /// A tree with one level for each key. Every key that the checker lets through leads to a case.
@@ -27,10 +27,10 @@ impl Lookup {
     const DIRECT_KEYS: u64 = 128;
 
     /// Adds a level from runs in rising order. The level added last is the root.
-    pub fn add_level(&mut self, mut runs: Vec<(i64, Decision)>) -> Decision {
+    pub fn add_level(&mut self, mut runs: Vec<(i64, LookupTarget)>) -> LookupTarget {
         runs.dedup_by_key(|run| run.1);
         if runs.is_empty() {
-            runs.push((0, Decision::Case(0)));
+            runs.push((0, LookupTarget::Case(0)));
         }
         if let [first, second, ..] = &mut runs[..] {
             first.0 = second.0 - 1;
@@ -47,7 +47,7 @@ impl Lookup {
             }
         };
         self.levels.push(level);
-        Decision::Level(self.levels.len() as u32 - 1)
+        LookupTarget::Level(self.levels.len() as u32 - 1)
     }
 
     /// For each of `count` keys, the first and the last that are told apart from their neighbours.
@@ -71,7 +71,7 @@ impl Lookup {
                 );
             }
             let below = decisions.chunk_by(|a, b| a == b).filter_map(|run| {
-                if let Decision::Level(next) = run[0] { Some(next) } else { None }
+                if let LookupTarget::Level(next) = run[0] { Some(next) } else { None }
             });
             pending.extend(below.map(|next| (next as usize, key + 1)));
         }
@@ -92,8 +92,8 @@ impl Lookup {
                 _ => level.starts.partition_point(|&start| start <= key).saturating_sub(1),
             };
             match level.decisions[run] {
-                Decision::Case(case) => return case as usize,
-                Decision::Level(next) => level = &self.levels[next as usize],
+                LookupTarget::Case(case) => return case as usize,
+                LookupTarget::Level(next) => level = &self.levels[next as usize],
             }
             position += 1;
         }
@@ -103,7 +103,7 @@ impl Lookup {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use Decision::Case;
+    use LookupTarget::Case;
 
     #[test]
     fn keys_beyond_the_ends_belong_to_the_first_and_last_runs() {

@@ -28,7 +28,7 @@ pub use effects::Effects;
 pub use heap::{Heap, Object};
 pub use held::{Change, Instance, Phase, Slot};
 pub use index::{ConditionId, FunctionId, NodeId, Operand, Register, VariableId};
-pub use lookup::{Decision, Lookup};
+pub use lookup::{Lookup, LookupTarget};
 pub use node::*;
 pub use ports::Widths;
 pub use program::*;

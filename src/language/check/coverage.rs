@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use smallvec::SmallVec;
 
 use crate::base::band::Band;
-use crate::engine::graph::{Decision, Lookup};
+use crate::engine::graph::{Lookup, LookupTarget};
 
 /// Gaps and overlaps past this many add nothing to a report.
 const REPORTED: usize = 20;
@@ -54,7 +54,7 @@ struct IntervalSweep<'a> {
 }
 
 impl IntervalSweep<'_> {
-    fn level(&mut self, candidates: Vec<usize>) -> Option<Decision> {
+    fn level(&mut self, candidates: Vec<usize>) -> Option<LookupTarget> {
         const DOMAIN: usize = usize::MAX;
         let key = self.path.len();
         let bands = candidates
@@ -100,7 +100,7 @@ impl IntervalSweep<'_> {
         Some(self.coverage.lookup.add_level(runs))
     }
 
-    fn choose(&mut self, active: &BTreeSet<usize>) -> Decision {
+    fn choose(&mut self, active: &BTreeSet<usize>) -> LookupTarget {
         let mut cases = active.iter().copied();
         let first = cases.next().unwrap_or_default();
         self.coverage.chosen[first] = true;
@@ -112,7 +112,7 @@ impl IntervalSweep<'_> {
                 self.coverage.overlaps.push((first, second));
             }
         }
-        Decision::Case(first as u32)
+        LookupTarget::Case(first as u32)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The state of one function while its nodes are being emitted.
 
 use super::locals::Locals;
-pub(super) use super::value::Typed;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};
 use crate::base::words::clipped;

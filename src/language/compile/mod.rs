@@ -26,7 +26,7 @@ mod signatures;
 mod statements;
 mod stray_words;
 mod tables;
-mod typed;
+mod user_input;
 mod value;
 mod variables;
 
@@ -34,4 +34,4 @@ pub use body::{Body, Context};
 pub use builtins::builtin_names;
 pub use calls::takes;
 pub use declarations::compile;
-pub use typed::{Assignment, Given};
+pub use user_input::{Assignment, Given};

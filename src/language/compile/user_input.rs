@@ -1,9 +1,10 @@
 //! What a GM types: values, modifiers, conditions, calls and questions. Each is compiled by the
 //! code that compiles the same thing in a file, into a function of its own.
 
-use super::body::{Body, Typed};
+use super::body::Body;
 use super::calls::takes;
 use super::locals::Local;
+use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::words::{listed, name_key, nearest, typed_key};
