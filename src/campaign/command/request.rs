@@ -12,7 +12,7 @@ use crate::base::words::dashed_option;
 /// A command, and how it is to be carried out and answered.
 #[derive(Clone, Debug)]
 pub struct Request {
-    pub(in crate::campaign) input: Input,
+    pub(crate) input: Input,
     /// Whether to leave out all that players should not see.
     pub players: bool,
     /// Whether `--json` was given.

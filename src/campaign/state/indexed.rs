@@ -71,10 +71,6 @@ impl IndexedState {
         &self.state.rules
     }
 
-    pub fn into_state(self) -> CampaignState {
-        self.state
-    }
-
     fn add(&mut self, owner: &str, held: &StoredHeld) {
         let Some(identity) = Identity::of(&self.rules.program, owner, held) else { return };
         self.by_identity.insert(identity, held.gained);

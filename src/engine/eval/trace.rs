@@ -103,11 +103,6 @@ impl HeldSnapshot {
             format!("{} ({})", spoken(&self.name), self.keys.join(", "))
         }
     }
-
-    /// In quotes, so that any label fits a sentence.
-    pub fn quoted(&self) -> String {
-        format!("\"{}\"", self.words())
-    }
 }
 
 pub trait Observer {
