@@ -64,7 +64,7 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 
 /// "a, b and c", cut short if there are very many.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
-    const SHOWN: usize = 24;
+    const SHOWN: usize = 32;
     let mut items = items.into_iter();
     let mut words: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
     let more = items.count();
