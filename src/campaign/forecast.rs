@@ -42,7 +42,8 @@ pub fn games(state: &IndexedState, who: &Who) -> Result<Vec<(Option<String>, Gam
         .collect())
 }
 
-/// A question with its own copy of the characters, so that the campaign is free while it is worked out.
+/// A question with its own copy of the characters, so that the campaign is free while it is worked
+/// out.
 #[derive(Debug)]
 pub struct PendingForecast {
     games: Vec<(Option<String>, Game)>,

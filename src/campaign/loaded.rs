@@ -31,7 +31,8 @@ pub struct Changes {
     pub clock: i64,
     /// The owner's key, the variable's key, and its value if it has one.
     pub values: Vec<(String, String, Option<StoredValue>)>,
-    /// In the order gained; `None` for one that has ended. One that is newly gained has 0 for that order.
+    /// In the order gained; `None` for one that has ended. One that is newly gained has 0 for that
+    /// order.
     pub held: Vec<(Identity, Option<StoredHeld>)>,
 }
 
@@ -65,7 +66,8 @@ impl<'a> Loaded<'a> {
         let refusal = |owner: Option<&String>, what: &str, why: &str| {
             let owner = owner.map_or("The game", String::as_str);
             Diagnostic::error(format!("{owner}'s `{what}` does not fit these rules: {why}")).help(
-                "Nothing has changed. First `set` the value, or `lose` the condition; or let the rules keep room for it.",
+                "Nothing has changed. First `set` the value, or `lose` the condition; or let the \
+                 rules keep room for it.",
             )
         };
         for place in 0..=roster.nobody() {
@@ -186,7 +188,8 @@ impl<'a> Loaded<'a> {
         }
     }
 
-    /// As the state would keep it at the time `clock`, with what `earlier` has that these rules have no place for.
+    /// As the state would keep it at the time `clock`, with what `earlier` has that these rules
+    /// have no place for.
     pub fn stored_held(&self, held: &Held, clock: i64, earlier: Option<&StoredHeld>) -> StoredHeld {
         let (program, remaining) = (self.program(), held.get(Slot::REMAINING));
         let mut stored = earlier.cloned().unwrap_or_default();
@@ -222,8 +225,9 @@ impl<'a> Loaded<'a> {
         stored
     }
 
-    /// What differs from the state that was loaded, now that the time is `clock`. `gained` were gained in the
-    /// run, perhaps in the place of their like. The variables at the places `written` count as changed.
+    /// What differs from the state that was loaded, now that the time is `clock`. `gained` were
+    /// gained in the run, perhaps in the place of their like. The variables at the places `written`
+    /// count as changed.
     pub fn changes(&self, clock: i64, gained: &[Held], written: &[usize]) -> Changes {
         let (world, roster) = (&self.state.world, &*self.source.roster);
         let mut changes = Changes { clock, ..Changes::default() };
@@ -289,7 +293,8 @@ impl<'a> Loaded<'a> {
         self.state.world.held.iter().filter_map(|held| Some((held, *self.held_at_start.get(held)?)))
     }
 
-    /// A character's stats and what they hold. Whatever has changed is marked secret if `changes_are_secret`.
+    /// A character's stats and what they hold. Whatever has changed is marked secret if
+    /// `changes_are_secret`.
     pub fn sheet(&mut self, character: usize, changes_are_secret: bool) -> Sheet {
         let mark = |held: &Held, holding: &mut Holding| {
             let stored = self.held_at_start.get(held);

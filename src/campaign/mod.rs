@@ -1,8 +1,8 @@
 //! A campaign: characters, a clock, rules and a log, and the commands that change them.
 //!
-//! A [`Request`] holds a [`Command`]. The executor turns an [`Action`] into a patch to the state and
-//! events for the log, and the store keeps both in one transaction. A [`Reply`] has the events in
-//! words. A command that fails changes nothing, and only the store touches a file.
+//! A [`Request`] holds a [`Command`]. The executor turns an [`Action`] into a patch to the state
+//! and events for the log, and the store keeps both in one transaction. A [`Reply`] has the events
+//! in words. A command that fails changes nothing, and only the store touches a file.
 
 mod command;
 mod event;

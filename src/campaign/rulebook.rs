@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::base::source::{Files, Source};
 use crate::game::Rules;
 
-/// Texts by path. The bundled files are copied too, so that a new release changes no campaign by itself.
+/// Texts by path. The bundled files are copied too, so that a new release changes no campaign by
+/// itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rulebook {
     pub own: BTreeMap<String, String>,

@@ -125,7 +125,8 @@ struct SummaryBuilder<'a> {
     line: String,
     modifiers: Vec<String>,
     calls: Vec<RunningCall<'a>>,
-    /// For each `on repeat` that is running: the condition as it began, and the place for its effect.
+    /// For each `on repeat` that is running: the condition as it began, and the place for its
+    /// effect.
     repeats: Vec<(&'a HeldSnapshot, usize)>,
     replaced: Option<&'a HeldSnapshot>,
     /// The condition whose time is up, as it was then.
@@ -249,7 +250,8 @@ impl<'a> SummaryBuilder<'a> {
             .unwrap_or_default();
         for (parameter, argument) in parameters.iter().zip(arguments) {
             let default = parameter.default.as_ref().map(|default| default.value);
-            if matches!(*argument, Value::Number(given) if !matches!(default, Some(DefaultValue::Constant(usual)) if usual == given))
+            if let Value::Number(given) = *argument
+                && !matches!(default, Some(DefaultValue::Constant(usual)) if usual == given)
             {
                 self.reason(&format!("{} {argument}", spoken(&parameter.name)));
             }

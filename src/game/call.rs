@@ -7,7 +7,8 @@ use crate::engine::dice::{Asking, Entry};
 /// A check, table, rule or dice expression, with the values to roll it with.
 ///
 /// ```
-/// let call = dreadrule::Call::new("horror").value("dc", 20).value("will", 4).bonus("+2 divine to save");
+/// let call = dreadrule::Call::new("horror").value("dc", 20).value("will", 4).bonus("+2 divine to
+/// save");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {

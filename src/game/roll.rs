@@ -126,7 +126,8 @@ impl Game {
         ran.map(drop)
     }
 
-    /// Sets a call up on a copy of the state, and has `run` make it. Also gives the copy as that left it.
+    /// Sets a call up on a copy of the state, and has `run` make it. Also gives the copy as that
+    /// left it.
     fn on_copy<T, R: Roller>(
         &self,
         call: &Call,
@@ -212,7 +213,8 @@ impl Prepared<'_> {
         Ok(CallRun { name, calls, steps: trace.steps })
     }
 
-    /// A sentence for each thing that was given with the call and played no part. `bonuses` are its own modifiers.
+    /// A sentence for each thing that was given with the call and played no part. `bonuses` are its
+    /// own modifiers.
     fn unused(
         &self,
         call: &Call,
@@ -226,7 +228,10 @@ impl Prepared<'_> {
                 Reach::of(program, &[&self.setup, &self.main]).unread_values(call, self.callable);
         }
         for (typed, place) in call.bonuses.iter().zip(1..) {
-            let is_told = |step: &Step| matches!(step.event, Event::Modifier { serial, .. } if serial == place);
+            let is_told = |step: &Step| match step.event {
+                Event::Modifier { serial, .. } => serial == place,
+                _ => false,
+            };
             let is_timed = |held: &Held| {
                 held.get(modifier::SERIAL) == place && held.get(Slot::REMAINING) != FOREVER
             };

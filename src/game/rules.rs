@@ -20,7 +20,8 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Loads the selected rules from `files` and the bundled rulesets. An error holds every mistake found.
+    /// Loads the selected rules from `files` and the bundled rulesets. An error holds every mistake
+    /// found.
     pub fn load(selection: &Selection, files: &dyn Files) -> Result<Self, Problems> {
         Self::from_root(load::find_root(&selection.rules, files)?, selection, files)
     }

@@ -80,7 +80,12 @@ impl<'a> Reach<'a> {
             let Some((index, _, declared)) = self.program.variables.get_full(&key) else {
                 continue;
             };
-            let reads = |node: &Node| matches!(node, Node::Load { variable, .. } | Node::Increase { variable, .. } if variable.index() == index);
+            let reads = |node: &Node| {
+                let (Node::Load { variable, .. } | Node::Increase { variable, .. }) = node else {
+                    return false;
+                };
+                variable.index() == index
+            };
             if !is_parameter(&key) && !self.nodes().any(reads) && !self.is_read_by_labels(reads) {
                 sentences.push(format!(
                     "`{}` is not used: nothing in {} reads it.",

@@ -21,13 +21,15 @@ fn notes(sandbox: &Sandbox) -> Vec<String> {
         .collect()
 }
 
-/// `format-1.campaign` was made from `manor.rule` and `format-1.txt` with seed 1. It is never made again.
+/// `format-1.campaign` was made from `manor.rule` and `format-1.txt` with seed 1. It is never made
+/// again.
 #[test]
 fn the_first_format_still_opens() {
     let sandbox = Sandbox::new();
     sandbox.write(FILE, include_bytes!("../campaigns/format-1.campaign"));
     let start = sandbox.status();
-    let commands = "status\nlog\nredo\nundo\namend 12 roll bite Anya:19 dc=15\nwith madness\nroll fear Anya dc=30\nstatus";
+    let commands = "status\nlog\nredo\nundo\namend 12 roll bite Anya:19 dc=15\nwith madness\nroll \
+                    fear Anya dc=30\nstatus";
     insta::assert_snapshot!(sandbox.run_with_input("play c.campaign", commands).stdout);
     sandbox.play("undo\nundo\nundo");
     assert_eq!(sandbox.status(), start);

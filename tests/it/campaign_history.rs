@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use dreadrule::campaign::Request;
 use dreadrule::{Campaign, Selection};
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -13,12 +14,13 @@ use crate::campaign_table::{FILE, MANOR};
 use crate::sandbox::Sandbox;
 
 fn action() -> impl Strategy<Value = String> {
-    let shapes = "roll horror WHO dc=2N|roll horror WHO:N dc=25|roll fear party dc=1N source=ghoul|roll bite WHO dc=15\
-        |roll horror party dc=24 --dice N|roll madness WHO dc=2N|roll fear WHO dc=20 --times 2 --bonus +N\
-        |wait N days|wait N rounds|wait next|wait 3 weeks WHO:N|gain WHO afraid(shaken)|gain WHO wolfblood\
-        |lose WHO horrified|lose WHO mad|bonus WHO charm +N divine to save for N days|drop WHO charm\
-        |add WHO will=N|remove WHO|set WHO will=d6 blade=Nd4|set candles=N|with madness|without madness\
-        |option naturals=no|reload|note N bells";
+    let shapes = "roll horror WHO dc=2N|roll horror WHO:N dc=25|roll fear party dc=1N \
+                  source=ghoul|roll bite WHO dc=15|roll horror party dc=24 --dice N|roll madness \
+                  WHO dc=2N|roll fear WHO dc=20 --times 2 --bonus +N|wait N days|wait N \
+                  rounds|wait next|wait 3 weeks WHO:N|gain WHO afraid(shaken)|gain WHO \
+                  wolfblood|lose WHO horrified|lose WHO mad|bonus WHO charm +N divine to save for \
+                  N days|drop WHO charm|add WHO will=N|remove WHO|set WHO will=d6 blade=Nd4|set \
+                  candles=N|with madness|without madness|option naturals=no|reload|note N bells";
     (select(shapes.split('|').collect::<Vec<_>>()), select(&["Anya", "Boris", "Cleo"][..]), 1..10u8)
         .prop_map(|(shape, who, number)| {
             shape.replace("WHO", who).replace('N', &number.to_string())
@@ -73,21 +75,23 @@ impl Game {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50, ..Default::default()
+        cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50,
+        ..Default::default()
     })]
 
     #[test]
-    fn undo_and_redo_pass_through_every_state(seed: u64, commands in prop::collection::vec(command(), 10..25)) {
+    fn undo_and_redo_pass_through_every_state(seed: u64, commands in vec(command(), 10..25)) {
         let mut game = Game::new(seed);
         let mut states = vec![game.state()];
         for command in &commands {
             match game.play(command) {
                 Some(_) => states.push(game.state()),
-                None => prop_assert_eq!(&game.state(), states.last().unwrap(), "`{}` failed", command),
+                None => prop_assert_eq!(&game.state(), states.last().unwrap(), "{}", command),
             }
         }
         let backwards = states.iter().rev().skip(1).map(|state| ("undo", state));
-        for (command, state) in backwards.chain(states.iter().skip(1).map(|state| ("redo", state))) {
+        let forwards = states.iter().skip(1).map(|state| ("redo", state));
+        for (command, state) in backwards.chain(forwards) {
             prop_assert!(game.play(command).is_some());
             prop_assert_eq!(&game.state(), state);
         }
@@ -95,12 +99,15 @@ proptest! {
     }
 
     #[test]
-    fn amending_an_entry_to_itself_changes_nothing(seed: u64, commands in prop::collection::vec(action(), 8..16)) {
+    fn amending_an_entry_to_itself_changes_nothing(seed: u64, commands in vec(action(), 8..16)) {
         let mut game = Game::new(seed);
-        commands.iter().for_each(|command| drop(game.play(command)));
+        for command in &commands {
+            game.play(command);
+        }
         let [ledger, mut log] = game.state();
         for place in 0..log.as_array().unwrap().len() {
-            let command = format!("amend {} {}", place + 1, log[place]["command"].as_str().unwrap());
+            let same = log[place]["command"].as_str().unwrap();
+            let command = format!("amend {} {same}", place + 1);
             prop_assert!(game.play(&command).is_some(), "`{}` failed", command);
             let [ledger_now, log_now] = game.state();
             log[place]["mark"] = json!("amended");

@@ -119,7 +119,8 @@ fn what_a_secret_condition_does_is_secret_too() {
 condition turning { shown \"turning\" }
 condition bitten { shown \"bitten\"; lasts 1 day; on expiry { if not resist() { gain turning } } }
 condition marked { lasts 1 day; on expiry { resist() } }";
-    let gifts = "add Anya\ngain Anya bitten --secret\ngain Anya marked\nbonus Anya cloak +2\nbonus Anya cloak +2 --secret";
+    let gifts = "add Anya\ngain Anya bitten --secret\ngain Anya marked\nbonus Anya cloak \
+                 +2\nbonus Anya cloak +2 --secret";
     let sandbox = Sandbox::campaign(rules, gifts);
     let shown = sandbox
         .run_with_input("play c.campaign --players", "wait 1 day\nstatus")

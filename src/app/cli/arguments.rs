@@ -6,10 +6,13 @@ use rand::TryRng;
 use super::disk::Disk;
 use super::failure::Failure;
 use super::output::Out;
+use crate::analysis::odds::Question;
+use crate::base::diagnostic::{Diagnostic, Problems};
 pub use crate::campaign::flags::Counted;
 use crate::campaign::flags::{Repeated, Starting};
+use crate::game::{Call, Rules};
+use crate::language::check::load::Selection;
 use crate::language::check::load::{find_root, is_path};
-use crate::{Call, Diagnostic, Problems, Question, Rules, Selection};
 
 #[derive(Args)]
 pub struct Parts {

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::output::Out;
-use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
 
 pub enum Failure {
     /// The rules or a value are wrong: status 1.
@@ -27,7 +27,7 @@ pub fn conclude(outcome: Outcome, mut out: Out) -> ExitCode {
         Ok(()) => (0, Vec::new()),
         Err(Failure::Reported) => (1, Vec::new()),
         Err(Failure::Wrong(Problems(problems))) => (1, problems),
-        Err(Failure::Usage(problem)) => (2, vec![problem]),
+        Err(Failure::Usage(problem)) => (2, vec![problem.of_kind(ErrorKind::Usage)]),
     };
     out.failure(&problems);
     leave(status, out)

@@ -8,13 +8,13 @@ use super::failure::Outcome;
 use super::output::{Out, PLAIN};
 use super::replies::rules_words;
 use super::shell::shell_word;
+use crate::campaign::store::Campaign;
+use crate::language::check::load::Selection;
 use crate::language::check::load::is_path;
-use crate::{Campaign, Selection};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  dreadrule new barovia.campaign ravenloft\n  dreadrule new barovia.campaign gentle.rule --with madness"
-)]
+#[command(after_help = "Examples:\n  dreadrule new barovia.campaign ravenloft\n  dreadrule new \
+                        barovia.campaign gentle.rule --with madness")]
 pub struct Arguments {
     /// The file to make; it must not exist yet
     campaign: PathBuf,

@@ -11,10 +11,12 @@ use super::disk::{CampaignFolder, decode};
 use super::failure::{Failure, Outcome};
 use super::output::Out;
 use super::replies;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::limits;
+use crate::campaign::store::Campaign;
 use crate::campaign::store::alone;
 use crate::campaign::{Command, Reply, Request};
 use crate::language::check::load::is_path;
-use crate::{Campaign, Diagnostic, Problems, base::limits};
 
 /// Piped commands that are waiting together are stored together, up to this many.
 const BATCH: usize = 500;
@@ -88,7 +90,8 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
 }
 
 impl Session {
-    /// Carries commands out and shows their replies, up to the first that fails. Gives whether to go on.
+    /// Carries commands out and shows their replies, up to the first that fails. Gives whether to
+    /// go on.
     /// A command that asks for dice comes alone.
     pub fn execute(
         &mut self,
@@ -196,7 +199,8 @@ impl Session {
     }
 }
 
-/// A line with its LF, CR LF or CR, cut short once it is too long. It is empty at the end of the input.
+/// A line with its LF, CR LF or CR, cut short once it is too long. It is empty at the end of the
+/// input.
 fn read_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
     while line.len() <= limits::TEXT_BYTES + 8 && !line.ends_with(b"\n") {

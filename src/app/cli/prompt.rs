@@ -11,9 +11,10 @@ use super::ask::Answers;
 use super::failure::Outcome;
 use super::output::{FAINT, Out, PLAIN, terminal_text};
 use super::play::{Session, open};
+use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::words::counted;
 use crate::campaign::Request;
-use crate::{Campaign, Diagnostic, Problems};
+use crate::campaign::store::Campaign;
 
 const REMEMBERED: usize = 1000;
 
@@ -109,7 +110,11 @@ pub fn run(mut session: Session, out: &mut Out) -> Outcome {
         }
     }
     session.execute(Request::parse("status")?.into_iter().collect(), &mut prompt, out)?;
-    out.line(FAINT, "`help` lists the commands, Tab completes them, and Ctrl-D leaves. Everything is saved as you go.");
+    out.line(
+        FAINT,
+        "`help` lists the commands, Tab completes them, and Ctrl-D leaves. Everything is saved as \
+         you go.",
+    );
     let json = out.json;
     loop {
         out.json = json;

@@ -12,7 +12,9 @@ use crate::base::words::{counted, joined, listed, spoken};
 use crate::campaign::{
     Amended, Happening, LogEntry, Reply, Request, Status, Usage, clock_words, day_and_time,
 };
-use crate::{Holding, Selection, Value};
+use crate::engine::graph::Value;
+use crate::game::Holding;
+use crate::language::check::load::Selection;
 
 /// What the rules say to a party is wrapped at this many columns.
 const SAYING_WIDTH: usize = 100;
@@ -108,7 +110,8 @@ fn print_events(events: &[Happening], began: i64, with_reasons: bool, indent: &s
         .filter(|event| event.result.is_some())
         .map(|event| &event.character)
         .collect();
-    // In a party's roll, the rules' own words come after the results, once for all whom they concern.
+    // In a party's roll, the rules' own words come after the results, once for all whom they
+    // concern.
     let mut sayings: IndexMap<String, IndexSet<&str>> = IndexMap::new();
     for event in events {
         let mut brief = event.clone();
@@ -298,5 +301,9 @@ fn print_help(commands: &[Usage], out: &mut Out) {
         out.put(STRONG, &format!("{:width$}  ", usage.examples[0]));
         out.line(PLAIN, usage.about);
     }
-    out.line(FAINT, "`help roll` tells more of one. Names ignore letter case; put quotes round one with spaces.");
+    out.line(
+        FAINT,
+        "`help roll` tells more of one. Names ignore letter case; put quotes round one with \
+         spaces.",
+    );
 }

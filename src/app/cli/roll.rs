@@ -9,7 +9,8 @@ use super::output::{FAINT, Out, PLAIN, SAID, STRONG};
 use crate::base::words::listed;
 use crate::campaign::flags::Rolling;
 use crate::engine::dice::Asking;
-use crate::{Account, Entry, Explained, Game, Generator, Line, Roll};
+use crate::engine::dice::{Entry, Generator};
+use crate::game::{Account, Explained, Game, Line, Roll};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -56,7 +57,9 @@ pub fn run(Arguments { subject, rolling: arguments }: &Arguments, out: &mut Out)
     if out.json {
         out.data(&Document { roll: &roll, seed, explanation });
     } else {
-        roll.calls.iter().for_each(|account| print_account(account, out));
+        for account in &roll.calls {
+            print_account(account, out);
+        }
         explanation.inspect(|steps| print_steps(steps, out));
         if generator != Generator::new(seed) {
             out.line(FAINT, &format!("  seed {seed}"));

@@ -12,11 +12,13 @@ use crate::game::Rules;
 pub struct Completer<'a> {
     pub state: &'a CampaignState,
     pub rules: &'a Rules,
-    /// The values of commands already given, latest first, from which texts such as sources are offered.
+    /// The values of commands already given, latest first, from which texts such as sources are
+    /// offered.
     pub earlier: &'a Assignments,
     /// What `with` and `without` can name.
     pub parts: &'a [String],
-    /// Whether the players can see the prompt. They are offered only commands, the party and checks.
+    /// Whether the players can see the prompt. They are offered only commands, the party and
+    /// checks.
     pub players: bool,
 }
 

@@ -1,6 +1,6 @@
 //! Each flag that the command line and `play` share, defined once.
 
-use clap::Args;
+use clap::{Args, value_parser};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::chart::Format;
@@ -59,7 +59,7 @@ pub struct Charted {
 #[serde(default)]
 pub struct Sampling {
     /// How many trials; 100,000 if left out, or 10,000 for each cell of a sweep
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::TRIALS))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=limits::TRIALS))]
     pub trials: Option<u64>,
     /// How many threads; one for each core if left out
     #[arg(long, value_name = "N")]

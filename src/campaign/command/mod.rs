@@ -25,7 +25,8 @@ use super::state::{PARTY, Roster, is_false};
 use crate::analysis::chart::Format;
 use crate::base::diagnostic::Diagnostic;
 
-/// `name=value` pairs, in the order given. Text is taken as it is; any other value is an expression.
+/// `name=value` pairs, in the order given. Text is taken as it is; any other value is an
+/// expression.
 pub type Assignments = Vec<(String, String)>;
 
 /// What can be asked of a campaign.
@@ -216,6 +217,7 @@ pub struct GivenDice {
 /// What becomes of an amended entry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "only one is held at a time")]
 pub enum Correction {
     /// It no longer counts.
     Strike,

@@ -345,7 +345,8 @@ impl Parser<'_> {
         }
     }
 
-    /// The first word and those after it that are names; and the rest, which is at least the last word.
+    /// The first word and those after it that are names; and the rest, which is at least the last
+    /// word.
     fn names_then(
         &mut self,
         words: &[String],

@@ -143,7 +143,8 @@ impl Request {
             || matches!(&self.input, Input::Typed(typed) if typed.is_secret())
     }
 
-    /// Renames the parts that a typed `with` or `without` names, as when a path is to be seen from another folder.
+    /// Renames the parts that a typed `with` or `without` names, as when a path is to be seen from
+    /// another folder.
     pub fn relocate(&mut self, rename: impl Fn(&str) -> String) {
         if let Input::Typed(typed) = &mut self.input {
             typed.relocate(rename);

@@ -21,7 +21,8 @@ pub struct Usage {
     pub about: &'static str,
     /// Lines that use it; the first is the plainest.
     pub examples: &'static [&'static str],
-    /// Its flags, besides `--json` and `--players`. One that takes a value is followed by a word for that.
+    /// Its flags, besides `--json` and `--players`. One that takes a value is followed by a word
+    /// for that.
     pub flags: Vec<String>,
 }
 

@@ -98,8 +98,9 @@ pub fn sum_of_times(typed: &str) -> String {
 
 #[test]
 fn words_survive_quoting() {
-    let words =
-        split(r#"roll  horror O'Brien "Van Richten":18,2 -'Old Tom' source="ghoul's #1" f(a, "b c") x="""#).unwrap();
+    let names = r#"roll  horror O'Brien "Van Richten":18,2 -'Old Tom'"#;
+    let values = r#"source="ghoul's #1" f(a, "b c") x="""#;
+    let words = split(&format!("{names} {values}")).unwrap();
     assert_eq!(
         words,
         [

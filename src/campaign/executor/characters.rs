@@ -64,9 +64,12 @@ impl Executor<'_> {
             || name.eq_ignore_ascii_case(PARTY)
             || name.chars().count() > LONGEST_NAME
         {
-            return Err(Diagnostic::error(format!("`{}` cannot be a name", clipped(name))).help(format!(
-                "A name starts with a letter, has at most {LONGEST_NAME} of them and no `:` or `=`, and is not `party`."
-            )));
+            return Err(Diagnostic::error(format!("`{}` cannot be a name", clipped(name))).help(
+                format!(
+                    "A name starts with a letter, has at most {LONGEST_NAME} of them and no `:` \
+                     or `=`, and is not `party`."
+                ),
+            ));
         }
         let key = text_key(name);
         match self.state.characters.get(&key) {
@@ -159,8 +162,8 @@ impl Executor<'_> {
         self.assign(&[], values, false)
     }
 
-    /// Sets stats for each of `places`, and party stats and options once. A newcomer keeps every stat
-    /// as it is now, so that a later change of its default is only for those who join later.
+    /// Sets stats for each of `places`, and party stats and options once. A newcomer keeps every
+    /// stat as it is now, so that a later change of its default is only for those who join later.
     fn assign(
         &mut self,
         places: &[usize],

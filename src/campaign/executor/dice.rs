@@ -1,4 +1,5 @@
-//! Whose dice are whose. A die belongs to the one whom it first fell to, however often its entry is amended.
+//! Whose dice are whose. A die belongs to the one whom it first fell to, however often its entry is
+//! amended.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,8 @@ use crate::campaign::reply::NeededDice;
 use crate::campaign::state::Roster;
 use crate::engine::dice::{Asking, Dice, Entry, Generator, Keep, Queue, Roller, Throw};
 
-/// Dice spelled as for `--dice`, by their owner's id. Those rolled for nobody are under the empty id.
+/// Dice spelled as for `--dice`, by their owner's id. Those rolled for nobody are under the empty
+/// id.
 type ByOwner = BTreeMap<String, String>;
 
 /// Owns the spare dice that were given for whoever rolls.
@@ -47,7 +49,8 @@ impl DiceRecord {
         all
     }
 
-    /// Format 1 kept each owner's spare dice after their thrown ones, and named the dice of those alone.
+    /// Format 1 kept each owner's spare dice after their thrown ones, and named the dice of those
+    /// alone.
     pub fn from_format_1(all: ByOwner) -> Self {
         let mut record = Self::default();
         for (id, dice) in all {
@@ -61,8 +64,9 @@ impl DiceRecord {
     }
 }
 
-/// Each throw comes from the first of these that has a die for it: the thrower's own new dice, new ones for
-/// anyone, those that they had before, their spare ones, anyone's spare ones, an answer, and the generator.
+/// Each throw comes from the first of these that has a die for it: the thrower's own new dice, new
+/// ones for anyone, those that they had before, their spare ones, anyone's spare ones, an answer,
+/// and the generator.
 #[derive(Clone)]
 pub struct DiceTray {
     /// The dice that are given now, and the id of each queue's owner.
@@ -142,7 +146,8 @@ impl DiceTray {
         })
     }
 
-    /// Decides whether each one's bare numbers are faces or totals. `rehearse` does the whole action, and takes it back.
+    /// Decides whether each one's bare numbers are faces or totals. `rehearse` does the whole
+    /// action, and takes it back.
     pub fn choose_readings(
         &mut self,
         roster: &Roster,
@@ -169,7 +174,8 @@ impl DiceTray {
         })
     }
 
-    /// The tray for one run. With `keeps_copy` this one stays as it is, so that the run can start again.
+    /// The tray for one run. With `keeps_copy` this one stays as it is, so that the run can start
+    /// again.
     pub fn lend(&mut self, keeps_copy: bool) -> Self {
         if keeps_copy {
             return self.clone();
@@ -197,7 +203,8 @@ impl DiceTray {
         std::mem::replace(&mut self.asking, asking)
     }
 
-    /// A tray for the timers that only the players believe in. It has a copy of the dice that they gave.
+    /// A tray for the timers that only the players believe in. It has a copy of the dice that they
+    /// gave.
     pub fn for_beliefs(&self, generator: Generator) -> Result<Self, Diagnostic> {
         Ok(Self {
             earlier: queues(&self.carried.believed)?,
@@ -286,7 +293,8 @@ impl DiceTray {
         let spare = own_spare.before(shared_spare.before(&mut last));
         let total = own.before(shared.before(earlier.before(spare))).throw(throw, faces);
         if own.taken + shared.taken > taken[0] && earlier.taken == taken[1] {
-            // A die that is given takes the place of the earlier one, and the rest stay as they fell.
+            // A die that is given takes the place of the earlier one, and the rest stay as they
+            // fell.
             _ = earlier.before(Generator::new(0)).throw(throw, &mut Vec::new());
         }
         for (place, queue) in places.into_iter().zip([own, shared]) {

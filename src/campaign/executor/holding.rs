@@ -63,11 +63,18 @@ impl Executor<'_> {
                 let takes_hold = |condition: ConditionId| {
                     summary.findings.iter().any(|finding| {
                         matches!(finding.effect, Effect::Gained { .. } | Effect::Replaced { .. })
-                            && finding.held.iter().any(|held| held.condition == condition && held.holder as usize == place)
+                            && finding.held.iter().any(|held| {
+                                held.condition == condition && held.holder as usize == place
+                            })
                     })
                 };
                 if gained.is_some_and(|(condition, is_timed)| is_timed && !takes_hold(condition)) {
-                    summary.remark(place, "The time given is not used: it was held already, and stacks by its own rules.".into());
+                    summary.remark(
+                        place,
+                        "The time given is not used: it was held already, and stacks by its own \
+                         rules."
+                            .into(),
+                    );
                 }
                 run.tell_outcome(place, summary)?;
             }
@@ -192,8 +199,10 @@ impl Executor<'_> {
 }
 
 fn never_asked_for(modifier: &str) -> Diagnostic {
-    Diagnostic::error(format!("No roll of these rules can count `{}`", clipped(modifier)))
-        .help("A modifier counts where a rule asks for its target with `bonus(…)`. To keep a reminder, use `note`.")
+    Diagnostic::error(format!("No roll of these rules can count `{}`", clipped(modifier))).help(
+        "A modifier counts where a rule asks for its target with `bonus(…)`. To keep a reminder, \
+         use `note`.",
+    )
 }
 
 /// What `places` hold under the label, or with the value, that `key` names.
@@ -218,7 +227,8 @@ fn labelled(run: &mut Run, places: &[usize], key: &str) -> Vec<Held> {
     found
 }
 
-/// Advice for a condition that is not held with the `per` fields that were `written`, but is with others.
+/// Advice for a condition that is not held with the `per` fields that were `written`, but is with
+/// others.
 fn near_miss(run: &mut Run, place: usize, condition: usize, written: &str) -> Option<Summary> {
     run.needs_all_of.push(place);
     let (declared, held) =

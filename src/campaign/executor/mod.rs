@@ -24,7 +24,8 @@ use dice::DiceTray;
 
 /// What an action's outcome depends on, besides the state.
 pub struct Context<'a> {
-    /// The campaign's seed, the entry that the action will be and the turn that makes it choose its dice.
+    /// The campaign's seed, the entry that the action will be and the turn that makes it choose its
+    /// dice.
     pub seed: u64,
     pub entry: i64,
     pub turn: i64,

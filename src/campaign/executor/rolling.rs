@@ -126,7 +126,8 @@ fn tell_call(
         name: name.into(),
         outcome: outcome_words(result, has_effects),
     };
-    // Whether a check with no result did anything might tell of something hidden, so players are told "done".
+    // Whether a check with no result did anything might tell of something hidden, so players are
+    // told "done".
     let (whole, shown) =
         (rolled(result, !summary.findings.is_empty()), shown.map(|it| rolled(&it, true)));
     let first = match shown {
@@ -137,7 +138,8 @@ fn tell_call(
     run.tell(character, first, summary)
 }
 
-/// What the players may see of a result. A rule's, a table's columns, or a sum with a stat in it may give a secret away.
+/// What the players may see of a result. A rule's, a table's columns, or a sum with a stat in it
+/// may give a secret away.
 fn for_players(prepared: &Prepared, result: &Value) -> Option<Value> {
     let Some(callable) = prepared.callable else {
         let is_plain_dice = !prepared
@@ -154,8 +156,8 @@ fn for_players(prepared: &Prepared, result: &Value) -> Option<Value> {
     }
 }
 
-/// A stat typed with a roll is for that roll alone, so the rules must not change it. The values are those
-/// from before and after the typed ones were set.
+/// A stat typed with a roll is for that roll alone, so the rules must not change it. The values are
+/// those from before and after the typed ones were set.
 fn check_not_built_on(
     machine: &Machine,
     is_someone: bool,
@@ -168,8 +170,13 @@ fn check_not_built_on(
         let place = world.place(stat, machine.actor);
         if given[place] != usual[place] && world.values[place] != given[place] {
             let name = &stat.name;
-            return Err(Diagnostic::error(format!("`{name}` was typed for this roll alone, but the roll changes it"))
-                .help(format!("Nothing has changed. Roll without `{name}=`, and `set` it first if it should be different.")));
+            return Err(Diagnostic::error(format!(
+                "`{name}` was typed for this roll alone, but the roll changes it"
+            ))
+            .help(format!(
+                "Nothing has changed. Roll without `{name}=`, and `set` it first if it should be \
+                 different."
+            )));
         }
     }
     Ok(())

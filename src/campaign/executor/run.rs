@@ -1,7 +1,8 @@
 //! Running rules for an action, on only as much of the state as they turn out to ask about.
 //!
 //! A run starts with what its characters hold. If it asks about anything else that is held, that is
-//! loaded too and the run starts again. So thousands of conditions cost nothing until they are touched.
+//! loaded too and the run starts again. So thousands of conditions cost nothing until they are
+//! touched.
 
 use super::dice::{DiceTray, Throwing};
 use super::secrets::PlayersView;

@@ -1,8 +1,8 @@
-//! What the players know. A secret changes nothing that they are shown: they go on seeing what they last
-//! knew, until an open command touches it or the GM reveals it.
+//! What the players know. A secret changes nothing that they are shown: they go on seeing what they
+//! last knew, until an open command touches it or the GM reveals it.
 //!
-//! The state holds the truth, with each thing that the players do not know of marked secret, and beside
-//! it their [`Beliefs`] about whatever a secret has changed or ended.
+//! The state holds the truth, with each thing that the players do not know of marked secret, and
+//! beside it their [`Beliefs`] about whatever a secret has changed or ended.
 
 use std::collections::BTreeSet;
 
@@ -126,8 +126,8 @@ fn believe_stat(
 }
 
 impl Executor<'_> {
-    /// Makes a run's changes part of the state. The players learn the truth of all that an open run has
-    /// changed or `touched`, and keep what they knew of all that a secret one has changed.
+    /// Makes a run's changes part of the state. The players learn the truth of all that an open run
+    /// has changed or `touched`, and keep what they knew of all that a secret one has changed.
     pub(super) fn commit(
         &mut self,
         changes: Changes,
@@ -186,7 +186,8 @@ impl Executor<'_> {
         self.tell_truth(&learnt, false, Audience::Players)
     }
 
-    /// Has the players learn the truth about these, and tells them how it differs from what they knew.
+    /// Has the players learn the truth about these, and tells them how it differs from what they
+    /// knew.
     /// With `even_hidden`, they also see from now on those that have no label.
     fn tell_truth(
         &mut self,
@@ -247,7 +248,8 @@ impl Executor<'_> {
         Ok(())
     }
 
-    /// Makes the changes of a run on what the players believe part of their beliefs, and leaves the truth as it is.
+    /// Makes the changes of a run on what the players believe part of their beliefs, and leaves the
+    /// truth as it is.
     pub(super) fn commit_to_beliefs(&mut self, changes: Changes) {
         let state = &*self.state;
         let (mut patch, mut beliefs) = (Patch::default(), state.beliefs.clone());
@@ -284,13 +286,17 @@ impl Executor<'_> {
         self.apply(Patch { beliefs: Some(beliefs), ..patch });
     }
 
-    /// `what` is a condition, a value that one goes by, a modifier or a stat. With none, it is all that is secret.
+    /// `what` is a condition, a value that one goes by, a modifier or a stat. With none, it is all
+    /// that is secret.
     pub(super) fn reveal(&mut self, who: &Who, what: Option<&str>) -> Result<(), Halt> {
         let (places, roster) = (self.someone(who, Verb::Reveal)?, self.roster());
         let (state, key) = (&*self.state, what.map(name_key));
         let is_meant = |held: &StoredHeld| {
             let Some(key) = &key else { return true };
-            let is_value = |value: &StoredValue| matches!(value, StoredValue::Named(name) if name_key(name) == *key);
+            let is_value = |value: &StoredValue| match value {
+                StoredValue::Named(name) => name_key(name) == *key,
+                _ => false,
+            };
             name_key(&held.name()) == *key
                 || !held.is_modifier() && held.fields.values().any(is_value)
         };

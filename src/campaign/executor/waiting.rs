@@ -104,8 +104,8 @@ impl Executor<'_> {
         timers.filter(|((due, _), _)| *due <= end).min()
     }
 
-    /// Runs the timers one at a time, so that all that a secret one does stays secret. Those that only the
-    /// players believe in run too, on what the players believe.
+    /// Runs the timers one at a time, so that all that a secret one does stays secret. Those that
+    /// only the players believe in run too, on what the players believe.
     fn wait_timer_by_timer(&mut self, end: i64) -> Result<(), Halt> {
         let mut belief_tray =
             self.tray.for_beliefs(Generator::new(Generator::derive(self.seed, [u64::MAX])))?;

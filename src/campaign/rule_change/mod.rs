@@ -87,7 +87,8 @@ fn swap(
             continue;
         }
         selection.with.retain(is_other);
-        // Naming a part that nothing uses is harmless, but naming one that does not exist is an error.
+        // Naming a part that nothing uses is harmless, but naming one that does not exist is an
+        // error.
         let left_out = selection.clone().without(part);
         if !state.rules.has_part(part) && texts.taken_in.is_none() {
             load(&left_out)?;
@@ -145,7 +146,8 @@ fn fit(
     Ok(RuleChange { selection, rulebook, patch, moments })
 }
 
-/// A condition sleeps while its part is out, but one that is struck from a file that stays would never wake.
+/// A condition sleeps while its part is out, but one that is struck from a file that stays would
+/// never wake.
 fn check_still_declared(
     state: &IndexedState,
     rules: &Rules,
@@ -172,8 +174,8 @@ fn check_still_declared(
     .help(format!("If it has a new name, say so: `reload {condition}=NEW_NAME`.")))
 }
 
-/// Every stat and all that is held, as its rules have them: with new defaults filled in, and timers stopped
-/// for what is asleep.
+/// Every stat and all that is held, as its rules have them: with new defaults filled in, and timers
+/// stopped for what is asleep.
 fn rewritten(state: &IndexedState) -> Result<Patch, Diagnostic> {
     let (loaded, roster, mut patch) = (Loaded::whole(state)?, &*state.roster, Patch::default());
     for place in 0..=roster.nobody() {
@@ -189,8 +191,11 @@ fn rewritten(state: &IndexedState) -> Result<Patch, Diagnostic> {
     let mut identities = rustc_hash::FxHashSet::<Identity>::default();
     let too_many = |holder: u32, name: &str| {
         let owner = &roster.names[holder as usize];
-        Diagnostic::error(format!("{owner}'s `{name}` does not fit these rules: it is held more often than its `per` fields allow"))
-            .help("Nothing has changed. First `lose` the condition, or let the rules keep room for it.")
+        Diagnostic::error(format!(
+            "{owner}'s `{name}` does not fit these rules: it is held more often than its `per` \
+             fields allow"
+        ))
+        .help("Nothing has changed. First `lose` the condition, or let the rules keep room for it.")
     };
     for (held, stored) in loaded.awake() {
         if !identities.insert(loaded.identity(held)) {

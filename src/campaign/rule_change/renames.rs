@@ -34,7 +34,8 @@ impl Name {
     }
 }
 
-/// Each name that the rules declare and that values are stored under, with its default if that is fixed.
+/// Each name that the rules declare and that values are stored under, with its default if that is
+/// fixed.
 fn declared(rules: &Rules) -> Vec<(Name, Option<StoredValue>)> {
     let value = |kind, slot| StoredValue::of(kind, slot, &rules.program.vocabulary, &rules.heap);
     let mut all = Vec::new();
@@ -73,7 +74,8 @@ fn only_in(own: &Rules, other: &Rules) -> Vec<(Name, Option<StoredValue>)> {
         .collect()
 }
 
-/// Moves values as `renamed` says. If `is_careful`, it refuses to leave a value behind where a new name may be its own.
+/// Moves values as `renamed` says. If `is_careful`, it refuses to leave a value behind where a new
+/// name may be its own.
 pub fn carry(
     state: &mut CampaignState,
     renamed: &[(String, String)],
@@ -160,7 +162,8 @@ fn is_shared_out(from: &Name, to: &Name) -> bool {
 
 /// Whether it is not the field of a condition that is gone too.
 fn is_still_owned(name: &Name, rules: &Rules) -> bool {
-    !matches!(&name.space, Space::Field(condition) if !rules.program.conditions.contains_key(condition))
+    let Space::Field(condition) = &name.space else { return true };
+    rules.program.conditions.contains_key(condition)
 }
 
 fn take(
@@ -182,7 +185,8 @@ fn take(
     }
 }
 
-/// Makes the gone fields of a renamed condition fields of the new one, and forgets those that it still has.
+/// Makes the gone fields of a renamed condition fields of the new one, and forgets those that it
+/// still has.
 fn follow_condition(
     from: &str,
     to: &str,

@@ -178,7 +178,8 @@ impl CampaignState {
         held.chain(believed).max().unwrap_or(0) + 1
     }
 
-    /// The state as the players take it to be. Those whom they have not been told of are still in it.
+    /// The state as the players take it to be. Those whom they have not been told of are still in
+    /// it.
     pub fn as_believed(&self) -> Self {
         let mut believed = self.clone();
         let mut beliefs = std::mem::take(&mut believed.beliefs);

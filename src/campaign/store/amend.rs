@@ -1,4 +1,5 @@
-//! Correcting an earlier entry: rewind to it, change it, and run the later ones again with the dice they had.
+//! Correcting an earlier entry: rewind to it, change it, and run the later ones again with the dice
+//! they had.
 
 use super::history::{History, perform, with_rules};
 use super::record::{Record, StoredCommand, Turn};
@@ -163,7 +164,8 @@ impl History<'_> {
     }
 }
 
-/// Whether an entry of format 1 has run again to the same end, so that it can keep the words that it has.
+/// Whether an entry of format 1 has run again to the same end, so that it can keep the words that
+/// it has.
 fn has_same_outcome(old: &Record, new: &Record) -> bool {
     let [old_events, new_events] = [old, new].map(|record| record.shown(None).events);
     let facts = |events: &[Happening]| {
@@ -221,7 +223,8 @@ fn with_values(mut action: Action, values: &[(String, String)]) -> Result<Action
     Ok(action)
 }
 
-/// The dice of a correction that its entry was not given before. Those that it was have their owners already.
+/// The dice of a correction that its entry was not given before. Those that it was have their
+/// owners already.
 fn newly_given(now: &GivenDice, before: &GivenDice) -> GivenDice {
     let had = |name: &String, dice: &String| {
         before.own.iter().any(|(known, own)| text_key(known) == text_key(name) && own == dice)

@@ -106,7 +106,8 @@ fn connect(path: &Path, name: &str, is_read_only: bool) -> Result<Connection, Di
     let connection = connection
         .and_then(|it| it.busy_timeout(PATIENCE).map(|()| it))
         .map_err(|error| explain(name, &error))?;
-    // Only another program's database has a write-ahead log, and closing must not fold that into it.
+    // Only another program's database has a write-ahead log, and closing must not fold that into
+    // it.
     if journal::beside(path, "-wal").exists() {
         _ = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
     }
@@ -114,12 +115,14 @@ fn connect(path: &Path, name: &str, is_read_only: bool) -> Result<Connection, Di
     Ok(connection)
 }
 
-/// Refuses a journal that a crash left for another copy of the file, before SQLite can play it into this one.
+/// Refuses a journal that a crash left for another copy of the file, before SQLite can play it into
+/// this one.
 fn check_journal(path: &Path, name: &str) -> Result<(), Diagnostic> {
     if !journal::beside(path, "-journal").exists() {
         return Ok(());
     }
-    // A connection that cannot write tells a crash's journal from one that another process is using.
+    // A connection that cannot write tells a crash's journal from one that another process is
+    // using.
     let probe = connect(path, name, true)?
         .pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0));
     let is_from_crash = probe.is_err_and(|error| {
@@ -185,7 +188,8 @@ impl Database {
         }
     }
 
-    /// All of `work` is stored, or none of it. The first that writes to a file of an older format migrates it.
+    /// All of `work` is stored, or none of it. The first that writes to a file of an older format
+    /// migrates it.
     pub fn transaction<T>(
         &mut self,
         access: Access,
@@ -289,7 +293,8 @@ fn recognise(Rows { connection, name }: Rows, path: &Path) -> Result<i64, Diagno
         format @ 1..=FORMAT => Ok(format),
         format if format > FORMAT => {
             let message = format!(
-                "{name} has format version {format}, which is newer than this dreadrule's version {FORMAT}"
+                "{name} has format version {format}, which is newer than this dreadrule's version \
+                 {FORMAT}"
             );
             Err(failure(message)
                 .help("Open it with a newer dreadrule. The file has not been touched."))

@@ -42,7 +42,13 @@ fn exported(record: Record) -> Value {
             None => (Some(action), split(&record.entry.line).unwrap_or_default()),
         },
     };
-    let mut value = json!({ "entry": record.shown(None), "words": words, "action": action, "dice": record.dice.all(), "back": record.back });
+    let mut value = json!({
+        "entry": record.shown(None),
+        "words": words,
+        "action": action,
+        "dice": record.dice.all(),
+        "back": record.back,
+    });
     if let Some(rulebook) = record.rulebook {
         value["rulebook"] = rulebook.into();
     }
@@ -92,7 +98,8 @@ impl Campaign {
         Ok(self.database.bytes()?)
     }
 
-    /// Copies the campaign to a new file, and gives its path. With no `path`, it is named after the campaign.
+    /// Copies the campaign to a new file, and gives its path. With no `path`, it is named after the
+    /// campaign.
     pub fn backup(&mut self, path: Option<&Path>) -> Result<PathBuf, Problems> {
         let own = self.path();
         let numbered = |count: u32| {

@@ -17,7 +17,8 @@ pub fn not_a_campaign(name: &str) -> Diagnostic {
 
 pub fn read_only(name: &str) -> Diagnostic {
     failure(format!("{name} is read-only")).help(
-        "Nothing has changed. `status`, `log`, `backup` and `export` still work; to play on, make the file and its folder writable, or play on a backup.",
+        "Nothing has changed. `status`, `log`, `backup` and `export` still work; to play on, make \
+         the file and its folder writable, or play on a backup.",
     )
 }
 
@@ -27,13 +28,19 @@ pub fn damaged(name: &str, how: impl Display) -> Diagnostic {
 }
 
 pub fn replaced(name: &str) -> Diagnostic {
-    failure(format!("{name} has been replaced by another program, such as a syncing service"))
-        .help("Nothing has changed, and the new file is open now. See that `status` is right, and give the command again.")
+    failure(format!("{name} has been replaced by another program, such as a syncing service")).help(
+        "Nothing has changed, and the new file is open now. See that `status` is right, and give \
+         the command again.",
+    )
 }
 
 pub fn foreign_journal(name: &str) -> Diagnostic {
-    failure(format!("{name} has a `-journal` file beside it, which a crash left for another copy of it")).help(
-        "Both have been left as they are. If you put this copy here on purpose, delete the `-journal` file.",
+    failure(format!(
+        "{name} has a `-journal` file beside it, which a crash left for another copy of it"
+    ))
+    .help(
+        "Both have been left as they are. If you put this copy here on purpose, delete the \
+         `-journal` file.",
     )
 }
 
@@ -41,22 +48,39 @@ pub fn explain(name: &str, error: &rusqlite::Error) -> Diagnostic {
     match (error.sqlite_error().map(|it| it.extended_code.get()), error.sqlite_error_code()) {
         (Some(ffi::SQLITE_READONLY_DBMOVED), _) => replaced(name),
         (Some(ffi::SQLITE_READONLY_ROLLBACK), _) => {
-            failure(format!("{name} was being written when a crash came, and is now read-only")).help(
-                "The `-journal` file beside it takes the half-written command back. Make both files and their folder writable, or copy both together to another folder.",
-            )
+            failure(format!("{name} was being written when a crash came, and is now read-only"))
+                .help(
+                    "The `-journal` file beside it takes the half-written command back. Make both \
+                     files and their folder writable, or copy both together to another folder.",
+                )
         }
         (_, Some(ErrorCode::NotADatabase)) => not_a_campaign(name),
         (_, Some(ErrorCode::ReadOnly)) => read_only(name),
-        (_, Some(ErrorCode::DiskFull)) => failure(format!("{name} cannot be written: the disk is full"))
-            .help("Nothing has changed. Make room, and give the command again."),
+        (_, Some(ErrorCode::DiskFull)) => {
+            failure(format!("{name} cannot be written: the disk is full"))
+                .help("Nothing has changed. Make room, and give the command again.")
+        }
         (_, Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked)) => {
             failure(format!("{name} is being kept busy by another program"))
                 .help("Nothing has changed. Give the command again when that has finished.")
         }
-        (_, Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen | ErrorCode::PermissionDenied | ErrorCode::OutOfMemory | ErrorCode::TooBig)) => {
-            let why = error.sqlite_error().map(|it| ffi::code_to_str(it.extended_code.get())).unwrap_or_default();
+        (
+            _,
+            Some(
+                ErrorCode::SystemIoFailure
+                | ErrorCode::CannotOpen
+                | ErrorCode::PermissionDenied
+                | ErrorCode::OutOfMemory
+                | ErrorCode::TooBig,
+            ),
+        ) => {
+            let why = error
+                .sqlite_error()
+                .map(|it| ffi::code_to_str(it.extended_code.get()))
+                .unwrap_or_default();
             failure(format!("{name} cannot be read or written: {why}")).help(
-                "Nothing has changed. See that the disk has room, and that you may write to the file and its folder.",
+                "Nothing has changed. See that the disk has room, and that you may write to the \
+                 file and its folder.",
             )
         }
         _ => damaged(name, error),

@@ -1,4 +1,5 @@
-//! Reading the entries that format 1 wrote. They stay in the file as they are until an `amend` changes them.
+//! Reading the entries that format 1 wrote. They stay in the file as they are until an `amend`
+//! changes them.
 
 use std::collections::BTreeMap;
 
@@ -35,7 +36,8 @@ impl From<Format1Record> for Record {
             mark: old.mark,
             ..Entry::default()
         };
-        // Format 1 has no ids in its events, so each name stands in for one. A `=` keeps it from being a real id.
+        // Format 1 has no ids in its events, so each name stands in for one. A `=` keeps it from
+        // being a real id.
         let mut id_of = |name: &str| {
             let id = format!("={}", text_key(name));
             entry.names.insert(id.clone(), name.into());

@@ -200,7 +200,8 @@ impl History<'_> {
     }
 }
 
-/// Carries out an action, which `line` spells. `taken_in` is the rulebook that it had, if it has run before.
+/// Carries out an action, which `line` spells. `taken_in` is the rulebook that it had, if it has
+/// run before.
 pub fn perform(
     rows: Rows,
     files: &dyn Files,

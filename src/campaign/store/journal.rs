@@ -1,6 +1,7 @@
 //! Telling whether the journal that a crash left belongs to the file that now lies beside it.
 //!
-//! SQLite would play it into any file of that name, such as a backup that was copied over the campaign.
+//! SQLite would play it into any file of that name, such as a backup that was copied over the
+//! campaign.
 //! The layouts are those of <https://www.sqlite.org/fileformat2.html>, sections 1.3 and 3.
 
 use std::fs::File;

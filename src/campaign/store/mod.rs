@@ -44,7 +44,8 @@ pub struct Campaign {
 /// The replies to a run of commands, up to the first that failed.
 pub type Replies = (Vec<Reply>, Option<Problems>);
 
-/// Asks the player of this name for a throw. It gives the total and fills in the faces, or leaves them to the generator.
+/// Asks the player of this name for a throw. It gives the total and fills in the faces, or leaves
+/// them to the generator.
 pub type AskPlayer<'a> =
     &'a mut dyn FnMut(&str, &Throw, &mut Vec<i64>) -> Result<Option<i64>, Diagnostic>;
 
@@ -90,7 +91,8 @@ impl Campaign {
         failure.map_or_else(|| Ok(replies.remove(0)), Err)
     }
 
-    /// Carries out commands in order until one fails. They are stored together, which is much faster.
+    /// Carries out commands in order until one fails. They are stored together, which is much
+    /// faster.
     pub fn execute_all(&mut self, requests: &[Request]) -> Replies {
         let mut replies = Vec::new();
         while replies.len() < requests.len() {
@@ -103,7 +105,8 @@ impl Campaign {
         (replies, None)
     }
 
-    /// Carries out a command, asking the players for each die that its `--ask` names. The file is not locked while they think.
+    /// Carries out a command, asking the players for each die that its `--ask` names. The file is
+    /// not locked while they think.
     pub fn execute_asking(&mut self, request: &Request, ask: AskPlayer) -> Result<Reply, Problems> {
         let mut request = Request { answers: Some(Vec::new()), ..request.clone() };
         loop {
@@ -153,7 +156,8 @@ impl Campaign {
         })
     }
 
-    /// Carries out the first command, and as many more as can be stored with it and answered in little memory.
+    /// Carries out the first command, and as many more as can be stored with it and answered in
+    /// little memory.
     pub(crate) fn execute_some(&mut self, requests: &[Request]) -> Replies {
         match requests.iter().position(|request| request.is_forecast() || request.is_backup()) {
             Some(0) if requests[0].is_backup() => alone(self.backup_as_asked(&requests[0])),
@@ -185,7 +189,8 @@ impl Campaign {
         Ok(Reply::BackedUp { file: self.backup(path.as_deref())?.to_string_lossy().into() })
     }
 
-    /// One transaction for all. If a command fails, those before it are carried out again without it.
+    /// One transaction for all. If a command fails, those before it are carried out again without
+    /// it.
     fn execute_together(&mut self, requests: &[Request]) -> Replies {
         let access = Access {
             writes: requests.iter().any(Request::writes),
@@ -234,12 +239,16 @@ impl Campaign {
     }
 }
 
-/// Why rules could not run may quote a DC, a hidden condition or an earlier entry, so players are not told.
+/// Why rules could not run may quote a DC, a hidden condition or an earlier entry, so players are
+/// not told.
 fn for_players(problems: Problems) -> Problems {
     if problems.0.iter().all(|problem| problem.kind != ErrorKind::Rules) {
         return problems;
     }
     Diagnostic::error("That command could not be carried out")
-        .help("Nothing has changed. The reason might give something away; without `--players` it is shown.")
+        .help(
+            "Nothing has changed. The reason might give something away; without `--players` it is \
+             shown.",
+        )
         .into()
 }

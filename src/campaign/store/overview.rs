@@ -25,7 +25,8 @@ pub struct Position {
 }
 
 impl Campaign {
-    /// Differs after every change, whoever makes it. See [`Request::version`](crate::campaign::Request::version).
+    /// Differs after every change, whoever makes it. See
+    /// [`Request::version`](crate::campaign::Request::version).
     pub fn version(&mut self) -> Result<String, Problems> {
         self.within(Access::READ, |history| Ok(history.present.version()))
     }
@@ -46,7 +47,8 @@ impl Campaign {
         self.within(Access::READ, |history| Ok(history.present.state.rules.clone()))
     }
 
-    /// A copy of a character as they are now, or of nobody. What is done with it does not reach the campaign.
+    /// A copy of a character as they are now, or of nobody. What is done with it does not reach the
+    /// campaign.
     pub fn game(&mut self, name: Option<&str>) -> Result<Game, Problems> {
         let mut games = self.within(Access::READ, |history| {
             Ok(games(&history.present.state, &Who::named(name))?)

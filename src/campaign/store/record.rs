@@ -15,7 +15,8 @@ pub struct Head<S> {
     pub seed: u64,
     /// How many turns are done. Any later ones have been undone.
     pub turn: i64,
-    /// How long the log was when this was stored, so that a damaged index cannot shorten it unnoticed.
+    /// How long the log was when this was stored, so that a damaged index cannot shorten it
+    /// unnoticed.
     pub entries: i64,
     /// Counts every change, also `undo` and `redo`.
     #[serde(default)]
@@ -42,6 +43,7 @@ pub struct Record {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "nearly all are actions")]
 pub enum StoredCommand {
     Action(Action),
     /// As format 1 kept it.

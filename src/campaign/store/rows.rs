@@ -1,4 +1,5 @@
-//! The SQL. Every row holds JSON and a checksum of it, so that damage is an error and never a wrong answer.
+//! The SQL. Every row holds JSON and a checksum of it, so that damage is an error and never a wrong
+//! answer.
 
 use rusqlite::{Connection, Params, params};
 use serde::Serialize;
@@ -63,7 +64,8 @@ impl Rows<'_> {
         }
     }
 
-    /// Visits the JSON of each row of a query that starts `SELECT json, checksum`, until `visit` gives false.
+    /// Visits the JSON of each row of a query that starts `SELECT json, checksum`, until `visit`
+    /// gives false.
     pub fn visit(
         self,
         sql: &str,
@@ -162,7 +164,8 @@ impl Rows<'_> {
         self.required(found.filter(|record| record.entry.number == number))
     }
 
-    /// Visits the JSON of each entry from the last, until `visit` gives false. That gets the number that it must have.
+    /// Visits the JSON of each entry from the last, until `visit` gives false. That gets the number
+    /// that it must have.
     fn backwards_from_json(self, mut visit: impl FnMut(&str, i64) -> Stored<bool>) -> Stored<()> {
         let (mut number, mut goes_on) = (self.next_number()?, true);
         self.visit(
@@ -190,7 +193,8 @@ impl Rows<'_> {
         })
     }
 
-    /// Visits the patch that takes back each entry, from the last down to that of the number `first`.
+    /// Visits the patch that takes back each entry, from the last down to that of the number
+    /// `first`.
     pub fn rewind_to(self, first: i64, mut visit: impl FnMut(Patch)) -> Stored<()> {
         #[derive(serde::Deserialize)]
         struct Back {

@@ -66,7 +66,8 @@ impl Queue {
     }
 
     /// Decides for each queue whether numbers such as `4,17` are faces or totals, by which reading
-    /// uses them all. `rehearse` makes the whole command with copies of the queues, changing nothing.
+    /// uses them all. `rehearse` makes the whole command with copies of the queues, changing
+    /// nothing.
     /// An error has the place of the queue that can be read either way.
     pub fn choose_readings(
         queues: &mut [Queue],
@@ -146,7 +147,8 @@ fn ambiguous(dice: Dice, numbers: &[i64]) -> Diagnostic {
         joined(numbers, ",")
     );
     Diagnostic::error(message).help(format!(
-        "Put + between all the faces of one roll, as in `{unkept}={}{}`, or name the dice of each number.",
+        "Put + between all the faces of one roll, as in `{unkept}={}{}`, or name the dice of each \
+         number.",
         joined(numbers, "+"),
         if numbers.len() < dice.count as usize { "+…" } else { "" }
     ))

@@ -137,7 +137,8 @@ impl Body<'_> {
         Some((ConditionId(index as u32), duration.is_some()))
     }
 
-    /// The one condition that has this value in a field, and that field, unless the name is a condition's own.
+    /// The one condition that has this value in a field, and that field, unless the name is a
+    /// condition's own.
     fn field_taking(&self, reference: &Reference) -> Option<(&Condition, &Parameter)> {
         let (program, key) = (self.program, &reference.name.key);
         let mut taking = program.fields_taking(key);
@@ -208,7 +209,8 @@ impl Body<'_> {
         }
     }
 
-    /// Calls `callable` some times, working its arguments out afresh each time, and gives the last result.
+    /// Calls `callable` some times, working its arguments out afresh each time, and gives the last
+    /// result.
     pub fn typed_call(
         &mut self,
         callable: &Callable,
@@ -264,7 +266,8 @@ impl Body<'_> {
         self.give_last(times, span, |body| vec![body.optional(&expr, None).piece()]);
     }
 
-    /// Gives the value of each expression, or with none the results, which are the parameters and have these `names`.
+    /// Gives the value of each expression, or with none the results, which are the parameters and
+    /// have these `names`.
     pub fn typed_questions(&mut self, names: &[String], expressions: &[Span], as_written: bool) {
         let kinds = self.function.parameters.clone();
         let result = |index: usize| {
@@ -344,7 +347,10 @@ impl Body<'_> {
 }
 
 fn is_range(text: &str, span: Span) -> bool {
-    let is_rising = |item: &BandItem| matches!(item, BandItem::Between(Bound::Number(low), Bound::Number(high)) if low < high);
+    let is_rising = |item: &BandItem| match item {
+        BandItem::Between(Bound::Number(low), Bound::Number(high)) => low < high,
+        _ => false,
+    };
     !text.starts_with('(')
         && !text.contains(" - ")
         && !text.bytes().all(|byte| byte.is_ascii_digit())
