@@ -14,6 +14,10 @@ use crate::engine::graph::Program;
 /// The clock stops short of this, so that no reading of it can overflow.
 const LATEST: i64 = 1 << 60;
 
+/// The machine searches all the timers that it holds each time one falls due, so more than this
+/// many are run one at a time.
+const TIMERS_IN_ONE_RUN: usize = 64;
+
 /// A timer that falls due: when, its order among those that tie, and what it belongs to.
 type Due = ((i64, u64), Identity);
 
@@ -28,7 +32,8 @@ impl Executor<'_> {
             Diagnostic::error("The clock cannot go that far").help("Wait for less.")
         })?;
         let due = || self.state.timers().take_while(|(due, ..)| *due <= end);
-        if due().any(|(.., held)| held.secret) || self.next_believed(end).is_some() {
+        let is_secret = due().any(|(.., held)| held.secret) || self.next_believed(end).is_some();
+        if is_secret || due().nth(TIMERS_IN_ONE_RUN).is_some() {
             self.wait_timer_by_timer(end)?;
         } else {
             let mut holders =

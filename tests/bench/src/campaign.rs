@@ -70,10 +70,28 @@ pub fn campaign() {
         }
     }
     for entries in sizes {
-        let amending = once(&mut dreadrule(
-            folder,
-            &format!("play {entries} amend 20 roll horror Hero7:2 dc=30"),
-        ));
-        println!("  {entries} entries: amend 20 in {amending}");
+        let (line, file) = ("amend 20 roll horror Hero7:2 dc=30", entries.to_string());
+        fs::copy(folder.join(&file), folder.join("copy")).unwrap();
+        let amending = once(&mut dreadrule(folder, &format!("play {file} {line}")));
+        let peak = peak_megabytes(folder, &format!("play copy {line}")).unwrap_or(f64::NAN);
+        println!("  {entries} entries: amend 20 in {amending}, peak {peak:.0} MB");
     }
+    growth(folder, "sources", 300, |n| format!("roll fear Anya:20 dc=9 source=s{n}"));
+    growth(folder, "modifiers", 1000, |n| format!("bonus Anya m{n} +1 to save for 1 day"));
+}
+
+/// Gives one character many things to hold, and ten times as many, and waits until they end.
+fn growth(folder: &Path, things: &str, few: usize, command: fn(usize) -> String) {
+    let [mut many, mut few_only] = [few * 10, few].map(|count| {
+        let commands = String::from_iter((0..count).map(|n| command(n) + "\n"));
+        let script = folder.join(format!("{things}-{count}"));
+        fs::write(&script, format!("add Anya\n{commands}wait 2 days\n")).unwrap();
+        move || {
+            _ = fs::remove_file(folder.join("held"));
+            finish(&mut dreadrule(folder, "new held ravenloft --seed 1"));
+            finish(dreadrule(folder, "play held").stdin(File::open(&script).unwrap()));
+        }
+    });
+    let [ours, theirs] = medians(5, [&mut many, &mut few_only]);
+    at_most(&format!("{} {things}", few * 10), ours, &few.to_string(), theirs, 12.0);
 }
