@@ -3,6 +3,8 @@
 mod characters;
 mod dice;
 mod holding;
+mod players_view;
+mod revealing;
 mod rolling;
 mod run;
 mod secrets;

@@ -5,7 +5,7 @@
 //! touched.
 
 use super::dice::{DiceTray, Throwing};
-use super::secrets::PlayersView;
+use super::players_view::PlayersView;
 use super::{Executor, Halt};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::source::{Sources, Span};

@@ -6,78 +6,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Executor, Halt};
+use super::Executor;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::words::{clipped, name_key};
-use crate::campaign::command::{Verb, Who};
-use crate::campaign::event::{Audience, Event, Occurrence};
+use crate::campaign::event::{Audience, Event};
 use crate::campaign::loaded::{Changes, Loaded};
-use crate::campaign::state::{
-    Beliefs, Identity, IndexedState, NO_ONE, Patch, StoredHeld, StoredValue,
-};
-use crate::engine::graph::{ConditionId, Node, Program};
-use crate::game::{Effect, Finding};
-
-/// Decides what the players are told of an open run's effects.
-pub struct PlayersView<'a> {
-    truth: &'a IndexedState,
-    believed: Option<IndexedState>,
-}
-
-impl<'a> PlayersView<'a> {
-    pub fn new(truth: &'a IndexedState) -> Self {
-        Self { truth, believed: None }
-    }
-
-    /// Adds the event for a finding, and the players' own version of it if that differs.
-    pub fn add(
-        &mut self,
-        finding: Finding,
-        other: Option<String>,
-        run: &Loaded,
-        events: &mut Vec<Occurrence>,
-    ) -> Result<(), Diagnostic> {
-        let Finding { effect, is_public, held, .. } = finding;
-        let mut tell = |effect, seen_by| {
-            events.push(Occurrence { event: Event::Effect(effect), seen_by, other: other.clone() })
-        };
-        let Some(last) = held.last().filter(|_| self.truth.has_secrets() || !is_public) else {
-            tell(effect, Audience::of(is_public));
-            return Ok(());
-        };
-        let (identity, truth) = (run.identity(last), self.truth);
-        // The players catch up on these once the run is over.
-        if is_unknown(truth, &identity)
-            || !is_public && !truth.find(&identity).is_some_and(|it| it.revealed)
-        {
-            tell(effect, Audience::Gm);
-            return Ok(());
-        }
-        let mut as_known = effect.clone();
-        if truth.has_secrets() && label_reads_more(&truth.rules.program, identity.condition) {
-            let believed = self.believed.get_or_insert_with(|| truth.believed());
-            let (mut in_truth, mut in_belief) = (Loaded::whole(truth)?, Loaded::whole(believed)?);
-            for (label, held) in as_known.labels_mut().into_iter().zip(&held) {
-                let stored = run.stored_held(held, truth.clock, None);
-                if let Some(known) = in_belief.label_of(&identity.owner, &stored)
-                    && Some(&known) != in_truth.label_of(&identity.owner, &stored).as_ref()
-                {
-                    *label = known;
-                }
-            }
-        }
-        if as_known == effect {
-            tell(effect, Audience::Everyone);
-        } else {
-            tell(effect, Audience::Gm);
-            tell(as_known, Audience::Players);
-        }
-        Ok(())
-    }
-}
+use crate::campaign::state::{Beliefs, Identity, IndexedState, Patch, StoredHeld, StoredValue};
+use crate::game::Effect;
 
 /// Whether the players believe anything but the truth about it.
-fn is_unknown(state: &IndexedState, identity: &Identity) -> bool {
+pub fn is_unknown(state: &IndexedState, identity: &Identity) -> bool {
     state.find(identity).is_some_and(|held| held.secret) || belief_about(state, identity).is_some()
 }
 
@@ -92,16 +29,7 @@ fn belief_about<'s>(
         .map(|(place, _, held)| (place, held))
 }
 
-/// Whether a condition's label depends on more than its own fields.
-fn label_reads_more(program: &Program, condition: ConditionId) -> bool {
-    let functions = program.reachable_from_any(program.condition(condition).shown);
-    functions.into_iter().flat_map(|id| &program.function(id).nodes).any(|node| match node {
-        Node::Read { instance, .. } => instance.condition != condition,
-        other => other.reads_state(),
-    })
-}
-
-fn forget_stat(beliefs: &mut Beliefs, id: &str, key: &str) {
+pub fn forget_stat(beliefs: &mut Beliefs, id: &str, key: &str) {
     if let Some(values) = beliefs.stats.get_mut(id) {
         values.remove(key);
     }
@@ -189,7 +117,7 @@ impl Executor<'_> {
     /// Has the players learn the truth about these, and tells them how it differs from what they
     /// knew.
     /// With `even_hidden`, they also see from now on those that have no label.
-    fn tell_truth(
+    pub(super) fn tell_truth(
         &mut self,
         identities: &BTreeSet<Identity>,
         even_hidden: bool,
@@ -284,84 +212,5 @@ impl Executor<'_> {
             beliefs.held.remove(place);
         }
         self.apply(Patch { beliefs: Some(beliefs), ..patch });
-    }
-
-    /// `what` is a condition, a value that one goes by, a modifier or a stat. With none, it is all
-    /// that is secret.
-    pub(super) fn reveal(&mut self, who: &Who, what: Option<&str>) -> Result<(), Halt> {
-        let (places, roster) = (self.someone(who, Verb::Reveal)?, self.roster());
-        let (state, key) = (&*self.state, what.map(name_key));
-        let is_meant = |held: &StoredHeld| {
-            let Some(key) = &key else { return true };
-            let is_value = |value: &StoredValue| match value {
-                StoredValue::Named(name) => name_key(name) == *key,
-                _ => false,
-            };
-            name_key(&held.name()) == *key
-                || !held.is_modifier() && held.fields.values().any(is_value)
-        };
-        let (mut patch, mut beliefs) = (Patch::default(), state.beliefs.clone());
-        let (mut identities, mut told) = (BTreeSet::new(), Vec::new());
-        for &place in &places {
-            let (owner, character) = (roster.key(place), &state.characters[roster.key(place)]);
-            if character.secret {
-                patch.characters.insert(
-                    owner.into(),
-                    Some(crate::campaign::state::Character { secret: false, ..character.bare() }),
-                );
-                told.push((roster.id(place), Event::Appeared.seen_by(Audience::Everyone)));
-            }
-            for held in character.held.values().filter(|held| is_meant(held)) {
-                let Some(identity) = Identity::of(&state.rules.program, owner, held) else {
-                    continue;
-                };
-                let is_hidden = !held.is_modifier()
-                    && !held.revealed
-                    && state.rules.program.condition(identity.condition).shown.is_none();
-                if held.secret || is_hidden && what.is_some() {
-                    identities.insert(identity);
-                }
-            }
-            let believed = state
-                .believed_held()
-                .filter(|(_, identity, held)| identity.owner == owner && is_meant(held));
-            identities.extend(believed.map(|(_, identity, _)| identity));
-        }
-        // A party stat is everyone's, so it goes with the whole party or with its own name.
-        let shared = (who.is_whole_party() || what.is_some()).then_some(NO_ONE);
-        for id in places.iter().map(|&place| roster.id(place)).chain(shared) {
-            let stats = state.beliefs.stats.get(id).into_iter().flat_map(|values| values.keys());
-            for stat in stats.filter(|stat| key.as_ref().is_none_or(|key| key == *stat)) {
-                forget_stat(&mut beliefs, id, stat);
-                told.push((id, Event::StatRevealed(stat.clone()).seen_by(Audience::Gm)));
-            }
-        }
-        if identities.is_empty() && told.is_empty() {
-            let held = places.iter().flat_map(|&place| state.held_by(roster.key(place)).values());
-            let names = Vec::from_iter(held.map(StoredHeld::name));
-            if let Some(what) = what
-                && !self.context.is_replay
-                && !places
-                    .iter()
-                    .flat_map(|&place| state.held_by(roster.key(place)).values())
-                    .any(is_meant)
-                && !state.rules.program.variables.contains_key(&name_key(what))
-            {
-                let problem = Diagnostic::error(format!(
-                    "{} holds nothing called `{}`",
-                    who.names.join(" "),
-                    clipped(what)
-                ));
-                return Err(problem
-                    .suggest(what, "things held", names.iter().map(String::as_str))
-                    .into());
-            }
-            told.push((NO_ONE, Event::NothingChanged.seen_by(Audience::Gm)));
-        }
-        self.apply(Patch { beliefs: Some(beliefs), ..patch });
-        for (id, event) in told {
-            self.tell(id, vec![event]);
-        }
-        Ok(self.tell_truth(&identities, what.is_some(), Audience::Everyone)?)
     }
 }
