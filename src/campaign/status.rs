@@ -121,8 +121,9 @@ impl Status {
 
     /// The same as the players know it: only labels and times.
     pub(super) fn for_players(state: &IndexedState, who: &Who) -> Result<Self, Diagnostic> {
-        let mut status = Self::of(&state.believed(), who)?;
-        status.characters.retain(|character| !character.secret);
+        let mut known = state.as_believed();
+        known.characters.retain(|_, character| !character.secret);
+        let mut status = Self::of(&IndexedState::new(known, state.rules.clone()), who)?;
         for character in &mut status.characters {
             character.asleep.clear();
             character.sheet.stats.clear();

@@ -158,14 +158,13 @@ impl Completer<'_> {
     }
 
     fn names(&self, typed: &str) -> Vec<String> {
-        let roster = Roster::of(self.state);
-        let shown = roster
-            .keys
-            .iter()
-            .map(|key| &self.state.characters[key])
-            .filter(|it| !(self.players && it.secret));
+        let roster = if self.players {
+            Roster::known_to_players(self.state)
+        } else {
+            Roster::of(self.state)
+        };
         let sign = if typed.starts_with('-') { "-" } else { "" };
-        shown.map(|character| format!("{sign}{}", character.name)).chain([PARTY.into()]).collect()
+        roster.names.iter().map(|name| format!("{sign}{name}")).chain([PARTY.into()]).collect()
     }
 
     /// What the characters named in `before` hold.

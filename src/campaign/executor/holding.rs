@@ -153,12 +153,17 @@ impl Executor<'_> {
                 self.state.held_by(roster.key(place)).values().filter(|held| held.condition == key);
             for held in Vec::from_iter(held.cloned()) {
                 patch.set_held(roster.key(place), held.gained, None);
+                if self.is_secret && !held.secret {
+                    beliefs.held.push((roster.id(place).into(), held.clone()));
+                }
                 self.tell(
                     roster.id(place),
                     vec![Event::Effect(Effect::Lost { label: held.name() }).seen_by(Audience::Gm)],
                 );
             }
-            beliefs.held.retain(|(id, held)| id != roster.id(place) || held.condition != key);
+            if !self.is_secret {
+                beliefs.held.retain(|(id, held)| id != roster.id(place) || held.condition != key);
+            }
         }
         self.apply(Patch { beliefs: Some(beliefs), ..patch });
     }

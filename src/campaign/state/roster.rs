@@ -1,6 +1,6 @@
 //! The characters in the order that the machine has them: the party, and then the NPCs.
 
-use super::CampaignState;
+use super::{CampaignState, Character};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::words::{clipped, text_key};
 
@@ -20,7 +20,15 @@ pub struct Roster {
 
 impl Roster {
     pub fn of(state: &CampaignState) -> Self {
-        let mut all: Vec<_> = state.characters.iter().collect();
+        Self::listing(state.characters.iter().collect())
+    }
+
+    /// Without those whom the players have not been told of.
+    pub fn known_to_players(state: &CampaignState) -> Self {
+        Self::listing(state.characters.iter().filter(|(_, character)| !character.secret).collect())
+    }
+
+    fn listing(mut all: Vec<(&String, &Character)>) -> Self {
         all.sort_by_key(|(_, character)| (character.npc, character.joined));
         let mut roster = Self::default();
         for (key, character) in all {

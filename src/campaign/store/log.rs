@@ -6,7 +6,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::words::text_key;
 use crate::campaign::event::shown::LogEntry;
 use crate::campaign::event::{Entry, Event, Moment};
-use crate::campaign::state::PARTY;
+use crate::campaign::state::{PARTY, Roster};
 
 /// Someone whose entries are wanted.
 struct Subject {
@@ -53,7 +53,8 @@ impl History<'_> {
         last: usize,
         players: bool,
     ) -> Result<Vec<LogEntry>, Diagnostic> {
-        let roster = &self.present.state.roster;
+        let state = &self.present.state;
+        let roster = &if players { Roster::known_to_players(state) } else { Roster::of(state) };
         let names = Vec::from_iter(names.iter().filter(|name| !name.eq_ignore_ascii_case(PARTY)));
         let mut subjects = Vec::new();
         for name in &names {

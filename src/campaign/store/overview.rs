@@ -165,3 +165,40 @@ impl Campaign {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::campaign::Request;
+    use crate::{NoFiles, Selection};
+
+    #[test]
+    fn tab_offers_the_players_nothing_hidden() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.campaign");
+        let mut campaign =
+            Campaign::create(&path, Selection::new("ravenloft"), 7, Box::new(NoFiles)).unwrap();
+        for line in [
+            "add Anya",
+            "add Strahd --npc",
+            "roll fear Anya:1 dc=15 source=mayor --secret",
+            "bonus Anya curse -1 --secret",
+        ] {
+            campaign.execute(&Request::parse(line).unwrap().unwrap()).unwrap();
+        }
+        for line in [
+            "lose Anya ",
+            "gain Anya ",
+            "drop Anya ",
+            "reveal Anya ",
+            "set Anya ",
+            "status S",
+            "roll fear Anya source=",
+            "amend 3 lose Anya ",
+        ] {
+            assert!(!campaign.complete_as(line, false).unwrap().1.is_empty(), "{line}");
+            assert_eq!(campaign.complete_as(line, true).unwrap().1, [""; 0], "{line}");
+        }
+        assert_eq!(campaign.complete_as("roll fear A", true).unwrap().1, ["Anya"]);
+    }
+}
