@@ -32,19 +32,22 @@ pub struct DiceRecord {
     /// Thrown for the values that were typed with a roll, as in `will=d20`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub for_values: ByOwner,
-    /// Thrown for timers that only the players believe in.
+    /// Thrown for secret timers.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub believed: ByOwner,
+    pub secret: ByOwner,
+    /// Whether those are among `thrown` instead, as format 1 kept them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub mixed: bool,
 }
 
 impl DiceRecord {
-    /// Each owner's thrown dice, and then their spare ones.
+    /// Each owner's thrown dice, then those of their secret timers, and then their spare ones.
     pub fn all(&self) -> ByOwner {
         let mut all = self.thrown.clone();
-        for (id, spare) in &self.spare {
+        for (id, more) in self.secret.iter().chain(&self.spare) {
             all.entry(id.clone())
-                .and_modify(|thrown| *thrown = format!("{thrown},{spare}"))
-                .or_insert(spare.clone());
+                .and_modify(|thrown| *thrown = format!("{thrown},{more}"))
+                .or_insert(more.clone());
         }
         all
     }
@@ -52,7 +55,7 @@ impl DiceRecord {
     /// Format 1 kept each owner's spare dice after their thrown ones, and named the dice of those
     /// alone.
     pub fn from_format_1(all: ByOwner) -> Self {
-        let mut record = Self::default();
+        let mut record = Self { mixed: true, ..Self::default() };
         for (id, dice) in all {
             let (thrown, spare): (Vec<_>, Vec<_>) =
                 dice.split(',').partition(|entry| id != ANYONE && entry.contains('='));
@@ -198,25 +201,34 @@ impl DiceTray {
         std::mem::replace(self, empty)
     }
 
-    /// Stops or resumes asking for dice, and gives how it was.
-    pub fn set_asking(&mut self, asking: Asking) -> Asking {
-        std::mem::replace(&mut self.asking, asking)
-    }
-
-    /// A tray for the timers that only the players believe in. It has a copy of the dice that they
-    /// gave.
-    pub fn for_beliefs(&self, generator: Generator) -> Result<Self, Diagnostic> {
+    /// A second tray for a `wait`, with a copy of the dice that were given. It asks for none.
+    pub fn for_secrets(&self, generator: Generator) -> Result<Self, Diagnostic> {
         Ok(Self {
-            earlier: queues(&self.carried.believed)?,
+            earlier: queues(&self.carried.secret)?,
             thrown: BTreeMap::new(),
+            asking: Asking::default(),
             generator,
             ..self.clone()
         })
     }
 
-    /// Keeps what a tray from [`DiceTray::for_beliefs`] has thrown.
-    pub fn keep_believed(&mut self, other: &Self) {
-        self.carried.believed = other.record().thrown;
+    /// Swaps the generator and the record of throws with another tray's; and with `questions`,
+    /// what is asked for and answered.
+    pub fn swap_sources(&mut self, other: &mut Self, questions: bool) {
+        if !self.carried.mixed {
+            std::mem::swap(&mut self.earlier, &mut other.earlier);
+            std::mem::swap(&mut self.thrown, &mut other.thrown);
+            std::mem::swap(&mut self.generator, &mut other.generator);
+        }
+        if questions {
+            std::mem::swap(&mut self.asking, &mut other.asking);
+            std::mem::swap(&mut self.answers, &mut other.answers);
+        }
+    }
+
+    /// Keeps what a tray from [`DiceTray::for_secrets`] has thrown.
+    pub fn keep_secret(&mut self, other: &Self) {
+        self.carried.secret = other.record().thrown;
     }
 
     /// Lends the dice for one character's typed values to `set_up`.
@@ -258,7 +270,8 @@ impl DiceTray {
             thrown: spelled(self.thrown.clone().into_iter().chain(left_in(&self.earlier))),
             spare: spelled(left_in(self.given_to.iter().zip(&self.given).chain(&self.spare))),
             for_values: self.carried.for_values.clone(),
-            believed: self.carried.believed.clone(),
+            secret: self.carried.secret.clone(),
+            mixed: self.carried.mixed,
         }
     }
 

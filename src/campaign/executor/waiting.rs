@@ -6,10 +6,12 @@ use super::{Executor, Halt};
 use crate::base::diagnostic::Diagnostic;
 use crate::campaign::command::{ActionKind, Verb, sum_of_times};
 use crate::campaign::event::{Audience, Event};
+use crate::campaign::loaded::Changes;
 use crate::campaign::state::{Identity, IndexedState, Patch};
-use crate::engine::dice::{Asking, Generator};
-use crate::engine::eval::{self, Step};
+use crate::engine::dice::Generator;
+use crate::engine::eval;
 use crate::engine::graph::Program;
+use crate::game::{Effect, Summary};
 
 /// The clock stops short of this, so that no reading of it can overflow.
 const LATEST: i64 = 1 << 60;
@@ -48,11 +50,9 @@ impl Executor<'_> {
                     if let eval::Event::Passed(seconds) = moment[0].event {
                         run.clock += seconds;
                     }
-                    tell_moment(
-                        run,
-                        moment,
-                        moment.get(1).map_or(run.roster.nobody(), |step| step.character),
-                    )?;
+                    let holder = moment.get(1).map_or(run.roster.nobody(), |step| step.character);
+                    let summary = run.summary(moment, sources, holder);
+                    tell_moment(run, holder, summary)?;
                 }
                 Ok(())
             })?;
@@ -107,9 +107,8 @@ impl Executor<'_> {
     /// Runs the timers one at a time, so that all that a secret one does stays secret. Those that
     /// only the players believe in run too, on what the players believe.
     fn wait_timer_by_timer(&mut self, end: i64) -> Result<(), Halt> {
-        let mut belief_tray =
-            self.tray.for_beliefs(Generator::new(Generator::derive(self.seed, [u64::MAX])))?;
-        belief_tray.set_asking(Asking::default());
+        let generator = Generator::new(Generator::derive(self.seed, [u64::MAX]));
+        let mut aside = self.tray.for_secrets(generator)?;
         loop {
             let program = &self.state.rules.program;
             let real = self.state.timers().next().filter(|(due, ..)| *due <= end).and_then(
@@ -117,31 +116,36 @@ impl Executor<'_> {
                     Some((((due, held.gained), Identity::of(program, owner, held)?), held.secret))
                 },
             );
-            match (real, self.next_believed(end)) {
-                (Some((real, _)), Some(believed)) if believed.0 < real.0 => {
-                    self.expire_belief(believed, &mut belief_tray)?
+            let believed = self
+                .next_believed(end)
+                .filter(|believed| real.as_ref().is_none_or(|(real, _)| believed.0 < real.0));
+            // Believed timers take the dice and the questions that they would have had if nothing
+            // were secret, and secret ones take none of those.
+            let players = self.context.wants.players;
+            match (believed, real) {
+                (Some(believed), _) => {
+                    self.tray.swap_sources(&mut aside, players);
+                    self.expire_belief(believed, &mut aside)?;
+                    self.tray.swap_sources(&mut aside, players);
                 }
-                (Some((real, is_secret)), _) => self.expire(real, is_secret)?,
-                (None, Some(believed)) => self.expire_belief(believed, &mut belief_tray)?,
+                (None, Some((secret, true))) => {
+                    self.tray.swap_sources(&mut aside, players);
+                    self.expire(secret, true)?;
+                    self.tray.swap_sources(&mut aside, players);
+                }
+                (None, Some((open, false))) => self.expire(open, false)?,
                 (None, None) => break,
             }
         }
-        self.tray.keep_believed(&belief_tray);
+        self.tray.keep_secret(&aside);
         self.apply(Patch { clock: Some(end), ..Patch::default() });
         Ok(())
     }
 
     fn expire(&mut self, ((due, _), identity): Due, is_secret: bool) -> Result<(), Halt> {
         self.apply(Patch { clock: Some(due), ..Patch::default() });
-        // To ask for a secret timer's dice where the players can see would give it away.
-        let asking = (is_secret && self.context.wants.players)
-            .then(|| self.tray.set_asking(Asking::default()));
         let holder = self.state.roster.place_of(&identity.owner);
-        self.run_as(is_secret, &[holder], |run| run_expiry(run, &identity))?;
-        if let Some(asking) = asking {
-            self.tray.set_asking(asking);
-        }
-        Ok(())
+        self.run_as(is_secret, &[holder], |run| run_expiry(run, &identity))
     }
 
     fn expire_belief(
@@ -153,13 +157,17 @@ impl Executor<'_> {
         let believed: IndexedState = self.state.believed();
         let resources = Resources { tray, steps_left: &mut self.steps_left, explains: false };
         let holder = believed.roster.place_of(&identity.owner);
-        let Ok(finished) =
-            run_on(&believed, resources, false, &[holder], |run| run_expiry(run, &identity))
-        else {
-            // Nothing that is only believed may stop the game, so it simply ends.
-            let held = vec![(identity, None)];
-            self.commit_to_beliefs(crate::campaign::loaded::Changes { held, ..Default::default() });
-            return Ok(());
+        let outcome =
+            run_on(&believed, resources, false, &[holder], |run| run_expiry(run, &identity));
+        let finished = match outcome {
+            Ok(finished) => finished,
+            Err(Halt::Needs(needs)) => return Err(Halt::Needs(needs)),
+            Err(Halt::Failed(_)) => {
+                // Nothing that is only believed may stop the game, so it simply ends.
+                let held = vec![(identity, None)];
+                self.commit_to_beliefs(Changes { held, ..Changes::default() });
+                return Ok(());
+            }
         };
         for mut moment in finished.moments {
             moment.events.retain(|occurrence| occurrence.seen_by != Audience::Gm);
@@ -196,11 +204,17 @@ fn run_expiry(run: &mut Run, identity: &Identity) -> Result<(), Halt> {
         machine.spend(function.steps as usize).map_err(|fault| *fault)
     })?;
     let (steps, _) = run.call(function, &keys, &run.rules.sources, holder)?;
-    Ok(tell_moment(run, &steps, holder)?)
+    let mut summary = run.summary(&steps, &run.rules.sources, holder);
+    // The steps begin inside the handler, so the summary cannot tell whose checks these are.
+    for finding in &mut summary.findings {
+        if condition.shown.is_none() && matches!(finding.effect, Effect::Checked { .. }) {
+            finding.is_public = false;
+        }
+    }
+    Ok(tell_moment(run, holder, summary)?)
 }
 
-fn tell_moment(run: &mut Run, steps: &[Step], character: usize) -> Result<(), Diagnostic> {
-    let summary = run.summary(steps, &run.rules.sources, character);
+fn tell_moment(run: &mut Run, character: usize, summary: Summary) -> Result<(), Diagnostic> {
     if summary.findings.is_empty() && summary.why.is_empty() {
         Ok(())
     } else {
