@@ -137,9 +137,10 @@ impl Request {
         }
     }
 
-    /// Whether it was typed with `--secret`, or corrects an entry that may be secret.
+    /// Whether it was typed with `--secret`, or may name a hidden condition, a stat or a note.
     pub(crate) fn may_be_secret(&self) -> bool {
-        self.verb() == Verb::Amend
+        use Verb::{Bonus, Drop, Help, Log, Redo, Roll, Status, Undo, Wait};
+        !matches!(self.verb(), Roll | Bonus | Drop | Wait | Status | Log | Undo | Redo | Help)
             || matches!(&self.input, Input::Typed(typed) if typed.is_secret())
     }
 
@@ -185,5 +186,27 @@ fn words_of(line: &str) -> Result<Vec<String>, Diagnostic> {
             Ok([words::split(command)?, unquoted.unwrap_or(vec![text.trim().into()])].concat())
         }
         _ => words::split(line),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_players_prompt_recalls_only_what_names_nothing_hidden() {
+        let is_recalled = |line| !Request::parse(line).unwrap().unwrap().may_be_secret();
+        for line in ["roll fear Anya", "wait 1 day", "status"] {
+            assert!(is_recalled(line), "{line}");
+        }
+        for line in [
+            "roll fear Anya --secret",
+            "gain Anya cursed",
+            "set Anya taint=3",
+            "note Spy",
+            "amend 3",
+        ] {
+            assert!(!is_recalled(line), "{line}");
+        }
     }
 }
