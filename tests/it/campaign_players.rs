@@ -115,22 +115,138 @@ log --last 3";
 
 #[test]
 fn what_a_secret_condition_does_is_secret_too() {
-    let rules = "check resist -> flag { result no }
+    let rules = "bonus targets: save
+check resist -> flag { result bonus(save) > 9 }
 condition turning { shown \"turning\" }
 condition bitten { shown \"bitten\"; lasts 1 day; on expiry { if not resist() { gain turning } } }
 condition marked { lasts 1 day; on expiry { resist() } }";
     let gifts = "add Anya\ngain Anya bitten --secret\ngain Anya marked\nbonus Anya cloak \
-                 +2\nbonus Anya cloak +2 --secret";
+                 +2\nbonus Anya cloak +3 --secret";
     let sandbox = Sandbox::campaign(rules, gifts);
     let shown = sandbox
         .run_with_input("play c.campaign --players", "wait 1 day\nstatus")
         .stdout
         .to_lowercase();
-    assert!(shown.contains("time passed"), "{shown}");
+    assert!(shown.contains("time passed") && shown.contains("cloak (+2)"), "{shown}");
     assert_eq!(
-        ["resist", "turning", "bitten", "cloak"].iter().find(|secret| shown.contains(**secret)),
+        ["resist", "turning", "bitten", "marked", "+3"]
+            .iter()
+            .find(|secret| shown.contains(**secret)),
         None,
         "{shown}"
     );
     assert_eq!(sandbox.status()["characters"][0]["conditions"][0]["name"], "turning");
+}
+
+const CURSES: &str = "use ravenloft
+stat taint = 0
+condition lycanthropy { lasts 1 day; on expiry { gain howling } }
+condition howling { shown \"howling\" }
+condition pale { shown \"pale {taint}\" }
+condition doomed { lasts 1 hour; on expiry { lose pale; set taint = 9173 } }
+condition dazed { shown \"dazed\"; lasts 1 hour; on expiry { if d20 < 11 { renew } } }
+check leap -> ok: flag, margin: number { result yes, 9171 }";
+
+/// What the players are shown for these commands, in text or with `--json`.
+fn shown(sandbox: &Sandbox, flags: &str, commands: &str) -> String {
+    sandbox.run_with_input(&format!("play c.campaign --players {flags}"), commands).transcript()
+}
+
+/// The players' status and log, in text and in JSON.
+fn screen(sandbox: &Sandbox) -> String {
+    ["", "--json"].map(|flags| shown(sandbox, flags, "status\nlog\nlog --markdown")).concat()
+}
+
+#[test]
+fn an_open_roll_shows_what_a_secret_one_led_to() {
+    let sandbox = Sandbox::campaign(CURSES, "add Boris\ngain Boris afraid(shaken)");
+    let before = screen(&sandbox);
+    sandbox.play("roll fear Boris:2 dc=10 --secret");
+    assert!(before.contains("shaken"));
+    assert_eq!(screen(&sandbox), before);
+    assert!(shown(&sandbox, "", "roll fear Boris:2 dc=30").contains("panicked"));
+    let status = shown(&sandbox, "", "status");
+    assert!(status.contains("panicked") && !status.contains("shaken"), "{status}");
+}
+
+#[test]
+fn a_roll_of_a_stat_or_of_a_hidden_condition_is_not_published() {
+    let sandbox = Sandbox::campaign(CURSES, "add Anya taint=9173\ngain Anya lycanthropy");
+    let before = screen(&sandbox);
+    for what in ["taint", "taint+d4", "has lycanthropy", "bonus(fear)"] {
+        let reply = shown(&sandbox, "--json", &format!("roll \"{what}\" Anya"));
+        assert!(reply.contains("\"events\":[]") && !reply.contains("rolls"), "{reply}");
+    }
+    assert_eq!(screen(&sandbox), before);
+}
+
+#[test]
+fn a_margin_beside_a_result_is_left_out() {
+    let sandbox = Sandbox::campaign(CURSES, "add Anya");
+    let all = shown(&sandbox, "--json", "roll leap Anya") + &screen(&sandbox);
+    assert!(all.contains("leap") && !all.contains("9171") && !all.contains("margin"), "{all}");
+}
+
+#[test]
+fn labels_stay_as_they_were_known_until_they_are_revealed() {
+    let sandbox = Sandbox::campaign(CURSES, "add Anya\ngain Anya pale\nset Anya taint=4 --secret");
+    assert!(shown(&sandbox, "", "status").contains("pale 0"));
+    sandbox.play("gain Anya doomed --secret\nwait 2 hours");
+    assert!(shown(&sandbox, "", "status").contains("pale 0"));
+    assert!(shown(&sandbox, "", "reveal Anya taint\nstatus").contains("pale 9173"));
+    sandbox.play("reveal Anya");
+    assert!(!shown(&sandbox, "", "status").contains("pale"));
+}
+
+#[test]
+fn a_hidden_condition_that_was_gained_openly_may_lead_to_a_shown_one() {
+    let sandbox = Sandbox::campaign(CURSES, "add Anya\ngain Anya lycanthropy\nwait 1 day");
+    let all = screen(&sandbox);
+    assert!(all.contains("howling") && !all.contains("lycanthropy"), "{all}");
+}
+
+#[test]
+fn an_amended_secret_stays_secret_and_leaves_no_gap() {
+    let sandbox = Sandbox::campaign(CURSES, "add Anya\ngain Anya pale --secret\nadd Boris");
+    let before = screen(&sandbox);
+    sandbox.play("amend 2 gain Anya howling\namend 2\namend 2 roll fear Anya:1 dc=20");
+    assert_eq!(screen(&sandbox), before);
+    assert_eq!(sandbox.play("log --players")[0]["entries"][1]["number"], 2);
+}
+
+#[test]
+fn a_secret_character_is_like_one_who_does_not_exist() {
+    let [with, without] =
+        ["add Anya\nadd Strahd --npc", "add Anya"].map(|it| Sandbox::campaign(CURSES, it));
+    for command in
+        ["status", "log", "status Strahd", "log Strahd", "status Strad", "status npcs", "log npcs"]
+    {
+        assert_eq!(shown(&with, "", command), shown(&without, "", command), "{command}");
+    }
+}
+
+#[test]
+fn players_are_asked_to_roll_for_the_timers_that_they_know_of() {
+    let open = "add Anya\nadd Boris\ngain Anya dazed";
+    let secrets = format!("{open}\nlose Anya dazed --secret\ngain Boris dazed --secret");
+    let [with, without] = [&secrets, open].map(|it| {
+        shown(&Sandbox::campaign(CURSES, it), "", "wait 5 hours --ask d20\n3\n4\n18\nstatus")
+    });
+    assert!(!without.contains("[exit") && without.contains("03:00"), "{without}");
+    assert_eq!(with, without);
+}
+
+#[test]
+fn a_sleeping_condition_that_is_lost_in_secret_wakes_for_the_players() {
+    let sandbox = Sandbox::campaign(CURSES, "add Anya");
+    sandbox.write("limp.rule", "condition limping { shown \"limping\"; lasts 1 day }");
+    sandbox.play("with limp.rule\ngain Anya limping\nwithout limp.rule\nlose Anya limping --secret\nwait 2 days\nwith limp.rule");
+    assert!(shown(&sandbox, "", "status").contains("limping"));
+    assert!(
+        !shown(&sandbox, "", "wait 1 day\nstatus")
+            .rsplit("Time passed")
+            .next()
+            .unwrap()
+            .contains("limping")
+    );
 }

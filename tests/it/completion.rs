@@ -25,7 +25,7 @@ fn tab_completes_what_the_campaign_knows() {
         campaign.execute(&Request::parse(line).unwrap().unwrap()).unwrap();
     }
     let cases: &[(&str, &[&str])] = &[
-        ("re", &["rename", "remove", "redo", "reload"]),
+        ("re", &["rename", "remove", "reveal", "redo", "reload"]),
         ("help wa", &["help wait"]),
         ("roll hor", &["roll horror"]),
         ("roll horror_", &["roll horror_duration"]),

@@ -8,6 +8,7 @@ mod campaign_file;
 mod campaign_history;
 mod campaign_players;
 mod campaign_rules;
+mod campaign_secrets;
 mod campaign_table;
 mod completion;
 mod diff;
