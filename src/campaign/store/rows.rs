@@ -156,6 +156,15 @@ impl Rows<'_> {
         )
     }
 
+    /// The GM's number for the entry that has this one in the players' log; 0 if there is none.
+    pub fn number_for_gm(self, players_number: i64) -> Stored<i64> {
+        let first = format!("SELECT number FROM entries WHERE {IN_PLAYERS_LOG} ORDER BY number");
+        self.number(
+            &format!("SELECT coalesce(({first} LIMIT ?1 > 0 OFFSET ?1 - 1), 0)"),
+            [players_number],
+        )
+    }
+
     pub fn record(self, number: i64) -> Stored<Record> {
         let found = self.first_record(
             "SELECT json, checksum FROM entries WHERE live AND number = ?",
