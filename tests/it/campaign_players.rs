@@ -240,7 +240,10 @@ fn players_are_asked_to_roll_for_the_timers_that_they_know_of() {
 fn a_sleeping_condition_that_is_lost_in_secret_wakes_for_the_players() {
     let sandbox = Sandbox::campaign(CURSES, "add Anya");
     sandbox.write("limp.rule", "condition limping { shown \"limping\"; lasts 1 day }");
-    sandbox.play("with limp.rule\ngain Anya limping\nwithout limp.rule\nlose Anya limping --secret\nwait 2 days\nwith limp.rule");
+    sandbox.play(
+        "with limp.rule\ngain Anya limping\nwithout limp.rule\n\
+                  lose Anya limping --secret\nwait 2 days\nwith limp.rule",
+    );
     assert!(shown(&sandbox, "", "status").contains("limping"));
     assert!(
         !shown(&sandbox, "", "wait 1 day\nstatus")
@@ -249,4 +252,15 @@ fn a_sleeping_condition_that_is_lost_in_secret_wakes_for_the_players() {
             .unwrap()
             .contains("limping")
     );
+}
+
+#[test]
+fn amend_goes_by_the_numbers_that_are_shown() {
+    let sandbox = Sandbox::campaign(CURSES, "add Anya\ngain Anya pale --secret\ngain Anya howling");
+    for missing in ["amend 0", "amend 3"] {
+        assert!(shown(&sandbox, "", missing).contains("[exit 1]"), "{missing}");
+    }
+    shown(&sandbox, "", "amend 2");
+    let status = sandbox.run("play c.campaign status").stdout;
+    assert!(status.contains("pale") && !status.contains("howling"), "{status}");
 }

@@ -169,8 +169,9 @@ impl Campaign {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::source::NoFiles;
     use crate::campaign::Request;
-    use crate::{NoFiles, Selection};
+    use crate::language::check::load::Selection;
 
     #[test]
     fn tab_offers_the_players_nothing_hidden() {
