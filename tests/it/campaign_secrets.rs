@@ -72,12 +72,12 @@ const PERSONAL: &[&str] = &[
     "lose @ pale",
     "lose @ marked",
     "lose @ lame",
-    "set @ taint=d6",
+    "set @ taint=3",
     "bonus @ cloak +1 to save for 3 hours",
     "bonus @ cloak +2 to save",
     "drop @ cloak",
     "roll fright @",
-    "roll fright @ dc=18 taint=d6",
+    "roll fright @ dc=18 taint=2",
 ];
 const ONLY_SECRET: &[&str] = &["gain @ cursed", "gain @ cursed", "lose @ cursed", "set gloom=d6"];
 /// Commands that touch no secret.
@@ -162,7 +162,15 @@ impl Play {
         self.pick(list).replace('@', name)
     }
 
-    fn openly(&mut self, line: &str) {
+    /// A campaign's seed gives dice by the turn, which counts secrets, so each open command that
+/// can roll is given a seed of its own.
+fn seeded(&mut self, line: &str) -> String {
+    let takes_dice = ["roll", "gain", "lose", "wait"].iter().any(|verb| line.starts_with(verb));
+    if takes_dice { format!("{line} --seed {}", self.random.next_u32()) } else { line.into() }
+}
+
+fn openly(&mut self, line: &str) {
+let line = &self.seeded(line);
         let replies = [self.with.play(line), self.without.play(line)];
         assert_eq!(replies[0].is_some(), replies[1].is_some(), "{line}: {:#?}", self.with.lines);
         if replies[0].is_some() && self.random.next_u32().is_multiple_of(8) {
@@ -203,8 +211,9 @@ impl Play {
             }
             5 if !self.rolls.is_empty() => {
                 let [with, without] = self.pick(&self.rolls.clone());
-                self.with.play(&format!("amend {with} roll 4d8 {name}")).unwrap();
-                self.without.play(&format!("amend {without} roll 4d8 {name}")).unwrap();
+                let line = self.seeded(&format!("roll 4d8 {name}"));
+self.with.play(&format!("amend {with} {line}")).unwrap();
+                self.without.play(&format!("amend {without} {line}")).unwrap();
             }
             0..=7 if !self.targets.contains(name) => {
                 let line = self.pick(PERSONAL);

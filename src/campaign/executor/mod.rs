@@ -102,15 +102,7 @@ pub fn perform(
     if action.dice != GivenDice::default() && verb.flag("dice").is_none() && verb != Verb::Set {
         return Err(verb.misused("takes no dice").into());
     }
-    let derived = || {
-        if action.secret {
-            // The last number sets its dice apart from those of every open action.
-            Generator::derive(context.seed, [context.turn as u64, context.entry as u64, u64::MAX])
-        } else {
-            let numbers = state.secret_turns.open_numbers(context.turn, context.entry);
-            Generator::derive(context.seed, numbers)
-        }
-    };
+    let derived = || Generator::derive(context.seed, [context.turn as u64, context.entry as u64]);
     let (seed, roster) = (context.given.seed.unwrap_or_else(derived), state.roster.clone());
     let mut tray = DiceTray::new(&roster, context, Generator::new(seed))?;
     let mut attempt = |tray: DiceTray, keeps: bool| {

@@ -18,8 +18,6 @@ impl Executor<'_> {
             places.push(self.state.roster.nobody());
         }
         let (call, context, seed) = (call.for_one(), self.context, self.seed);
-        let [_, open_entry] = self.state.secret_turns.open_numbers(context.turn, context.entry);
-        let entry = if self.is_secret { context.entry as u64 } else { open_entry };
         self.done.rolls = self.run(&places, |run| {
             let mut scripts = Scripts::new(run.rules, &mut run.loaded.state.heap);
             let prepared = scripts.call(&call, &[])?;
@@ -38,7 +36,7 @@ impl Executor<'_> {
             for &character in &places {
                 let generator = Generator::new(Generator::derive(
                     context.seed,
-                    [entry, character as u64, u64::from(run.is_secret)],
+                    [context.entry as u64, character as u64, 0],
                 ));
                 let made = run.as_character(character, |machine, dice| {
                     let usual = machine.state.world.values.clone();

@@ -71,9 +71,7 @@ impl IndexedState {
         &self.state.rules
     }
 
-    pub fn secret_turns_mut(&mut self) -> &mut super::SecretTurns {
-        &mut self.state.secret_turns
-    }
+    
 
     fn add(&mut self, owner: &str, held: &StoredHeld) {
         let Some(identity) = Identity::of(&self.rules.program, owner, held) else { return };

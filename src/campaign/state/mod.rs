@@ -5,7 +5,7 @@
 mod indexed;
 mod patch;
 mod roster;
-mod secret_turns;
+
 mod value;
 
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use indexed::{Identity, IndexedState};
 pub use patch::Patch;
 pub use roster::{PARTY, Roster};
-pub use secret_turns::SecretTurns;
+
 pub use value::{StoredValue, Values};
 
 use crate::base::words::text_key;
@@ -41,8 +41,7 @@ pub struct CampaignState {
     pub decks: BTreeMap<String, Vec<u32>>,
     #[serde(default, skip_serializing_if = "Beliefs::is_empty")]
     pub beliefs: Beliefs,
-    #[serde(default, skip_serializing_if = "SecretTurns::is_empty")]
-    pub secret_turns: SecretTurns,
+    
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -53,7 +53,6 @@ impl History<'_> {
         for place in number..end {
             let old = rows.record(place)?;
             let new = if place == number {
-                state.secret_turns_mut().record(turn, None, old.command.is_secret());
                 let new = self.corrected(&old, correction, &mut state)?;
                 if new.entry.mark != Some(Mark::Struck) {
                     command = format!("{command} {}", new.entry.line);

@@ -173,7 +173,6 @@ impl History<'_> {
         };
         self.rows.forget_after(turn)?;
         self.rows.write(&record, turn + 1)?;
-        self.present.state.secret_turns_mut().record(turn + 1, Some(number), action.secret);
         (self.present.turn, self.present.revision) = (turn + 1, self.present.revision + 1);
         Ok(Reply::Done {
             entry: record.shown(players.then(|| self.rows.players_count(number)).transpose()?),
