@@ -30,6 +30,9 @@ pub mod campaign;
 mod engine;
 mod game;
 mod language;
+#[cfg(feature = "service")]
+#[doc(hidden)]
+pub mod service;
 
 pub use analysis::odds::{
     Axis, Chance, Difference, Odds, OddsError, Outcome, Question, Shift, Sweep, Witness,
@@ -38,7 +41,7 @@ pub use analysis::simulate::{Count, Simulation, Trials};
 pub use analysis::{chart, diagram as picture};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use app::cli::main;
+pub use app::cli::{folder_service, main, run_words};
 pub use authoring::editor;
 #[cfg(feature = "export")]
 pub use authoring::export;

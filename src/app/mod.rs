@@ -1,4 +1,4 @@
-//! The program: thin shells over the library, and the only code that touches a terminal or a socket.
+//! The program: thin shells over the library, and the only code with a terminal or a socket.
 
 #![allow(clippy::disallowed_methods)]
 

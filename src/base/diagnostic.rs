@@ -11,6 +11,7 @@ use crate::base::words::{listed, nearest};
 /// Whether a problem stops the rules from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Severity {
     /// Nothing runs until it is mended.
     Error,
@@ -22,6 +23,7 @@ pub enum Severity {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum ErrorKind {
     /// The rules, or a name or value given to them.
     #[default]

@@ -13,6 +13,7 @@ use crate::language::check::load::Selection;
 
 /// A campaign at a glance.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Status {
     /// Seconds since the campaign began.
     pub clock_seconds: i64,
@@ -30,14 +31,17 @@ pub struct Status {
 
 /// One character.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CharacterStatus {
     /// As it was first typed.
     pub name: String,
     /// Whether they are outside the party.
     #[serde(skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub npc: bool,
     /// Whether the players have yet to be told of them.
     #[serde(skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub secret: bool,
     /// Their stats, and what they hold.
     #[serde(flatten)]
@@ -46,11 +50,13 @@ pub struct CharacterStatus {
     pub asleep: Vec<String>,
     /// The labels that the players still see, of what a secret has since changed or ended.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub believed: Vec<String>,
 }
 
 /// A running timer.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Due {
     /// Whose it is.
     pub character: String,

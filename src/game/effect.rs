@@ -134,6 +134,7 @@ impl Effect {
 
 /// One effect of a roll, in words.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Line {
     /// A sentence.
     pub text: String,

@@ -12,6 +12,7 @@ use crate::engine::graph::{
 
 /// Everything that can be rolled, held or set, in the order loaded and with overrides applied.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Outline {
     /// The opening comment of the file that was asked for.
     pub description: String,
@@ -31,6 +32,7 @@ pub struct Outline {
 
 /// What every declaration has.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Heading {
     /// As declared.
     pub name: String,
@@ -59,6 +61,7 @@ pub struct Declaration {
 
 /// A file that `--with` or `--without` can name.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Part {
     /// What to call it there.
     pub name: String,
@@ -83,6 +86,7 @@ fn opening_comment(text: &str) -> String {
 
 /// A check, table or rule.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Callable {
     /// Its name, description and place.
     #[serde(flatten)]
@@ -95,6 +99,7 @@ pub struct Callable {
 
 /// A condition.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Condition {
     /// Its name, description and place.
     #[serde(flatten)]
@@ -107,6 +112,7 @@ pub struct Condition {
 
 /// A stat or an option.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Variable {
     /// Its name, description and place.
     #[serde(flatten)]
@@ -124,6 +130,7 @@ pub struct Variable {
 
 /// A parameter, a result or a condition's field.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Field {
     /// As declared.
     pub name: String,
@@ -138,6 +145,7 @@ pub struct Field {
 
 /// Something that a call can be given a value for.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Input {
     /// As declared.
     pub name: String,
@@ -152,6 +160,7 @@ pub struct Input {
 
 /// The values of a type.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Allowed {
     /// As a rule file would spell it.
     #[serde(rename = "type")]

@@ -8,6 +8,7 @@ use crate::engine::graph::{FOREVER, Program, Scope, Slot, Value, modifier};
 
 /// A character's stats and what they hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Sheet {
     /// Their own stats and the party's.
     pub stats: IndexMap<String, Value>,
@@ -19,6 +20,7 @@ pub struct Sheet {
 
 /// A held condition or modifier.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Held"))]
 pub struct Holding {
     /// The condition's declared name, or the name given to the modifier.
     pub name: String,
@@ -26,11 +28,13 @@ pub struct Holding {
     pub shown: Option<String>,
     /// Whether it came of a secret command, and so is hidden from players in spite of its label.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub secret: bool,
     /// `None` if it lasts until it is lost.
     pub remaining_seconds: Option<i64>,
     /// The same in a few words.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub remaining: Option<String>,
     /// A condition's fields.
     pub fields: IndexMap<String, Value>,

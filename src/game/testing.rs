@@ -18,6 +18,7 @@ use crate::language::syntax::ast::Item;
 
 /// How one `test` went.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TestResult {
     /// Its title.
     pub name: String,

@@ -29,6 +29,7 @@ mod other_programs;
 mod rulesets;
 mod sandbox;
 mod serve;
+mod service;
 mod sessions;
 mod surroundings;
 mod workshop;

@@ -28,9 +28,8 @@ impl Served {
     fn send(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         let length = body.len();
-        let text = format!(
-            "{request} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
-        );
+        let headers = format!("{headers}\r\nConnection: close\r\nContent-Length: {length}");
+        let text = format!("{request} HTTP/1.1\r\n{headers}\r\n\r\n{body}");
         stream.write_all(text.as_bytes()).unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
@@ -44,8 +43,15 @@ impl Served {
         if status == 200 { Ok(answer) } else { Err(answer["error"].as_str().unwrap().into()) }
     }
 
-    pub fn command(&self, words: &[&str]) -> Result<Value, String> {
-        self.ask("command", json!({ "words": words }))
+    pub fn command(&self, line: &str) -> Result<Value, String> {
+        self.ask("command", json!({ "campaign": "a.campaign", "line": line }))
+    }
+
+    fn act(&self, action: Value) -> Result<Value, String> {
+        self.ask(
+            "command",
+            json!({ "campaign": "a.campaign", "command": { "act": { "do": action } } }),
+        )
     }
 
     fn start_campaign(&self, name: &str, rules: &str) -> Result<Value, String> {
@@ -103,12 +109,29 @@ fn only_its_own_page_is_answered() {
         ("POST /api/command", format!("Host: {host}\r\nOrigin: http://{host}\r\n{json}"), 200),
     ] {
         assert_eq!(
-            served.send(request, &headers, r#"{"words":["note","x"]}"#).0,
+            served.send(request, &headers, r#"{"campaign":"a.campaign","line":"note x"}"#).0,
             status,
             "{request} {headers}"
         );
     }
-    assert_eq!(served.screen()["log"]["entries"].as_array().unwrap().len(), 2);
+    assert_eq!(served.screen()["table"]["log"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn the_status_tells_the_kind_of_failure() {
+    let (_sandbox, served) = evening();
+    let headers = format!("Host: {}\r\nContent-Type: application/json", served.host);
+    let line = |line: &str| json!({ "campaign": "a.campaign", "line": line });
+    for (name, body, status) in [
+        ("command", json!({ "line": "undo" }), 400),
+        ("command", line("backup ../b"), 403),
+        ("nothing", json!({}), 404),
+        ("command", json!({ "campaign": "a.campaign", "command": "undo", "version": "0" }), 409),
+        ("command", line("odds 1d6+"), 422),
+    ] {
+        let (got, text) = served.send(&format!("POST /api/{name}"), &headers, &body.to_string());
+        assert_eq!(got, status, "{body}: {text}");
+    }
 }
 
 #[test]
@@ -127,11 +150,11 @@ fn files_outside_the_folder_are_not_touched() {
     assert!(!sandbox.path("b.campaign").exists());
     for rules in ["../outside.rule", &rules] {
         served.start_campaign("b", rules).unwrap_err();
-        served.command(&["with", rules]).unwrap_err();
+        served.act(json!({ "with": { "parts": [rules] } })).unwrap_err();
     }
     assert!(served.start_campaign("a", "legacy").unwrap_err().contains("exists already"));
     served.start_campaign("b", "mine.rule").unwrap();
-    let late = served.ask("command", json!({ "words": ["note", "x"], "campaign": "a.campaign" }));
+    let late = served.command("note x");
     assert!(late.unwrap_err().contains("no longer the campaign that is open"));
 }
 
@@ -161,15 +184,17 @@ fn links_do_not_lead_outside() {
 #[test]
 fn players_get_what_the_flag_shows() {
     let (sandbox, served) = evening();
-    served.command(&["roll", "horror", "Anya:11,3", "dc=20"]).unwrap();
-    served.command(&["note", "The mayor did it."]).unwrap();
+    served.command("roll horror Anya:11,3 dc=20").unwrap();
+    served.command("note The mayor did it.").unwrap();
     let mut shown = served.ask("players", json!({ "players": false })).unwrap();
     let text = shown.to_string();
     assert!(
         text.contains("frozen (minor)")
             && !["mayor", "dc", "d20", "will"].iter().any(|it| text.contains(it))
     );
-    assert_eq!(shown["log"], sandbox.json("play game/a.campaign log --players"));
+    let log = sandbox.json("play game/a.campaign log --players");
+    assert_eq!(shown["log"].as_array().unwrap().len(), log["entries"].as_array().unwrap().len());
+    assert_eq!(shown["log"][1]["events"][0]["effects"], log["entries"][1]["events"][0]["effects"]);
     let due = &mut shown["status"]["due"][0]["in_seconds"];
     assert_eq!(std::mem::replace(due, json!(604_800)), "1 week");
     assert_eq!(shown["status"], sandbox.json("play game/a.campaign status --players"));
@@ -179,8 +204,8 @@ fn players_get_what_the_flag_shows() {
 fn words_like_flags_are_text() {
     let (_sandbox, served) = evening();
     for text in ["--json", "--players", "--help"] {
-        assert_eq!(served.command(&["note", text]).unwrap()["command"], format!("note {text}"));
-        served.command(&["add", text]).unwrap_err();
+        assert_eq!(served.act(json!({ "note": { "text": text } })).unwrap()["entry"]["note"], text);
+        served.act(json!({ "add": { "name": text } })).unwrap_err();
     }
 }
 
@@ -188,14 +213,17 @@ fn words_like_flags_are_text() {
 fn the_version_follows_the_campaign_and_its_rule_files() {
     let (sandbox, served) = evening();
     let first = served.screen();
-    let known = json!({ "last": 10, "version": first["version"], "edition": first["edition"] });
+    let known = json!({ "last": 10, "stamp": first["stamp"], "edition": first["edition"] });
     let poll = || served.ask("screen", known.clone()).unwrap();
-    assert_eq!(poll(), json!({ "version": first["version"] }));
+    assert_eq!((&poll()["stamp"], &poll()["table"]), (&first["stamp"], &Value::Null));
     sandbox.write("game/mine.rule", "use ravenloft\nstat luck: number = 1\n");
-    assert!(poll()["outdated"].as_str().unwrap().contains("mine.rule changed"));
+    assert!(poll()["table"]["outdated"].as_str().unwrap().contains("mine.rule changed"));
     sandbox.json("play game/a.campaign note Dusk");
-    assert_eq!((&poll()["history"]["undo"], &poll()["offer"]), (&json!("note Dusk"), &Value::Null));
-    served.command(&["reload"]).unwrap();
+    assert_eq!(
+        (&poll()["table"]["history"]["undo"], &poll()["offer"]),
+        (&json!("note Dusk"), &Value::Null)
+    );
+    served.command("reload").unwrap();
     assert!(poll()["offer"]["outline"]["stats"].to_string().contains("luck"));
 }
 
@@ -216,10 +244,10 @@ fn a_missing_campaign_and_a_busy_port_are_explained() {
             .contains(&format!("Port {port} cannot be listened on"))
     );
     std::fs::remove_file(sandbox.path("game/a.campaign")).unwrap();
-    assert!(served.command(&["status"]).unwrap_err().contains("There is no campaign at"));
+    assert!(served.command("status").unwrap_err().contains("There is no campaign at"));
     let empty = Served::start(&sandbox, "");
     assert_eq!(
-        (empty.screen(), empty.command(&["status"])),
+        (empty.screen(), empty.command("status")),
         (Value::Null, Err("No campaign is open".into()))
     );
 }

@@ -169,7 +169,7 @@ fn a_campaign_tells_whether_it_has_the_saved_file() {
     };
     save(&served, "mine.rule", LUCKY, None).unwrap();
     assert_eq!(state(), [false, false]);
-    served.command(&["with", "mine.rule"]).unwrap();
+    served.command("with mine.rule").unwrap();
     assert_eq!(state(), [true, true]);
     save(&served, "mine.rule", &LUCKY.replace("2+", "4+"), Some(LUCKY)).unwrap();
     assert_eq!(state(), [true, false]);

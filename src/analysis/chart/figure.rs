@@ -16,6 +16,7 @@ const FRACTION_LENGTH: usize = 15;
 
 /// One drawing, with its words.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Figure {
     /// Goes above it.
     pub title: String,
@@ -29,6 +30,7 @@ pub struct Figure {
 /// The two kinds of figure.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Drawing {
     /// One distribution.
     Bars {
@@ -50,6 +52,7 @@ pub enum Drawing {
 
 /// An outcome, or a group of them.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Bar {
     /// What comes out.
     pub label: String,
@@ -61,6 +64,7 @@ pub struct Bar {
 
 /// A row of a grid.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Row {
     /// Its value.
     pub label: String,
@@ -70,6 +74,7 @@ pub struct Row {
 
 /// A place in a grid.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Spot {
     /// A chance or a mean.
     pub text: String,

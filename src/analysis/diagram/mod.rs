@@ -12,13 +12,13 @@ mod mermaid;
 mod path;
 #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod read;
-#[cfg(feature = "cli")]
+#[cfg(feature = "service")]
 mod svg;
 mod text;
 
 use serde::Serialize;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "service")]
 pub use svg::Panel;
 
 use crate::base::source::Place;

@@ -104,6 +104,7 @@ impl Picture {
 
 /// The image of one [`Section`].
 #[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Panel {
     /// The section's name.
     pub name: String,

@@ -17,10 +17,14 @@ pub struct Budget {
 
 impl Budget {
     /// For one question: a few seconds, and a few hundred megabytes.
+    #[cfg(not(fuzzing))]
     pub const USUAL: Budget = Budget { work: 4_000_000_000, bytes: 400 << 20 };
+    /// A fuzzer needs many quick runs.
+    #[cfg(fuzzing)]
+    pub const USUAL: Budget = Budget { work: 10_000_000, bytes: 20 << 20 };
 
     pub fn spend(&mut self, work: usize) -> Within<()> {
-        self.work = self.work.saturating_sub(work.min(1 << 60) as i64);
+        self.work = self.work.saturating_sub((work as u64).min(1 << 60) as i64);
         if self.work < 0 { Err(OverBudget) } else { Ok(()) }
     }
 

@@ -12,7 +12,6 @@ mod export;
 mod failure;
 mod fmt;
 mod graph;
-
 mod import;
 mod init;
 mod journal;
@@ -39,6 +38,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::Outcome;
 use output::{Out, terminal_text};
+pub use serve::folder_service;
 
 use crate::base::threads;
 use crate::base::words::dashed_option;
@@ -119,19 +119,25 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    // Windows starts with a small stack, and a debug build needs a large one. Elsewhere, growing would only cost time.
+    run_words(std::env::args_os().collect())
+}
+
+/// Runs a command line, whose first word is the program's name.
+pub fn run_words(words: Vec<OsString>) -> ExitCode {
+    // Windows starts with a small stack, and a debug build needs a large one. Elsewhere, growing
+    // would only cost time.
     if cfg!(any(windows, debug_assertions)) {
-        stacker::grow(threads::STACK_BYTES, parse_and_run)
+        stacker::grow(threads::STACK_BYTES, || parse_and_run(words))
     } else {
-        parse_and_run()
+        parse_and_run(words)
     }
 }
 
-fn parse_and_run() -> ExitCode {
+fn parse_and_run(words: Vec<OsString>) -> ExitCode {
     let meant = |word: OsString| {
         word.to_str().and_then(|word| dashed_option(word, is_option)).map_or(word, OsString::from)
     };
-    let words: Vec<OsString> = std::env::args_os().map(meant).collect();
+    let words: Vec<OsString> = words.into_iter().map(meant).collect();
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
         Err(error) => {

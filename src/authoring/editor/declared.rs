@@ -9,6 +9,7 @@ use crate::language::syntax::ast::{Declaration, Item, Name, Parameter};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Sort {
     Keyword,
     Part,

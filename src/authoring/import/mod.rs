@@ -39,6 +39,7 @@ pub use note::{Note, NoteKind};
 
 /// What an import gives.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Imported {
     /// A whole rule file, formatted. It compiles.
     pub text: String,
@@ -50,6 +51,7 @@ pub struct Imported {
 
 /// One imported table.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Summary {
     /// Its name in the rule file.
     pub name: String,

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 /// Something that did not come across just as it was written.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Note {
     /// What was done.
     pub kind: NoteKind,
@@ -18,6 +19,7 @@ pub struct Note {
 /// What was done about something in the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum NoteKind {
     /// It was changed so that the table works.
     Repaired,

@@ -6,6 +6,7 @@ use super::{Sources, Span};
 
 /// Where something is written. It displays as `file:line`.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Place {
     /// The file's name.
     pub file: String,

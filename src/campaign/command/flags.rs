@@ -57,6 +57,7 @@ pub struct Charted {
 #[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[command(about = None, long_about = None)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Sampling {
     /// How many trials; 100,000 if left out, or 10,000 for each cell of a sweep
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::TRIALS))]

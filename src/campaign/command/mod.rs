@@ -31,6 +31,7 @@ pub type Assignments = Vec<(String, String)>;
 /// What can be asked of a campaign.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Command {
     /// Makes an entry in the log.
     Act(Action),
@@ -71,6 +72,7 @@ pub enum Command {
 
 /// Something that becomes an entry of the log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Action {
     /// What is done.
     #[serde(rename = "do")]
@@ -87,6 +89,7 @@ pub struct Action {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum ActionKind {
     Add {
         name: String,
@@ -152,6 +155,7 @@ pub enum ActionKind {
 /// A check, table or dice, for some characters or for nobody.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Call {
     /// A name or an expression.
     pub what: String,
@@ -159,18 +163,22 @@ pub struct Call {
     pub who: Who,
     /// Parameters, and stats and options for this roll alone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub values: Assignments,
     /// Modifiers for this roll alone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub bonuses: Vec<String>,
     /// How many times, if more than once.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub times: Option<u32>,
 }
 
 /// A condition to gain or lose.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Holding {
     /// For whom.
     pub who: Who,
@@ -178,44 +186,54 @@ pub struct Holding {
     pub condition: String,
     /// Its fields, if `condition` is only a name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub fields: Assignments,
     /// How long it lasts, if not its own time.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub time: Option<String>,
 }
 
 /// Some characters. A name may also be `party` or `npcs`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Who {
     /// In order.
     pub names: Vec<String>,
     /// Those who are left out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub except: Vec<String>,
 }
 
 /// Dice that the players rolled or are to be asked for, each spelled as for `--dice`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GivenDice {
     /// By the name of the character whose they are.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub own: IndexMap<String, String>,
     /// For whoever rolls next.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub shared: Option<String>,
     /// The kinds of dice to ask for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub ask: Vec<String>,
     /// For all other dice.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub seed: Option<u64>,
 }
 
 /// What becomes of an amended entry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Correction {
     /// It no longer counts.
     Strike,
@@ -232,6 +250,7 @@ pub enum Correction {
 /// A question for `odds` or `simulate`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OddsQuery {
     /// What is rolled. Each character gets odds of their own.
     pub call: Call,

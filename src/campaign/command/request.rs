@@ -38,6 +38,7 @@ pub enum Input {
 
 /// What a player rolled when they were asked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Answer {
     /// As the question had it.
     pub character: Option<String>,

@@ -31,6 +31,7 @@ pub struct Entry {
 /// What `amend` did to an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Mark {
     /// Its command was replaced.
     Amended,

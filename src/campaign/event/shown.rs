@@ -29,23 +29,29 @@ pub struct LogEntry {
 /// What happened to one character, or to nobody, at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Happening {
     /// When.
     pub clock_seconds: i64,
     /// To whom.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub character: Option<String>,
     /// What was rolled, and its result.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub result: Option<Line>,
     /// What was gained, kept, changed or said.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub effects: Vec<Line>,
     /// The dice, in a few words.
     #[serde(skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub dice: String,
     /// The dice, modifiers, sums and rows that led there.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub why: Vec<String>,
 }
 

@@ -8,6 +8,8 @@ mod amend;
 mod database;
 mod export;
 mod failures;
+#[cfg(feature = "service")]
+pub(crate) mod for_service;
 mod format1;
 mod history;
 mod journal;

@@ -17,6 +17,7 @@ const REMEMBERED_ENTRIES: usize = 2000;
 
 /// Where the history stands.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Position {
     /// The command that `undo` would take back.
     pub undo: Option<String>,

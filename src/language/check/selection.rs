@@ -2,6 +2,7 @@
 
 /// Which rules to load.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Selection {
     /// A bundled ruleset's name, or the path of a `.rule` file.
     pub rules: String,

@@ -2,6 +2,8 @@
 
 #![no_main]
 
+mod program;
+
 use std::sync::LazyLock;
 
 use dreadrule::campaign::Request;
@@ -13,6 +15,8 @@ const TARGETS: &[(&str, Target)] = &[
     ("rules", rules),
     ("format", formatter),
     ("commands", commands),
+    ("lines", program::lines),
+    ("service", program::service),
     ("markdown", |bytes| importer("a.md", bytes)),
     ("csv", |bytes| importer("a.csv", bytes)),
     ("text", |bytes| importer("a.txt", bytes)),
@@ -23,12 +27,16 @@ const TARGETS: &[(&str, Target)] = &[
     ("xlsx", |bytes| importer("a.xlsx", bytes)),
 ];
 
-static CHOSEN: LazyLock<Target> = LazyLock::new(|| {
-    let name = std::env::var("TARGET").unwrap_or_default();
-    TARGETS.iter().find(|(known, _)| *known == name).expect("TARGET names a target").1
-});
+static CHOSEN: LazyLock<String> = LazyLock::new(|| std::env::var("TARGET").unwrap_or_default());
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| CHOSEN(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Some((_, target)) = TARGETS.iter().find(|(name, _)| *name == *CHOSEN) {
+        target(bytes);
+    } else {
+        assert!(program::COMMANDS.contains(&CHOSEN.as_str()), "TARGET names no target");
+        program::arguments(&CHOSEN, bytes);
+    }
+});
 
 /// Whatever compiles can be rolled, and whatever does not has mistakes that can be shown.
 fn rules(bytes: &[u8]) {
@@ -63,29 +71,24 @@ fn formatter(bytes: &[u8]) {
 /// Any lines can be completed and carried out, and leave a campaign that still answers.
 fn commands(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    // Odds may take their whole budget, which would starve the search.
-    let is_quick =
-        |line: &&str| !["odds", "simulate"].iter().any(|slow| line.to_lowercase().contains(slow));
     let requests: Vec<Request> = text
         .lines()
-        .filter(is_quick)
+        .filter(|line| program::stays_inside(line))
         .filter_map(|line| Request::parse(line).ok()?)
         .take(12)
         .collect();
     if requests.is_empty() {
         return;
     }
-    let folder = tempfile::tempdir().unwrap();
-    let mut campaign = Campaign::create(
-        &folder.path().join("a.campaign"),
-        Selection::new("ravenloft"),
-        0,
-        Box::new(NoFiles),
-    )
-    .unwrap();
+    let _scratch = program::Scratch::enter();
+    let mut campaign =
+        Campaign::create("b.campaign".as_ref(), Selection::new("ravenloft"), 0, Box::new(NoFiles))
+            .unwrap();
     let request = |line: &str| Request::parse(line).unwrap().unwrap();
     campaign.execute(&request("add Anya will=4")).unwrap();
-    requests.iter().for_each(|request| drop(campaign.execute(request)));
+    for request in &requests {
+        drop(campaign.execute(request));
+    }
     campaign.complete(text.lines().last().unwrap_or_default()).unwrap();
     campaign.execute(&request("status")).unwrap();
     campaign.execute(&request("log")).unwrap();

@@ -72,7 +72,9 @@ test("own dice, two weeks' wait with recovery, undo, redo and amend", async (t) 
   await enter(page, "Dice of Anya", "11 3");
   const frozen = card(page, "Anya").getByText("frozen (minor)");
   await sees(frozen, "1 week left");
-  await enter(page, "Time to wait", "2 weeks Anya:2,19");
+  await click(page, "Players' dice");
+  await named(page, "textbox", "Anya rolls").fill("2 19");
+  await enter(page, "Time to wait", "2 weeks");
   await sees(entry(page, 4), "Fails to recover.");
   assert.equal(await named(page, "textbox", "bonus, this roll").inputValue(), "");
   await sees(entry(page, 4), "Recovers.");
@@ -89,7 +91,8 @@ test("own dice, two weeks' wait with recovery, undo, redo and amend", async (t) 
   await sees(entry(page, 3), "horror: saved");
   await sees(named(page, "status", "Last command"), "Entry 3 was");
   await sees(named(page, "status", "Last command"), "horror: minor");
-  await enter(page, "Time to wait", "1 round Anya:18");
+  await named(page, "textbox", "Anya rolls").fill("18");
+  await enter(page, "Time to wait", "1 round");
   await sees(named(page, "status", "Last command"), "Anya:18");
 });
 
@@ -188,7 +191,7 @@ test("slow odds hold up no roll, and do not pile up", async (t) => {
   assert.equal(held.length, 1);
   const next = page.waitForRequest("**/api/forecast");
   await held[0].continue();
-  assert.equal((await next).postDataJSON().words.at(-1), "dc=14");
+  assert.deepEqual((await next).postDataJSON().call.values, [["dc", "14"]]);
   assert.equal(await named(page, "list", "Odds for Anya").getByRole("listitem").count(), 0);
 });
 
@@ -199,4 +202,73 @@ test("older entries come on request", async (t) => {
   assert.equal(await entry(page, 1).count(), 0);
   await click(page, "Older entries");
   await entry(page, 1).waitFor();
+});
+
+const commands = (play) =>
+  JSON.parse(play("log", "--json"))
+    .entries.map((it) => it.command)
+    .slice(2);
+
+test("a double click and a second Enter run once, also when the answer comes between them", async (t) => {
+  const { page, play } = await evening(t);
+  await page.clock.setFixedTime(new Date());
+  await named(page, "button", "+1 day").hover();
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await entry(page, 3).waitFor();
+  }
+  await named(page, "textbox", "dc").fill("5");
+  await enter(page, "Dice of Anya", "19");
+  await page.waitForFunction(() => document.querySelector('[aria-label="Dice of Anya"]').value === "");
+  await page.keyboard.press("Enter");
+  await enter(page, "Note", "Done");
+  await sees(page.getByRole("log"), "Done");
+  assert.deepEqual(commands(play), ["wait 1 day", "roll fear Anya:19 Boris dc=5", "note Done"]);
+});
+
+test("a command whose reply is lost is sent again, and runs once", async (t) => {
+  const { page, play } = await evening(t);
+  const lose = (route) => route.fetch().then(() => route.abort());
+  await page.route("**/api/command", lose);
+  await click(page, "+1 day");
+  await sees(page.getByRole("alert"), "does not answer");
+  await page.unroute("**/api/command");
+  await click(page, "+1 day");
+  await sees(page, "done already");
+  assert.deepEqual(commands(play), ["wait 1 day"]);
+});
+
+test("Undo and Amend are refused after a command that the GM has not seen", async (t) => {
+  const { page, play } = await evening(t);
+  await click(entry(page, 2), "Amend");
+  await page.route("**/api/screen", (route) => route.abort());
+  play("note", "Unseen");
+  await click(page, "Undo");
+  await sees(named(page, "region", "Log").getByRole("alert"), "has changed");
+  await page.unroute("**/api/screen");
+  await entry(page, 3).waitFor();
+  await click(page, "Strike out");
+  await sees(entry(page, 2).getByRole("alert"), "has changed");
+  assert.deepEqual(commands(play), ["note Unseen"]);
+  await click(page, "Strike out");
+  await card(page, "Boris").waitFor({ state: "detached" });
+});
+
+test("an NPC is not ticked, and secrets are revealed one by one", async (t) => {
+  const { page, play } = await evening(t);
+  play("add", "Ghoul", "will=0", "--npc");
+  play("roll", "horror", "Anya:11,3", "dc=20", "--secret");
+  await sees(card(page, "Ghoul"), "secret NPC");
+  await named(page, "button", "Roll for 2").waitFor();
+  const reveal = async (what, isKnown) => {
+    assert.equal(isKnown(play("status", "--players")), false);
+    await click(page, `Reveal ${what}`);
+    await named(page, "button", `Reveal ${what}`).waitFor({ state: "detached" });
+    assert.equal(isKnown(play("status", "--players")), true);
+  };
+  await reveal("Ghoul", (shown) => shown.includes("Ghoul"));
+  await reveal("frozen (minor)", (shown) => shown.includes("frozen"));
+  play("lose", "Anya", "frozen", "--secret");
+  await reveal("the truth about frozen (minor)", (shown) => !shown.includes("frozen"));
 });

@@ -1,36 +1,36 @@
-// Requests to the server.
+// Requests to the service.
 
-/** A mistake, as the command line's JSON has it. */
-export interface Problem {
-  severity: "error" | "warning";
-  message: string;
-  help: string | null;
-  file: string | null;
-  line: number | null;
-  column: number | null;
-}
+import type { Diagnostic, ErrorKind, Failure, Requests } from "./service";
 
-/** A request that the server refused, or that never reached it. */
+export type Name = keyof Requests;
+export type Body<N extends Name> = Requests[N][0];
+export type Response<N extends Name> = Requests[N][1];
+
+/** A request that the service refused. */
 export class Refusal extends Error {
   constructor(
     message: string,
-    readonly problems: Problem[] = [],
+    readonly kind?: ErrorKind,
+    readonly problems: Diagnostic[] = [],
   ) {
     super(message);
   }
 }
 
-export async function ask<Answer>(name: string, body: object = {}, signal?: AbortSignal): Promise<Answer> {
-  const request = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-    signal,
+/** A request that got no answer. It may have been carried out all the same. */
+export class NoAnswer extends Error {
+  constructor() {
+    super("dreadrule does not answer. Is `dreadrule serve` still running?");
+  }
+}
+
+export async function ask<N extends Name>(name: N, body: Body<N>): Promise<Response<N>> {
+  const lost = (): never => {
+    throw new NoAnswer();
   };
-  const response = await fetch(`/api/${name}`, request).catch((error: unknown) => {
-    throw signal?.aborted ? error : new Refusal("dreadrule does not answer. Is `dreadrule serve` still running?");
-  });
-  if (response.ok) return (await response.json()) as Answer;
-  const failure = (await response.json().catch(() => ({}))) as { error?: string; problems?: Problem[] };
-  throw new Refusal(failure.error ?? `The request failed (${response.status})`, failure.problems);
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(`/api/${name}`, request).catch(lost);
+  if (response.ok) return response.json().catch(lost);
+  const failure: Partial<Failure> = await response.json().catch(() => ({}));
+  throw new Refusal(failure.error ?? `The request failed (${response.status})`, failure.kind, failure.problems);
 }

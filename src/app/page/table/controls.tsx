@@ -2,9 +2,11 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { act } from "../shared/commands";
+import type { ActionKind, Value } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { useCommand } from "./live";
-import { type Field, type Named, spoken, typed, type Value } from "./model";
+import { type Named, type Settable, spoken, typed } from "./model";
 
 export type Draft = Record<string, string>;
 
@@ -18,11 +20,20 @@ export function useDraft(start: Draft = {}) {
   });
   /** The fields that are filled in, each with its value. */
   const filled = (fields: Named[]) =>
-    fields.map(({ name }) => [name, read(name).trim()] as const).filter(([, value]) => value);
+    fields.map(({ name }): [string, string] => [name, read(name).trim()]).filter(([, value]) => value);
   return { read: (name: string) => read(name).trim(), bind, filled, clear: () => setDraft({}) };
 }
 
-export const assignment = ([name, value]: readonly [string, string]): string => `${name}=${value}`;
+/** The numbers that a player rolled, with spaces or commas between them. */
+export const diceList = (text: string): string =>
+  text
+    .split(/[\s,]+/)
+    .filter(Boolean)
+    .join(",");
+
+/** The dice of those who have any. */
+export const ownDice = (names: string[], read: (name: string) => string): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, diceList(read(name))]).filter(([, dice]) => dice));
 
 /** A form that is not sent again while it waits for its answer. */
 export function Form(props: {
@@ -85,7 +96,7 @@ export const options = (names: string[]): JSX.Element[] =>
   ));
 
 /** An input for a field. Left empty, it stands for the default. */
-export function FieldInput({ field, ...bound }: Bound & { field: Field }): JSX.Element {
+export function FieldInput({ field, ...bound }: Bound & { field: Settable }): JSX.Element {
   const [label, usual] = [spoken(field.name), typed(field.default).replace(/^"(.*)"$/, "$1")];
   if (!field.values.length) return <Text label={label} hint={usual} class={field.kind} {...bound} />;
   return (
@@ -111,13 +122,18 @@ export function Switch({ of, on, set }: { of: Named; on: boolean; set: (on: bool
   );
 }
 
-/** A stat or option that is edited in place. `command` is the words that come before `name=value`. */
-export function Setting({ field, value, command }: { field: Field; value?: Value; command: string[] }): JSX.Element {
+/** A stat or option that is edited in place. `action` is what gives it a value. */
+export function Setting(props: {
+  field: Settable;
+  value?: Value;
+  action: (values: [string, string][]) => ActionKind;
+}): JSX.Element {
+  const { field, value, action } = props;
   const { run, error } = useCommand();
   const [draft, setDraft] = useState<string>();
   const save = async (text: string) => {
     const given = text || (field.optional ? "none" : "");
-    if (await run([...command, assignment([field.name, given])])) setDraft((now) => (now === text ? undefined : now));
+    if (await run(act(action([[field.name, given]])))) setDraft((now) => (now === text ? undefined : now));
   };
   const isSaving = useRef(false);
   const commit = async () => {

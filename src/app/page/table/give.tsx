@@ -2,20 +2,11 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { act } from "../shared/commands";
+import type { Outline } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { FieldInput, Form, options, Select, Text, useDraft } from "./controls";
 import { useCommand } from "./live";
-import type { Field, Outline } from "./model";
-
-/** A condition as the rule language spells it. Text is escaped, so that it is never read as a rule. */
-export function conditionWords(name: string, values: (readonly [Field, string])[]): string {
-  const spelled = (field: Field, value: string) =>
-    field.kind === "text" ? `"${value.replace(/["\\{}]/g, "\\$&")}"` : value || "none";
-  const given = values.map(([field, value]) => `${field.name}: ${spelled(field, value)}`);
-  return given.length ? `${name}(${given.join(", ")})` : name;
-}
-
-const lasting = (time: string) => (time ? ["for", time] : []);
 
 interface Giving {
   name: string;
@@ -28,9 +19,13 @@ export function GiveCondition({ name, outline, done }: Giving & { outline: Outli
   const condition = outline.conditions.find((each) => each.name === chosen) ?? outline.conditions[0];
   const fields = condition?.fields ?? [];
   const send = async () => {
-    const given = fields.map((field) => [field, values.read(field.name)] as const).filter(([, value]) => value);
-    if (await run(["gain", name, [conditionWords(condition?.name ?? "", given), ...lasting(time.trim())].join(" ")]))
-      done();
+    const gain = {
+      who: { names: [name] },
+      condition: condition?.name ?? "",
+      fields: values.filled(fields),
+      time: time.trim() || undefined,
+    };
+    if (await run(act({ gain }))) done();
   };
   return (
     <Form label={`A condition for ${name}`} send={send}>
@@ -51,7 +46,13 @@ export function GiveModifier({ name, done }: Giving): JSX.Element {
   const { run, error } = useCommand();
   const { read, bind } = useDraft();
   const send = async () => {
-    if (await run(["bonus", name, read("label"), read("amount"), ...lasting(read("time"))])) done();
+    const bonus = {
+      who: { names: [name] },
+      label: read("label"),
+      modifier: read("amount"),
+      time: read("time") || undefined,
+    };
+    if (await run(act({ bonus }))) done();
   };
   return (
     <Form label={`A modifier for ${name}`} send={send}>

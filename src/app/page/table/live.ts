@@ -3,7 +3,9 @@
 import { createContext } from "preact";
 import { useCallback, useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ask } from "../shared/api";
-import type { Reply, Screen } from "./model";
+import { send } from "../shared/commands";
+import type { Command, CommandResponse } from "../shared/service";
+import type { Screen } from "./model";
 
 const POLL_MILLISECONDS = 700;
 
@@ -38,35 +40,31 @@ export function usePolled<Data>(fetch: (known: Data | null | undefined) => Promi
 export function useScreen(last: number) {
   const fetch = useCallback(
     async (known: Screen | null | undefined) => {
-      const fresh = await ask<Screen | null>("screen", { version: known?.version, edition: known?.edition, last });
-      return fresh && (fresh.version === known?.version ? known : { ...known, ...fresh });
+      const update = await ask("screen", { stamp: known?.stamp, edition: known?.edition, last });
+      if (!update?.table) return update && (known ?? null);
+      const offer = update.offer ?? known?.offer;
+      return offer ? { ...update.table, stamp: update.stamp, edition: update.edition, offer } : null;
     },
     [last],
   );
   return usePolled(fetch);
 }
 
-/** `answered` brings the screen up to date after a command. */
-export const Live = createContext({ campaign: "", answered: async (_reply: Reply) => {} });
+/** `settled` brings the screen up to date after a command, whose response it gets unless that failed. */
+export const Live = createContext({ campaign: "", settled: async (_response?: CommandResponse) => {} });
 
-/** Commands run in the order given, so that a roll sees the stat that was edited just before it. */
-let queue: Promise<unknown> = Promise.resolve();
-
-/** `run` takes a command's words, or a typed line. It gives the reply, or nothing if `error` has the reason. */
+/** `run` gives the response, or nothing if `error` has the reason. `version` is the one that the GM saw. */
 export function useCommand() {
-  const { campaign, answered } = useContext(Live);
+  const { campaign, settled } = useContext(Live);
   const [error, setError] = useState<unknown>();
-  const run = (command: string[] | string): Promise<Reply | undefined> => {
-    const order = typeof command === "string" ? { line: command } : { words: command };
-    const send = async () => {
-      const reply = await ask<Reply>("command", { ...order, campaign });
-      setError(undefined);
-      await answered(reply);
-      return reply;
-    };
-    const done = queue.then(send).catch((failure: unknown) => void setError(failure));
-    queue = done;
-    return done;
+  const run = async (command: Command, version?: string): Promise<CommandResponse | undefined> => {
+    const outcome = await send(campaign, command, version).then(
+      (response) => ({ response, failure: undefined }),
+      (failure: unknown) => ({ response: undefined, failure }),
+    );
+    setError(outcome.failure);
+    await settled(outcome.response);
+    return outcome.response;
   };
   return { run, error };
 }

@@ -2,18 +2,21 @@
 
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Refusal } from "../shared/api";
+import { act } from "../shared/commands";
+import type { CommandResponse, Correction, ShownEntry, ShownEvent } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { Form, Text } from "./controls";
 import { useCommand } from "./live";
-import { clockWords, type Entry, type Happening, type Reply, type Screen } from "./model";
+import type { Screen } from "./model";
 
 /** A wait of years can hold thousands. */
 const EVENTS_AT_FIRST = 40;
 
-function Told({ event, began, why }: { event: Happening; began: number; why: boolean }): JSX.Element {
+function Told({ event, why }: { event: ShownEvent; why: boolean }): JSX.Element {
   return (
     <li>
-      {event.clock_seconds !== began && <span class="faint">{clockWords(event.clock_seconds)} </span>}
+      {event.clock && <span class="faint">{event.clock} </span>}
       {event.character && <b>{event.character} </b>}
       {event.result && <span class="result">{event.result.text} </span>}
       {event.effects?.map((line, place) => (
@@ -27,17 +30,17 @@ function Told({ event, began, why }: { event: Happening; began: number; why: boo
   );
 }
 
-export function Events({ entry, why = false }: { entry: Entry; why?: boolean }): JSX.Element {
+export function Events({ events, why = false }: { events: ShownEvent[]; why?: boolean }): JSX.Element {
   const [count, setCount] = useState(EVENTS_AT_FIRST);
   return (
     <ul class="events">
-      {entry.events.slice(0, count).map((event, place) => (
-        <Told key={place} event={event} began={entry.clock_seconds} why={why} />
+      {events.slice(0, count).map((event, place) => (
+        <Told key={place} event={event} why={why} />
       ))}
-      {entry.events.length > count && (
+      {events.length > count && (
         <li>
           <button type="button" class="quiet" onClick={() => setCount(count * 4)}>
-            {entry.events.length - count} more…
+            {events.length - count} more…
           </button>
         </li>
       )}
@@ -45,17 +48,21 @@ export function Events({ entry, why = false }: { entry: Entry; why?: boolean }):
   );
 }
 
-function Amendment({ entry, done }: { entry: Entry; done: () => void }): JSX.Element {
+function Amendment({ entry, version, done }: { entry: ShownEntry; version: string; done: () => void }): JSX.Element {
   const { run, error } = useCommand();
   const [line, setLine] = useState(entry.command);
-  const amend = async (...words: string[]) => (await run(["amend", String(entry.number), ...words])) && done();
-  const send = async () =>
-    /^note /i.test(line) ? amend("note", line.slice(5)) : (await run(`amend ${entry.number} ${line}`)) && done();
+  const [versionAtOpening] = useState(version);
+  // Once told that the campaign has changed, the GM has looked again.
+  const [isWarned, setWarned] = useState(false);
+  if (!isWarned && error instanceof Refusal && error.kind === "stale") setWarned(true);
+  const amend = async (correction: Correction) =>
+    (await run({ amend: { number: entry.number, correction } }, isWarned ? version : versionAtOpening)) && done();
+  const send = () => amend({ line });
   return (
     <Form label={`Amend entry ${entry.number}`} send={send}>
       <Text label="What it should have been" class="wide" required value={line} set={setLine} />
       <button type="submit">Replace</button>
-      <button type="button" disabled={entry.mark === "struck"} onClick={() => amend()}>
+      <button type="button" disabled={entry.mark === "struck"} onClick={() => amend("strike")}>
         Strike out
       </button>
       <span class="faint">Later entries run again, with the dice they had.</span>
@@ -64,15 +71,14 @@ function Amendment({ entry, done }: { entry: Entry; done: () => void }): JSX.Ele
   );
 }
 
-function Logged({ entry }: { entry: Entry }): JSX.Element {
+function Logged({ entry, version }: { entry: ShownEntry; version: string }): JSX.Element {
   const [[why, setWhy], [isAmending, setAmending]] = [useState(false), useState(false)];
-  const events = useMemo(() => <Events entry={entry} why={why} />, [entry, why]);
-  const note = /^note (.*)/is.exec(entry.command)?.[1];
+  const events = useMemo(() => <Events events={entry.events} why={why} />, [entry, why]);
   return (
-    <article class={entry.mark} aria-label={`Entry ${entry.number}`}>
+    <article class={entry.mark ?? undefined} aria-label={`Entry ${entry.number}`}>
       <header>
         <span class="faint">
-          {entry.number} · {clockWords(entry.clock_seconds)} {entry.mark && `· ${entry.mark}`}
+          {entry.number} · {entry.clock} {entry.mark && `· ${entry.mark}`}
         </span>
         {entry.events.some((event) => event.why) && (
           <button type="button" class="quiet" aria-expanded={why} onClick={() => setWhy(!why)}>
@@ -83,33 +89,27 @@ function Logged({ entry }: { entry: Entry }): JSX.Element {
           Amend
         </button>
       </header>
-      {note ? <p class="said">{note}</p> : <code>{entry.command}</code>}
-      {isAmending && <Amendment entry={entry} done={() => setAmending(false)} />}
+      {entry.note ? <p class="said">{entry.note}</p> : <code>{entry.command}</code>}
+      {isAmending && <Amendment entry={entry} version={version} done={() => setAmending(false)} />}
       {events}
     </article>
   );
 }
 
-/** `entry` with only what is not in `other`. */
-function onlyIn(entry: Entry, other: Entry): Entry {
-  const outcome = (event: Happening) => JSON.stringify([event.character, event.result, event.effects]);
-  const shared = new Set(other.events.map(outcome));
-  return { ...entry, events: entry.events.filter((event) => !shared.has(outcome(event))) };
-}
-
 /** What the last command did that its entry does not show. */
-function Aftermath({ reply }: { reply: Reply }): JSX.Element {
-  const side = (word: string, entry: Entry) =>
-    entry.events.length > 0 && (
+function Aftermath({ reply }: { reply: CommandResponse }): JSX.Element {
+  const side = (heading: string, events: ShownEvent[]) =>
+    events.length > 0 && (
       <>
-        <span class="faint">
-          Entry {entry.number} {word}
-        </span>
-        <Events entry={entry} />
+        <span class="faint">{heading}</span>
+        <Events events={events} />
       </>
     );
+  const changed = reply.changed.length + reply.more_changed;
   return (
-    <div class="aftermath" role="status" aria-label="Last command">
+    <>
+      {reply.repeated && <p>That had been done already, so it was not done again.</p>}
+      {reply.file && <p>A copy is saved as {reply.file}.</p>}
       {reply.undone && (
         <p>
           Undid <code>{reply.undone}</code>
@@ -120,38 +120,40 @@ function Aftermath({ reply }: { reply: Reply }): JSX.Element {
           Redid <code>{reply.redone}</code>
         </p>
       )}
-      {reply.unused_dice && <p>No roll used these dice: {reply.unused_dice.join(", ")}</p>}
-      {reply.changed && (
-        <p>
-          {reply.changed.length === 1 ? "One entry has" : `${reply.changed.length} entries have`} changed. Undo takes
-          this back.
-        </p>
+      {reply.unused_dice.length > 0 && <p>No roll used these dice: {reply.unused_dice.join(", ")}</p>}
+      {changed > 0 && (
+        <p>{changed === 1 ? "One entry has" : `${changed} entries have`} changed. Undo takes this back.</p>
       )}
-      {reply.changed?.slice(0, EVENTS_AT_FIRST).map(({ before, after }) => (
-        <div key={after.number}>
-          {side("was", onlyIn(before, after))}
-          {side("is now", onlyIn(after, before))}
+      {reply.changed.slice(0, EVENTS_AT_FIRST).map(({ number, was, now }) => (
+        <div key={number}>
+          {side(`Entry ${number} was`, was)}
+          {side(`Entry ${number} is now`, now)}
         </div>
       ))}
-    </div>
+    </>
   );
 }
 
-export function Log(props: { screen: Screen; early?: Entry; latest: Reply; older: () => void }): JSX.Element {
+export function Log(props: {
+  screen: Screen;
+  early?: ShownEntry | null;
+  latest?: CommandResponse;
+  older: () => void;
+}): JSX.Element {
   const { screen, early, latest, older } = props;
   const { run, error } = useCommand();
   const [note, setNote] = useState("");
-  const stored = screen.log.entries;
+  const stored = screen.log;
   const entries = early?.number === (stored.at(-1)?.number ?? 0) + 1 ? [...stored, early] : stored;
   const list = useRef<HTMLDivElement>(null);
   const newest = entries.at(-1)?.number;
   useEffect(() => void list.current?.scrollTo(0, 0), [newest]);
-  const crossing = (word: "undo" | "redo", label: string) => (
+  const historyButton = (word: "undo" | "redo", label: string) => (
     <button
       type="button"
-      disabled={!screen.history[word]}
+      disabled={!screen.history[word] || entries !== stored}
       title={screen.history[word] ?? ""}
-      onClick={() => run([word])}
+      onClick={() => run(word, screen.version)}
     >
       {label}
     </button>
@@ -160,13 +162,16 @@ export function Log(props: { screen: Screen; early?: Entry; latest: Reply; older
     <section class="panel log" aria-label="Log">
       <header>
         <h2>Log</h2>
-        {crossing("undo", "Undo")}
-        {crossing("redo", "Redo")}
+        {historyButton("undo", "Undo")}
+        {historyButton("redo", "Redo")}
+        <button type="button" class="quiet" onClick={() => run({ backup: null })}>
+          Back up
+        </button>
       </header>
       <Form
         class="row"
         label="Write a note"
-        send={async () => (await run(["note", note])) && setNote((now) => (now === note ? "" : now))}
+        send={async () => (await run(act({ note: { text: note } }))) && setNote((now) => (now === note ? "" : now))}
       >
         <input
           class="wide"
@@ -179,10 +184,12 @@ export function Log(props: { screen: Screen; early?: Entry; latest: Reply; older
         <button type="submit">Write</button>
       </Form>
       <Trouble error={error} />
-      <Aftermath reply={latest} />
+      <div class="aftermath" role="status" aria-label="Last command">
+        {latest && <Aftermath reply={latest} />}
+      </div>
       <div class="entries" role="log" ref={list}>
         {entries.toReversed().map((entry) => (
-          <Logged key={entry.number} entry={entry} />
+          <Logged key={entry.number} entry={entry} version={screen.version} />
         ))}
         {entries.length === 0 && <p class="faint">Nothing has happened yet. Add a character to begin.</p>}
         {(entries[0]?.number ?? 1) > 1 && (

@@ -3,13 +3,14 @@
 import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
 import { Masthead } from "../shared/masthead";
+import type { CommandResponse, ShownEntry } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { Clock } from "./clock";
 import { Live, useScreen } from "./live";
 import { Log } from "./log";
-import type { Entry, Reply } from "./model";
 import { Party } from "./party";
 import { Players } from "./players";
+import { ignoreRepeats } from "./repeats";
 import { RollPanel } from "./roll";
 import { Outdated, Switches } from "./rules";
 import { Start } from "./start";
@@ -21,18 +22,18 @@ function Table(): JSX.Element {
   const [isChoosing, setChoosing] = useState(false);
   const { data: screen, error, refresh } = useScreen(last);
   // A new entry shows at once, without waiting for the rest of the screen.
-  const [early, setEarly] = useState<Entry>();
-  const [latest, setLatest] = useState<Reply>({});
-  const answered = async (reply: Reply) => {
-    setLatest(reply);
-    setEarly("events" in reply ? reply : undefined);
+  const [early, setEarly] = useState<ShownEntry | null>();
+  const [latest, setLatest] = useState<CommandResponse>();
+  const settled = async (response?: CommandResponse) => {
+    setLatest(response);
+    setEarly(response?.entry);
     await refresh();
     setEarly(undefined);
   };
   const opened = () =>
     refresh().then(() => {
       setChoosing(false);
-      setLatest({});
+      setLatest(undefined);
     });
   return (
     <>
@@ -47,13 +48,13 @@ function Table(): JSX.Element {
       <Trouble error={error} />
       {(screen === null || isChoosing) && <Start opened={opened} />}
       {screen && (
-        <Live.Provider key={screen.campaign} value={{ campaign: screen.campaign, answered }}>
+        <Live.Provider key={screen.campaign} value={{ campaign: screen.campaign, settled }}>
           <main class="table" hidden={isChoosing}>
-            <Clock status={screen.status} steps={screen.offer.steps} />
+            <Clock screen={screen} />
             {screen.outdated && <Outdated text={screen.outdated} />}
             <RollPanel screen={screen} />
             <Log screen={screen} early={early} latest={latest} older={() => setLast(last * 2)} />
-            <Party status={screen.status} outline={screen.offer.outline} />
+            <Party screen={screen} />
             <Switches screen={screen} />
           </main>
         </Live.Provider>
@@ -62,4 +63,5 @@ function Table(): JSX.Element {
   );
 }
 
+ignoreRepeats();
 render(location.pathname === "/players" ? <Players /> : <Table />, document.body);

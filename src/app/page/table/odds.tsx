@@ -3,21 +3,17 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ask } from "../shared/api";
+import type { Call, CharacterOdds } from "../shared/service";
 import { Prose } from "../shared/trouble";
 import { spoken } from "./model";
 
-interface Chart {
-  character: string | null;
-  figures: { bars?: { label: string; length: number; figures: string[] }[] }[];
-}
-
 /**
- * The odds of a roll, given as the words after `odds`, in one `version` of the campaign.
+ * The odds of a roll in one `version` of a campaign.
  * One question is out at a time, and only the latest waits behind it.
  */
-export function useOdds(words: string[] | undefined, version: string) {
-  const question = words && JSON.stringify([words, version]);
-  const [answer, setAnswer] = useState<{ question?: string; charts?: Chart[]; error?: unknown }>({});
+export function useOdds(campaign: string, call: Call | undefined, version: string) {
+  const question = call && JSON.stringify([{ campaign, call }, version]);
+  const [answer, setAnswer] = useState<{ question?: string; charts?: CharacterOdds[]; error?: unknown }>({});
   const isAsking = useRef(false);
   useEffect(() => {
     if (!question || question === answer.question || isAsking.current) return;
@@ -26,7 +22,7 @@ export function useOdds(words: string[] | undefined, version: string) {
       isAsking.current = false;
       setAnswer({ question, ...outcome });
     };
-    ask<Chart[]>("forecast", { words: JSON.parse(question)[0] }).then(
+    ask("forecast", JSON.parse(question)[0]).then(
       (charts) => settle({ charts }),
       (error: unknown) => settle({ error }),
     );
@@ -38,9 +34,12 @@ export function useOdds(words: string[] | undefined, version: string) {
 /** With a longer label, each outcome has a line of its own. */
 const COLUMN_LETTERS = 24;
 
-const barsOf = (chart?: Chart) => chart?.figures[0]?.bars ?? [];
+function barsOf(chart?: CharacterOdds) {
+  const figure = chart?.figures[0];
+  return figure?.kind === "bars" ? figure.bars : [];
+}
 
-export function Odds({ charts, name }: { charts?: Chart[]; name: string | null }): JSX.Element {
+export function Odds({ charts, name }: { charts?: CharacterOdds[]; name: string | null }): JSX.Element {
   const own = barsOf(charts?.find((chart) => chart.character === name));
   // An outcome that only others can get keeps its column, so that the rows line up.
   const widest = charts?.map(barsOf).sort((a, b) => b.length - a.length)[0] ?? [];

@@ -2,14 +2,27 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { act } from "../shared/commands";
+import type { CharacterStatus, Held, Holding, Variable } from "../shared/service";
 import { Trouble } from "../shared/trouble";
-import { assignment, FieldInput, Form, Setting, Text, useDraft } from "./controls";
-import { conditionWords, GiveCondition, GiveModifier } from "./give";
+import { FieldInput, Form, Setting, Switch, Text, useDraft } from "./controls";
+import { GiveCondition, GiveModifier } from "./give";
 import { useCommand } from "./live";
-import { type Character, type Field, type Holding, type Outline, type Status, spoken, typed } from "./model";
+import { type Screen, spoken, typed } from "./model";
 
-/** A condition or modifier. Players get no way to end it. */
-export function Held({ held, kind, end }: { held: Holding; kind: string; end?: () => void }): JSX.Element {
+const NPC = { name: "NPC", description: "Outside the party, and kept from the players until revealed" };
+
+function Reveal({ what, reveal }: { what: string; reveal: () => void }): JSX.Element {
+  return (
+    <button type="button" class="quiet" aria-label={`Reveal ${what}`} title="Let the players know" onClick={reveal}>
+      Reveal
+    </button>
+  );
+}
+
+/** A condition or modifier. Players get no way to end or reveal it. */
+export function HeldItem(props: { held: Held; kind: string; end?: () => void; reveal?: () => void }): JSX.Element {
+  const { held, kind, end, reveal } = props;
   const label = held.shown ?? spoken(held.name);
   const fields = Object.entries(held.fields).filter(
     ([, value]) => typed(value) && !label.includes(spoken(typed(value))),
@@ -27,6 +40,7 @@ export function Held({ held, kind, end }: { held: Holding; kind: string; end?: (
         {label}
         <small>{notes.filter(Boolean).join(" · ")}</small>
       </span>
+      {reveal && (held.secret || held.shown === null) && <Reveal what={label} reveal={reveal} />}
       {end && (
         <button type="button" class="quiet" aria-label={`End ${label}`} title="End it" onClick={end}>
           ×
@@ -36,8 +50,10 @@ export function Held({ held, kind, end }: { held: Holding; kind: string; end?: (
   );
 }
 
-function Card({ character, outline }: { character: Character; outline: Outline }): JSX.Element {
+function Card({ character, screen }: { character: CharacterStatus; screen: Screen }): JSX.Element {
   const { name } = character;
+  const { outline } = screen.offer;
+  const who = { names: [name] };
   const { run, error } = useCommand();
   const [giving, setGiving] = useState("");
   const done = () => setGiving("");
@@ -52,16 +68,21 @@ function Card({ character, outline }: { character: Character; outline: Outline }
     </button>
   );
   // `lose` needs the `per` fields to tell one of several apart.
-  const which = (held: Holding) => {
-    const fields = outline.conditions.find((condition) => condition.name === held.name)?.fields ?? [];
-    const own = fields.filter((field) => field.per).map((field) => [field, typed(held.fields[field.name])] as const);
-    return conditionWords(held.name, own);
+  const which = (held: Held): Holding => {
+    const declared = outline.conditions.find((condition) => condition.name === held.name)?.fields ?? [];
+    const fields = declared
+      .filter((field) => field.per)
+      .map(({ name, kind }): [string, string] => [name, typed(held.fields[name]) || (kind === "text" ? "" : "none")]);
+    return { who, condition: held.name, fields };
   };
+  const reveal = (what: string | null) => () => run(act({ reveal: { who, what } }));
   return (
     <article class="panel card" aria-label={name}>
       <header>
         <h3>{name}</h3>
-        <button type="button" class="quiet" aria-label={`Remove ${name}`} onClick={() => run(["remove", name])}>
+        {character.npc && <span class="faint">{character.secret ? "secret NPC" : "NPC"}</span>}
+        {character.secret && <Reveal what={name} reveal={reveal(null)} />}
+        <button type="button" class="quiet" aria-label={`Remove ${name}`} onClick={() => run(act({ remove: { who } }))}>
           Remove
         </button>
       </header>
@@ -69,16 +90,41 @@ function Card({ character, outline }: { character: Character; outline: Outline }
         {outline.stats
           .filter((stat) => !stat.party)
           .map((stat) => (
-            <Setting key={stat.name} field={stat} value={character.stats[stat.name]} command={["set", name]} />
+            <Setting
+              key={stat.name}
+              field={stat}
+              value={character.stats[stat.name]}
+              action={(values) => ({ set: { who, values } })}
+            />
           ))}
       </div>
       <ul class="held">
         {character.conditions.map((held) => (
-          <Held key={which(held)} held={held} kind="condition" end={() => run(["lose", name, which(held)])} />
+          <HeldItem
+            key={JSON.stringify(which(held))}
+            held={held}
+            kind="condition"
+            end={() => run(act({ lose: which(held) }))}
+            reveal={reveal(held.name)}
+          />
         ))}
         {character.modifiers.map((held) => (
-          <Held key={held.name} held={held} kind="modifier" end={() => run(["drop", name, held.name])} />
+          <HeldItem
+            key={held.name}
+            held={held}
+            kind="modifier"
+            end={() => run(act({ drop: { who, label: held.name } }))}
+            reveal={reveal(held.name)}
+          />
         ))}
+        {screen.beliefs
+          .filter((belief) => belief.character === name)
+          .map((belief, place) => (
+            <li key={place} class="faint">
+              <span>The players still see {belief.label}</span>
+              <Reveal what={`the truth about ${belief.label}`} reveal={reveal(belief.name)} />
+            </li>
+          ))}
         {character.asleep.map((kept) => (
           <li key={kept} class="faint">
             {spoken(kept)} sleeps until its part is back
@@ -96,13 +142,12 @@ function Card({ character, outline }: { character: Character; outline: Outline }
   );
 }
 
-function Newcomer({ stats }: { stats: Field[] }): JSX.Element {
+function Newcomer({ stats }: { stats: Variable[] }): JSX.Element {
   const { run, error } = useCommand();
   const [who, values] = [useDraft(), useDraft()];
+  const [npc, setNpc] = useState(false);
   const send = async () => {
-    // After a space, a name that starts like a flag is judged as a name.
-    const name = who.read("name").replace(/^-/, " -");
-    if (!(await run(["add", name, ...values.filled(stats).map(assignment)]))) return;
+    if (!(await run(act({ add: { name: who.read("name"), stats: values.filled(stats), npc } })))) return;
     who.clear();
     values.clear();
     // Ready for the next of the party.
@@ -116,25 +161,32 @@ function Newcomer({ stats }: { stats: Field[] }): JSX.Element {
       {asked.map((stat) => (
         <FieldInput key={stat.name} field={stat} {...values.bind(stat.name)} />
       ))}
+      <Switch of={NPC} on={npc} set={setNpc} />
       <button type="submit">Add</button>
       <Trouble error={error} />
     </Form>
   );
 }
 
-export function Party({ status, outline }: { status: Status; outline: Outline }): JSX.Element {
+export function Party({ screen }: { screen: Screen }): JSX.Element {
+  const [status, outline] = [screen.status, screen.offer.outline];
   const shared = outline.stats.filter((stat) => stat.party);
   return (
     <section class="party" aria-label="Party">
       {status.characters.map((character) => (
-        <Card key={character.name} character={character} outline={outline} />
+        <Card key={character.name} character={character} screen={screen} />
       ))}
       {shared.length > 0 && (
         <article class="panel card" aria-label="The whole party">
           <h3>The whole party</h3>
           <div class="row fields">
             {shared.map((stat) => (
-              <Setting key={stat.name} field={stat} value={status.party[stat.name]} command={["set"]} />
+              <Setting
+                key={stat.name}
+                field={stat}
+                value={status.party[stat.name]}
+                action={(values) => ({ set: { who: { names: [] }, values } })}
+              />
             ))}
           </div>
         </article>

@@ -2,8 +2,9 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { act } from "../shared/commands";
 import { Prose, Trouble } from "../shared/trouble";
-import { assignment, FieldInput, Form, options, Select, Switch, Text, useDraft } from "./controls";
+import { diceList, FieldInput, Form, options, ownDice, Select, Switch, Text, useDraft } from "./controls";
 import { useCommand } from "./live";
 import { type Screen, spoken } from "./model";
 import { Odds, useOdds } from "./odds";
@@ -28,9 +29,12 @@ function useShortcut(key: string, act: () => void) {
 export function RollPanel({ screen }: { screen: Screen }): JSX.Element {
   const { checks, tables } = screen.offer.outline;
   const names = screen.status.characters.map((character) => character.name);
+  const npcs = screen.status.characters.filter((character) => character.npc).map((character) => character.name);
+  const party = names.filter((name) => !npcs.includes(name));
   const { run, error } = useCommand();
   const [chosen, setChosen] = useState("");
-  const [sittingOut, setSittingOut] = useState<string[]>([]);
+  /** For a check: those of the party who sit out, and the NPCs who join in. */
+  const [exceptions, setExceptions] = useState<string[]>([]);
   const [rollingOther, setRollingOther] = useState<string[]>([]);
   const [isSecret, setSecret] = useState(false);
   const [values, dice, extras] = [useDraft(), useDraft(), useDraft()];
@@ -41,28 +45,23 @@ export function RollPanel({ screen }: { screen: Screen }): JSX.Element {
   const all = [...checks, ...tables];
   const called = chosen === DICE ? undefined : (all.find((each) => each.name === chosen) ?? all[0]);
   const parameters = called?.parameters ?? [];
-  // A check starts out for everyone; a table or plain dice, once for nobody.
+  // A check starts out for the party; a table or plain dice, once for nobody.
   const isCheck = checks.some((it) => it === called);
-  const who = names.filter((name) => (isCheck ? !sittingOut.includes(name) : rollingOther.includes(name)));
+  const who = names.filter((name) =>
+    isCheck ? party.includes(name) !== exceptions.includes(name) : rollingOther.includes(name),
+  );
   const setWho = (now: string[]) =>
-    isCheck ? setSittingOut(names.filter((name) => !now.includes(name))) : setRollingOther(now);
+    isCheck ? setExceptions(names.filter((name) => party.includes(name) !== now.includes(name))) : setRollingOther(now);
+  const isPartyTicked = party.every((name) => who.includes(name));
   const what = called?.name ?? extras.read("formula");
-  const bonus = called && extras.read("bonus") ? ["--bonus", extras.read("bonus")] : [];
-  const rest = [...values.filled(parameters).map(assignment), ...bonus];
+  const bonuses = called && extras.read("bonus") ? [extras.read("bonus")] : [];
+  const call = { what, who: { names: who }, values: values.filled(parameters), bonuses };
   const missing = parameters.filter((each) => each.default === null && !each.optional && !values.read(each.name));
-  const odds = useOdds(what && !missing.length ? [what, ...who, ...rest] : undefined, screen.version);
+  const odds = useOdds(screen.campaign, what && !missing.length ? call : undefined, screen.version);
 
   const send = async () => {
-    const own = (name: string) =>
-      dice
-        .read(name)
-        .split(/[\s,]+/)
-        .filter(Boolean)
-        .join(",");
-    const cast = who.map((name) => (own(name) ? `${name}:${own(name)}` : name));
-    const forNobody = !who.length && own("") ? ["--dice", own("")] : [];
-    const reply = await run(["roll", what, ...cast, ...rest, ...forNobody, ...(isSecret ? ["--secret"] : [])]);
-    if (!reply) return;
+    const given = who.length ? { own: ownDice(who, dice.read) } : { shared: diceList(dice.read("")) || undefined };
+    if (!(await run(act({ roll: call }, { dice: given, secret: isSecret })))) return;
     dice.clear();
     extras.bind("bonus").set("");
   };
@@ -125,6 +124,7 @@ export function RollPanel({ screen }: { screen: Screen }): JSX.Element {
               <label>
                 <input type="checkbox" checked={who.includes(name)} onChange={() => toggle(name)} />
                 {name}
+                {npcs.includes(name) && <small class="faint">NPC</small>}
               </label>
               {diceInput(name)}
               <Odds charts={odds.charts} name={name} />
@@ -133,8 +133,8 @@ export function RollPanel({ screen }: { screen: Screen }): JSX.Element {
         </div>
         <div class="row faint">
           {names.length > 1 && (
-            <button type="button" class="quiet" onClick={() => setWho(who.length < names.length ? names : [])}>
-              {who.length < names.length ? "Tick all" : "Tick none"}
+            <button type="button" class="quiet" onClick={() => setWho(isPartyTicked ? [] : party)}>
+              {isPartyTicked ? "Tick none" : "Tick the party"}
             </button>
           )}
           <Switch of={SECRET} on={isSecret} set={setSecret} />

@@ -1,6 +1,7 @@
 // Switches for the parts and options of the rules in force.
 
 import type { JSX } from "preact";
+import { act } from "../shared/commands";
 import { Prose, Trouble } from "../shared/trouble";
 import { Setting, Switch } from "./controls";
 import { useCommand } from "./live";
@@ -13,7 +14,7 @@ export function Outdated({ text }: { text: string }): JSX.Element {
       <span class="wide">
         <Prose text={text} />
       </span>
-      <button type="button" onClick={() => run(["reload"])}>
+      <button type="button" onClick={() => run(act({ reload: {} }))}>
         Reload the rules
       </button>
       <Trouble error={error} />
@@ -30,7 +31,12 @@ export function Switches({ screen: { offer, status } }: { screen: Screen }): JSX
       {offer.parts.length > 0 && (
         <div class="row">
           {offer.parts.map((part) => (
-            <Switch key={part.name} of={part} on={part.on} set={(on) => run([on ? "with" : "without", part.name])} />
+            <Switch
+              key={part.name}
+              of={part}
+              on={part.on}
+              set={(on) => run(act(on ? { with: { parts: [part.name] } } : { without: { parts: [part.name] } }))}
+            />
           ))}
           <Trouble error={error} />
         </div>
@@ -38,7 +44,12 @@ export function Switches({ screen: { offer, status } }: { screen: Screen }): JSX
       {offer.outline.options.length > 0 && <h2>Options</h2>}
       <div class="row fields">
         {offer.outline.options.map((option) => (
-          <Setting key={option.name} field={option} value={status.options[option.name]} command={["option"]} />
+          <Setting
+            key={option.name}
+            field={option}
+            value={status.options[option.name]}
+            action={(values) => ({ option: { values } })}
+          />
         ))}
       </div>
     </section>

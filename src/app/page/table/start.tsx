@@ -3,15 +3,15 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { ask } from "../shared/api";
+import type { Choice, Choices } from "../shared/service";
 import { Prose, Trouble } from "../shared/trouble";
 import { Form, Text } from "./controls";
-import type { Named } from "./model";
 
 export function Start({ opened }: { opened: () => Promise<void> }): JSX.Element {
-  const [choices, setChoices] = useState<{ campaigns: string[]; rulesets: Named[] }>();
+  const [choices, setChoices] = useState<Choices>();
   const [[name, setName], [rules, setRules], [error, setError]] = [useState(""), useState(""), useState<unknown>()];
-  useEffect(() => void ask<typeof choices>("choices").then(setChoices, setError), []);
-  const choose = (choice: object) => ask("choose", choice).then(opened, setError);
+  useEffect(() => void ask("choices", {}).then(setChoices, setError), []);
+  const choose = (choice: Choice) => ask("choose", choice).then(opened, setError);
   return (
     <main class="start stack">
       <Trouble error={error} />

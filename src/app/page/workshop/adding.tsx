@@ -2,16 +2,9 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Edited, Imported, Overridable } from "../shared/service";
 import { Prose } from "../shared/trouble";
-import type { Edited } from "./draft";
 import { Following, useLatest } from "./latest";
-
-interface Original {
-  name: string;
-  kind: string;
-  description: string;
-  text: string;
-}
 
 interface OverridesProps {
   file: Edited;
@@ -21,9 +14,9 @@ interface OverridesProps {
 
 export function Overrides({ file, onAdd, onVisit }: OverridesProps): JSX.Element {
   const [sought, setSought] = useState("");
-  const latest = useLatest<Original[]>("workshop/overrides", file);
+  const latest = useLatest("workshop/overrides", file);
   const lines = file.text.split("\n");
-  const item = ({ name, kind, description, text }: Original) => {
+  const item = ({ name, kind, description, text }: Overridable) => {
     // Names hold only letters, digits and underscores.
     const heading = new RegExp(`^\\s*override\\s+${kind}\\s+${name}(?![\\p{L}\\p{N}_])`, "iu");
     const line = lines.findIndex((it) => heading.test(it));
@@ -38,7 +31,8 @@ export function Overrides({ file, onAdd, onVisit }: OverridesProps): JSX.Element
       </button>
     );
   };
-  const fits = (it: Original) => `${it.kind} ${it.name} ${it.description}`.toLowerCase().includes(sought.toLowerCase());
+  const fits = (it: Overridable) =>
+    `${it.kind} ${it.name} ${it.description}`.toLowerCase().includes(sought.toLowerCase());
   return (
     <>
       <label class="field">
@@ -57,15 +51,10 @@ export function Overrides({ file, onAdd, onVisit }: OverridesProps): JSX.Element
   );
 }
 
-interface Imported {
-  text: string;
-  notes: { kind: string; line: number; message: string }[];
-}
-
 export function Importer({ onAdd }: { onAdd: (text: string) => void }): JSX.Element {
   const [text, setText] = useState("");
   const [name, setName] = useState("");
-  const latest = useLatest<Imported>("workshop/import", text.trim() ? { name, text } : undefined);
+  const latest = useLatest("workshop/import", text.trim() ? { name, text } : undefined);
   const preview = ({ text: rules, notes }: Imported) => (
     <div class="stack">
       <ul aria-label="Notes">

@@ -44,7 +44,7 @@ export function Bench({ opened }: { opened: Draft }): JSX.Element {
   });
 
   const format = async () => {
-    const tidy = await ask<string>("workshop/format", file);
+    const tidy = await ask("workshop/format", file);
     if (view.state.doc.toString() === file.text && tidy !== file.text) rewrite(view, tidy);
   };
   const take = async () => (await save()) && setTold(await takeIn(draft.name));

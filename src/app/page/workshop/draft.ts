@@ -1,9 +1,6 @@
 // Unsaved text, which the browser keeps for each file.
 
-export interface Edited {
-  name: string;
-  text: string;
-}
+import type { Edited } from "../shared/service";
 
 export interface Draft extends Edited {
   /** The text as it was opened or last saved; `null` for a file that is not on disk yet. */

@@ -7,29 +7,13 @@ import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import type { Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
-import { ask, type Problem } from "../shared/api";
-import type { Edited } from "./draft";
+import { ask } from "../shared/api";
+import type { Cursor, Edited, Finding, TextPosition } from "../shared/service";
 import { language } from "./language";
 
-/** A line and a column, both from 0. */
-type Position = [number, number];
-type Range = [Position, Position];
+type Range = [TextPosition, TextPosition];
 
-export interface Finding {
-  problem: Problem;
-  /** `null` if it is in another file. */
-  range: Range | null;
-  fix: { title: string; text: string; range: Range } | null;
-}
-
-interface Offer {
-  text: string;
-  range: Range;
-  signature: string;
-  description: string;
-}
-
-function offset(text: Text, [row, column]: Position): number {
+function offset(text: Text, [row, column]: TextPosition): number {
   const line = text.line(Math.min(row + 1, text.lines));
   return Math.min(line.from + column, line.to);
 }
@@ -40,9 +24,9 @@ async function complete(name: string, context: CompletionContext) {
   if (!context.explicit && !context.matchBefore(/[\p{L}_./]$/u)) return null;
   const text = context.state.doc;
   const line = text.lineAt(context.pos);
-  const asked = { name, text: text.toString(), at: [line.number - 1, context.pos - line.from] };
+  const asked: Cursor = { name, text: text.toString(), at: [line.number - 1, context.pos - line.from] };
   // If the server is away, the list of problems says so.
-  const offers = await ask<Offer[]>("workshop/complete", asked).catch(() => []);
+  const offers = await ask("workshop/complete", asked).catch(() => []);
   const from = Math.min(...offers.map((offer) => offset(text, offer.range[0])), context.pos);
   const options = offers.map((offer) => ({
     label: text.sliceString(from, offset(text, offer.range[0])) + offer.text,
@@ -79,7 +63,7 @@ export function underline(view: EditorView, findings: Finding[]): void {
   view.dispatch(setDiagnostics(view.state, marks));
 }
 
-export function goTo(view: EditorView, position: Position): void {
+export function goTo(view: EditorView, position: TextPosition): void {
   const anchor = offset(view.state.doc, position);
   view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
   view.focus();

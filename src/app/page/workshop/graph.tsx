@@ -2,19 +2,8 @@
 
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import type { DraftCall, Drawn, Panel } from "../shared/service";
 import { Following, useLatest } from "./latest";
-import type { Call } from "./model";
-
-interface Panel {
-  name: string;
-  taken: boolean;
-  svg: string;
-}
-
-interface Drawn {
-  panels: Panel[];
-  roll?: { outcome: string; effects: { text: string }[]; why: string[] };
-}
 
 /** As an image, an SVG can run no script and load nothing. */
 function Image({ name, taken, svg }: Panel): JSX.Element {
@@ -22,10 +11,10 @@ function Image({ name, taken, svg }: Panel): JSX.Element {
   return <img src={source} alt={`The steps of ${name}${taken ? ", with the roll's path marked" : ""}`} />;
 }
 
-export function Graph({ call }: { call: Call }): JSX.Element {
+export function Graph({ call }: { call: DraftCall }): JSX.Element {
   const [seed, setSeed] = useState<number>();
   const [isFitted, setFitted] = useState(true);
-  const latest = useLatest<Drawn>("workshop/graph", { ...call, seed });
+  const latest = useLatest("workshop/graph", { ...call, seed });
   const images = (panels: Panel[]) => (
     <div class={isFitted ? "panels fitted" : "panels scrolls"}>
       {panels.map((panel, index) => (

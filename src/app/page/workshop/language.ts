@@ -2,12 +2,8 @@
 
 import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import { tags } from "@lezer/highlight";
+import { KEYWORDS } from "../shared/service";
 
-const KEYWORDS = new Set(
-  `use override check rule table condition party stat option scale choice unit test bonus let set if else when otherwise
-  say result gain lose repeat each wait renew replace expect shown lasts gives on for to without and or not in has per
-  across`.split(/\s+/),
-);
 const DECLARING = /^\s*(override\s+)?(check|rule|table|condition|(party\s+)?stat|option|scale|choice|unit)\s+$/i;
 const WORD = /^[\p{L}_][\p{L}\p{M}\p{N}_]*/u;
 const DICE = /^\d*d(\d+|%)((kh|kl|dh|dl|k)\d*|!(?!=))*(?![\p{L}\p{N}_])/iu;
@@ -31,7 +27,7 @@ function token(stream: StringStream): string | null {
   if (!stream.match(WORD)) return stream.next() ? "punctuation" : null;
   const word = stream.current().toLowerCase();
   if (DECLARING.test(stream.string.slice(0, stream.start))) return "heading";
-  if (KEYWORDS.has(word)) return "keyword";
+  if (KEYWORDS.includes(word)) return "keyword";
   return /^(yes|no|none|any|number|flag|text|time|dice)$/.test(word) ? "atom" : null;
 }
 

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ask, Refusal } from "../shared/api";
+import { ask, type Body, type Name, Refusal, type Response } from "../shared/api";
 import { Prose, Trouble } from "../shared/trouble";
 
 export interface Latest<Data> {
@@ -14,18 +14,18 @@ export interface Latest<Data> {
 }
 
 /** Asks at once whenever `body` changes, with at most one request in flight. A stale answer is dropped. */
-export function useLatest<Data>(route: string, body: object | undefined): Latest<Data> {
+export function useLatest<N extends Name>(route: N, body: Body<N> | undefined): Latest<Response<N>> {
   const [tries, setTries] = useState(0);
   const key = body && JSON.stringify([tries, body]);
-  const [state, setState] = useState<{ data?: Data; error?: unknown; key?: string }>({});
+  const [state, setState] = useState<{ data?: Response<N>; error?: unknown; key?: string }>({});
   const line = useRef({ key, body, isBusy: false }).current;
   Object.assign(line, { key, body });
   useLayoutEffect(() => {
     const send = async () => {
       const asked = line.key;
-      if (line.isBusy || !asked) return;
+      if (line.isBusy || !line.body) return;
       line.isBusy = true;
-      const answer = await ask<Data>(route, line.body).then(
+      const answer = await ask(route, line.body).then(
         (data) => ({ data, error: undefined }),
         (error: unknown) => ({ error }),
       );

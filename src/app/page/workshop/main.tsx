@@ -6,13 +6,13 @@ import { ask } from "../shared/api";
 import { Masthead } from "../shared/masthead";
 import { Trouble } from "../shared/trouble";
 import { Bench } from "./bench";
-import { type Draft, type Edited, recall } from "./draft";
+import { type Draft, recall } from "./draft";
 import { addressOf, Shelf } from "./shelf";
 
 async function open(): Promise<Draft | undefined> {
   const name = new URLSearchParams(location.hash.slice(1)).get("file");
   if (!name) return undefined;
-  return recall(name) ?? ask<Edited>("workshop/open", { name }).then((file) => ({ ...file, known: file.text }));
+  return recall(name) ?? ask("workshop/open", { name }).then((file) => ({ ...file, known: file.text }));
 }
 
 function Workshop(): JSX.Element {

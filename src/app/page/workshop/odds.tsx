@@ -1,25 +1,9 @@
 // The variant's odds against the original's, as pairs of bars.
 
 import type { JSX } from "preact";
+import type { Comparison, Group, OddsRequest, Pair } from "../shared/service";
 import { Prose } from "../shared/trouble";
 import { Following, useLatest } from "./latest";
-import type { Pair, Question } from "./model";
-
-interface Group {
-  of: string;
-  same: boolean;
-  mean: Pair | null;
-  bars: { label: string; chance: Pair }[];
-  rarer: number;
-}
-
-interface Compared {
-  title: string;
-  same: boolean;
-  /** Why the original has no odds. */
-  alone: string | null;
-  groups: Group[];
-}
 
 function Bars({ group, isAlone }: { group: Group; isAlone: boolean }): JSX.Element {
   const longest = Math.max(...group.bars.flatMap(({ chance }) => chance.numbers.slice(0, 2)));
@@ -72,7 +56,7 @@ export function Alone({ why }: { why: string }): JSX.Element {
   return <Prose text={`Only the variant is shown. In the original: ${why}.`} />;
 }
 
-function Comparison({ title, same, alone, groups }: Compared): JSX.Element {
+function Groups({ title, same, alone, groups }: Comparison): JSX.Element {
   const isShown = (group: Group, index: number) => index === 0 || !group.same;
   const bars = (group: Group) => <Bars key={group.of} group={group} isAlone={alone !== null} />;
   const rest = groups.filter((group, index) => !isShown(group, index));
@@ -95,12 +79,12 @@ function Comparison({ title, same, alone, groups }: Compared): JSX.Element {
   );
 }
 
-export function Odds({ question }: { question: Question }): JSX.Element {
-  const latest = useLatest<Compared>("workshop/odds", question);
+export function Odds({ question }: { question: OddsRequest }): JSX.Element {
+  const latest = useLatest("workshop/odds", question);
   return (
     <section class="panel stack" aria-label="Odds">
       <h2>Odds</h2>
-      <Following latest={latest}>{(compared) => <Comparison {...compared} />}</Following>
+      <Following latest={latest}>{(compared) => <Groups {...compared} />}</Following>
     </section>
   );
 }

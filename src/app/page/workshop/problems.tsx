@@ -3,13 +3,13 @@
 import type { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import type { Edited, Finding } from "../shared/service";
 import { Prose } from "../shared/trouble";
-import type { Edited } from "./draft";
-import { type Finding, goTo, mend, underline } from "./editor";
+import { goTo, mend, underline } from "./editor";
 import { Following, useLatest } from "./latest";
 
 export function Problems({ file, view }: { file: Edited; view: EditorView }): JSX.Element {
-  const latest = useLatest<Finding[]>("workshop/lint", file);
+  const latest = useLatest("workshop/lint", file);
   useLayoutEffect(() => underline(view, latest.data ?? []), [view, latest.data]);
   const item = ({ problem, range, fix }: Finding, index: number) => (
     <li key={index} class={problem.severity}>

@@ -3,20 +3,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { ask } from "../shared/api";
+import { act, send } from "../shared/commands";
+import type { ActionKind } from "../shared/service";
 import type { Draft } from "./draft";
-
-interface Standing {
-  name: string;
-  has: boolean;
-  current: boolean;
-}
 
 /** `onKnown` is told what the disk is now known to hold. */
 export function useSaving(draft: Draft, onKnown: (text: string) => void) {
   const [conflict, setConflict] = useState<string | null>(null);
   /** Gives whether it is saved. */
   const save = async (known = draft.known) => {
-    const { disk } = await ask<{ disk: string | null }>("workshop/save", { ...draft, known });
+    const { disk } = await ask("workshop/save", { ...draft, known });
     setConflict(disk);
     if (disk === null) onKnown(draft.text);
     return disk === null;
@@ -27,20 +23,20 @@ export function useSaving(draft: Draft, onKnown: (text: string) => void) {
 /** Gives what the campaign says of it. */
 export async function takeIn(name: string): Promise<string> {
   const standing = async () => {
-    const found = await ask<Standing | null>("workshop/campaign", { name });
+    const found = await ask("workshop/campaign", { name });
     if (!found) throw new Error("The file is saved, but no campaign is open. Start or open one at the table.");
     return found;
   };
   const first = await standing();
-  const run = async (...words: string[]) => {
-    const reply = await ask<{ events: { effects?: { text: string }[] }[] }>("command", { words, campaign: first.name });
-    return reply.events.flatMap((event) => event.effects ?? []).map((effect) => effect.text);
+  const run = async (action: ActionKind) => {
+    const { entry } = await send(first.name, act(action));
+    return (entry?.events ?? []).flatMap((event) => event.effects ?? []).map((effect) => effect.text);
   };
-  const told = first.has ? [] : await run("with", name);
+  const told = first.has ? [] : await run({ with: { parts: [name] } });
   // A part that the campaign had before comes back as it was then.
   const { has, current } = await standing();
   if (!has) throw new Error(`The campaign has another part called \`${name}\`. Give the variant another name.`);
-  if (!current) told.push(...(await run("reload")));
+  if (!current) told.push(...(await run({ reload: {} })));
   return `${first.name}: ${told.join(" ") || "It has these rules already."}`;
 }
 

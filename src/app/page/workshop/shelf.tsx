@@ -3,23 +3,19 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { ask } from "../shared/api";
+import type { Ruleset } from "../shared/service";
 import { Prose, Trouble } from "../shared/trouble";
-import { type Draft, type Edited, forget, recall, unsavedNames } from "./draft";
+import { type Draft, forget, recall, unsavedNames } from "./draft";
 import { useAttempt, useLatest } from "./latest";
-
-interface Named {
-  name: string;
-  description: string | null;
-}
 
 export const addressOf = (file: string) => `#${new URLSearchParams({ file })}`;
 
 export function useRulesets() {
-  const { data, error } = useLatest<{ rulesets: Named[] }>("choices", {});
+  const { data, error } = useLatest("choices", {});
   return { rulesets: data?.rulesets ?? [], error };
 }
 
-function Described({ name, description }: Named): JSX.Element {
+function Described({ name, description }: Ruleset): JSX.Element {
   return (
     <span>
       <b>{name}</b>{" "}
@@ -35,12 +31,12 @@ export function Shelf({ onStart }: { onStart: (draft: Draft) => void }): JSX.Ele
   const [from, setFrom] = useState({ rules: "", with: [] as string[], without: [] });
   const [name, setName] = useState("");
   const [unsaved, setUnsaved] = useState(unsavedNames);
-  const parts = useLatest<Named[]>("workshop/parts", from.rules ? { name: from.rules } : undefined);
+  const parts = useLatest("workshop/parts", from.rules ? { name: from.rules } : undefined);
   const { attempt, error } = useAttempt();
   const start = (event: Event) => {
     event.preventDefault();
     attempt(async () => {
-      const file = await ask<Edited>("workshop/start", { name, from });
+      const file = await ask("workshop/start", { name, from });
       if (recall(file.name)) throw new Error(`\`${file.name}\` has unsaved text. Open it, or choose another name.`);
       onStart({ ...file, known: null });
     });

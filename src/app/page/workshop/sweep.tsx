@@ -2,22 +2,10 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Input, OddsRequest, Pair, Swept } from "../shared/service";
 import { Choice, options, Typed } from "./controls";
 import { Following, useLatest } from "./latest";
-import type { Input, Pair, Question } from "./model";
 import { Alone } from "./odds";
-
-interface Swept {
-  title: string;
-  alone: string | null;
-  axes: { name: string; values: string[] }[];
-  layers: string[];
-  layer: string;
-  is_mean: boolean;
-  /** Row by row. */
-  spots: (Pair | null)[];
-  differing: number;
-}
 
 const VIEWS = ["original", "variant", "change"];
 const CHANGE = 2;
@@ -73,7 +61,7 @@ function HeatMap({ swept, view }: { swept: Swept; view: number }): JSX.Element {
   );
 }
 
-export function Sweep({ question, inputs }: { question: Question; inputs: Input[] }): JSX.Element {
+export function Sweep({ question, inputs }: { question: OddsRequest; inputs: Input[] }): JSX.Element {
   const [chosen, setChosen] = useState<Record<string, { name: string; range: string }>>({});
   const [layer, setLayer] = useState("");
   const [view, setView] = useState("variant");
@@ -88,8 +76,8 @@ export function Sweep({ question, inputs }: { question: Question; inputs: Input[
   };
   const down = axis("Down", 5);
   const axes = [down, axis("Across", 3, down.name)];
-  const ranges = axes.filter((it) => it.name).map((it) => [it.name, it.range.trim() || it.usual]);
-  const latest = useLatest<Swept>("workshop/sweep", ranges.length ? { ...question, axes: ranges, layer } : undefined);
+  const ranges = axes.filter((it) => it.name).map((it): [string, string] => [it.name, it.range.trim() || it.usual]);
+  const latest = useLatest("workshop/sweep", ranges.length ? { ...question, axes: ranges, layer } : undefined);
   const drawn = (swept: Swept) => (
     <div class="stack">
       <div class="row fields">

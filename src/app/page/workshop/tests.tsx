@@ -1,22 +1,13 @@
 // How the file's tests go.
 
 import type { JSX } from "preact";
-import type { Problem } from "../shared/api";
+import type { Edited, TestResult } from "../shared/service";
 import { Prose } from "../shared/trouble";
-import type { Edited } from "./draft";
 import { Following, useLatest } from "./latest";
 
-interface Result {
-  name: string;
-  file: string;
-  line: number;
-  passed: boolean;
-  problems: Problem[];
-}
-
 export function Tests({ file, onVisit }: { file: Edited; onVisit: (line: number) => void }): JSX.Element {
-  const latest = useLatest<Result[]>("workshop/tests", file);
-  const item = (test: Result, index: number) => (
+  const latest = useLatest("workshop/tests", file);
+  const item = (test: TestResult, index: number) => (
     <li key={index} class={test.passed ? "passed" : "error"}>
       <b>{test.passed ? "passed" : "failed"}</b>{" "}
       {test.file === file.name ? (
@@ -33,7 +24,7 @@ export function Tests({ file, onVisit }: { file: Edited; onVisit: (line: number)
       ))}
     </li>
   );
-  const listed = (results: Result[]) => (
+  const listed = (results: TestResult[]) => (
     <>
       <p class="faint">
         {results.length

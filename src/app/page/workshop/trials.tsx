@@ -2,22 +2,14 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Edited, Input } from "../shared/service";
 import { Choice, options, Typed } from "./controls";
-import type { Edited } from "./draft";
 import { Graph } from "./graph";
 import { useLatest } from "./latest";
-import type { Input } from "./model";
 import { Odds } from "./odds";
 import { useRulesets } from "./shelf";
 import { Sweep } from "./sweep";
 import { Tests } from "./tests";
-
-interface Form {
-  what: string;
-  inputs: Input[];
-  callables: Record<string, string[]>;
-  counts: string[];
-}
 
 const JUMPS = { Odds: "Question", Sweep: "Sweep", Tests: "Tests", Graph: "Decision graph" };
 const jump = (panel: string) => document.querySelector(`section[aria-label="${panel}"]`)?.scrollIntoView();
@@ -28,7 +20,7 @@ export function Trials({ file, onVisit }: { file: Edited; onVisit: (line: number
   const [of, setOf] = useState("");
   const [against, setAgainst] = useState("");
   const { rulesets } = useRulesets();
-  const { data: form } = useLatest<Form>("workshop/inputs", { ...file, what });
+  const { data: form } = useLatest("workshop/inputs", { ...file, what, values: {} });
   const inputs = form?.inputs ?? [];
   // What was typed for another check's value of the same name may not suit this one.
   const suits = ([name, value]: [string, string]) =>

@@ -1,0 +1,1136 @@
+// Generated from src/service by `UPDATE_TYPES=1 cargo test --lib typescript`. Do not edit.
+
+/**
+ * Something that becomes an entry of the log.
+ */
+export type Action = {
+/**
+ * What is done.
+ */
+do: ActionKind,
+/**
+ * Where its dice come from.
+ */
+dice?: GivenDice,
+/**
+ * Whether the players are to know nothing of it.
+ */
+secret?: boolean, };
+
+/**
+ * The things that can be done. Each is the command of its name in the manual.
+ */
+export type ActionKind = { "add": { name: string, stats: Array<[string, string]>, npc?: boolean, } } | { "set": { who: Who, values: Array<[string, string]>, } } | { "option": { values: Array<[string, string]>, } } | { "rename": { name: string, to: string, } } | { "remove": { who: Who, } } | { "roll": Call } | { "bonus": { who: Who, label: string, modifier: string, time?: string | null, } } | { "drop": { who: Who, label: string, } } | { "gain": Holding } | { "lose": Holding } | { "wait": { time: string | null, } } | { "reveal": { who: Who, what: string | null, } } | { "note": { text: string, } } | { "with": { parts: Array<string>, } } | { "without": { parts: Array<string>, } } | { "reload": { renamed?: Array<[string, string]>, } };
+
+/**
+ * What a player rolled when they were asked.
+ */
+export type Answer = {
+/**
+ * As the question had it.
+ */
+character: string | null,
+/**
+ * As the question had it.
+ */
+dice: string,
+/**
+ * The total, or each face. With none, the dice are rolled for them.
+ */
+values: Array<number>, };
+
+/**
+ * An outcome, or a group of them.
+ */
+export type Bar = {
+/**
+ * What comes out.
+ */
+label: string,
+/**
+ * From 0 to 1, which the longest bar is.
+ */
+length: number,
+/**
+ * One for each heading.
+ */
+figures: Array<string>, };
+
+/**
+ * Something that the players still see, though a secret has changed or ended it.
+ */
+export type Belief = { character: string,
+/**
+ * What the players see.
+ */
+label: string,
+/**
+ * What `reveal` knows it by.
+ */
+name: string, };
+
+/**
+ * A check, table or dice, for some characters or for nobody.
+ */
+export type Call = {
+/**
+ * A name or an expression.
+ */
+what: string,
+/**
+ * Who rolls.
+ */
+who: Who,
+/**
+ * Parameters, and stats and options for this roll alone.
+ */
+values?: Array<[string, string]>,
+/**
+ * Modifiers for this roll alone.
+ */
+bonuses?: Array<string>,
+/**
+ * How many times, if more than once.
+ */
+times?: number, };
+
+/**
+ * A check, table or rule.
+ */
+export type Callable = {
+/**
+ * What it takes.
+ */
+parameters: Array<Field>,
+/**
+ * What it gives. A single result may have an empty name.
+ */
+results: Array<Field>,
+/**
+ * As declared.
+ */
+name: string,
+/**
+ * The comment above it.
+ */
+description: string,
+/**
+ * The file's name.
+ */
+file: string,
+/**
+ * The line, from 1.
+ */
+line: number, };
+
+/**
+ * What an amendment took from one entry, and what it added.
+ */
+export type ChangedEntry = { number: number, was: Array<ShownEvent>, now: Array<ShownEvent>, };
+
+export type CharacterOdds = { character: string | null, figures: Array<Figure>, };
+
+/**
+ * One character.
+ */
+export type CharacterStatus = {
+/**
+ * As it was first typed.
+ */
+name: string,
+/**
+ * Whether they are outside the party.
+ */
+npc?: boolean,
+/**
+ * Whether the players have yet to be told of them.
+ */
+secret?: boolean,
+/**
+ * What they hold of parts that are swapped out.
+ */
+asleep: Array<string>,
+/**
+ * The labels that the players still see, of what a secret has since changed or ended.
+ */
+believed?: Array<string>,
+/**
+ * Their own stats and the party's.
+ */
+stats: { [key in string]: Value },
+/**
+ * Their conditions, in the order gained.
+ */
+conditions: Array<Held>,
+/**
+ * The modifiers that the GM gave them.
+ */
+modifiers: Array<Held>, };
+
+/**
+ * A campaign to open; with `rules`, a new one.
+ */
+export type Choice = { name: string, rules?: Selection, };
+
+/**
+ * The campaigns that can be opened, and the rules that one can start from.
+ */
+export type Choices = { campaigns: Array<string>, rulesets: Array<Ruleset>, };
+
+/**
+ * What can be asked of a campaign.
+ */
+export type Command = { "act": Action } | "undo" | "redo" | { "amend": {
+/**
+ * Which entry.
+ */
+number: number,
+/**
+ * What becomes of it.
+ */
+correction: Correction, } } | { "status": Who } | { "log": {
+/**
+ * Only what concerns these characters, if any are named.
+ */
+names: Array<string>,
+/**
+ * Only so many entries from the end.
+ */
+last: number | null,
+/**
+ * Whether it is wanted as Markdown.
+ */
+markdown: boolean, } } | { "forecast": OddsQuery } | { "backup": string | null } | { "help": string | null } | "quit";
+
+/**
+ * A `command`, or else a `line` as it would be typed in `play`.
+ */
+export type CommandRequest = { campaign: string, command?: Command, line?: string,
+/**
+ * Makes it run once, however often it is sent.
+ */
+id?: string,
+/**
+ * It is refused unless the campaign still has this version.
+ */
+version?: string,
+/**
+ * What the players rolled, if the reply was that it needs their dice.
+ */
+answers?: Array<Answer>,
+/**
+ * Whether to leave each character's stats and conditions out of a roll's reply.
+ */
+brief?: boolean, };
+
+/**
+ * What came of a command.
+ */
+export type CommandResponse = {
+/**
+ * As `play --json` gives it.
+ */
+reply: unknown,
+/**
+ * Whether a request of this id had been carried out already. The rest is as it was then.
+ */
+repeated: boolean,
+/**
+ * The entry that it made.
+ */
+entry: ShownEntry | null,
+/**
+ * The entries that an amendment changed.
+ */
+changed: Array<ChangedEntry>, unused_dice: Array<string>, undone: string | null, redone: string | null,
+/**
+ * How many more entries changed than are listed.
+ */
+more_changed: number,
+/**
+ * The copy that `backup` made.
+ */
+file: string | null, };
+
+export type Comparison = { title: string, same: boolean,
+/**
+ * Why the original has no odds.
+ */
+alone: string | null, groups: Array<Group>, };
+
+/**
+ * A condition.
+ */
+export type Condition = {
+/**
+ * What it is gained with.
+ */
+fields: Array<Field>,
+/**
+ * Whether it has no `shown`, so that players do not see it.
+ */
+hidden: boolean,
+/**
+ * As declared.
+ */
+name: string,
+/**
+ * The comment above it.
+ */
+description: string,
+/**
+ * The file's name.
+ */
+file: string,
+/**
+ * The line, from 1.
+ */
+line: number, };
+
+/**
+ * What becomes of an amended entry.
+ */
+export type Correction = "strike" | { "values": Array<[string, string]> } | { "action": Action } | { "line": string } | { "words": Array<string> };
+
+export type Cursor = { at: TextPosition, name: string, text: string, };
+
+export type Diagnostic = { severity: Severity, kind: ErrorKind, message: string, help: string | null, file: string | null, line: number | null, column: number | null };
+
+/**
+ * A call as the page's form has it. The text may have changed since the form was drawn.
+ */
+export type DraftCall = { what: string, values: { [key in string]: string }, name: string, text: string, };
+
+export type Drawn = { panels: Array<Panel>, roll: TrialRoll | null, };
+
+/**
+ * A running timer.
+ */
+export type Due = {
+/**
+ * Whose it is.
+ */
+character: string,
+/**
+ * The label of what it belongs to, or else its name.
+ */
+what: string,
+/**
+ * Whether that is hidden from players.
+ */
+hidden: boolean,
+/**
+ * Seconds from now.
+ */
+in_seconds: Value, };
+
+/**
+ * A file's name, and its text in the editor.
+ */
+export type Edited = { name: string, text: string, };
+
+export type Empty = Record<symbol, never>;
+
+/**
+ * What sort of thing is wrong, for a program that must act on it.
+ */
+export type ErrorKind = "rules" | "usage" | "storage" | "not_found" | "exists" | "stale" | "forbidden" | "internal";
+
+/**
+ * Why a request failed, as it is sent.
+ */
+export type Failure = {
+/**
+ * The first error's message.
+ */
+error: string,
+/**
+ * The first error's kind.
+ */
+kind: ErrorKind, problems: Array<Diagnostic>, };
+
+/**
+ * A parameter, a result or a condition's field.
+ */
+export type Field = {
+/**
+ * As declared.
+ */
+name: string,
+/**
+ * Its default as written, which may be dice or a formula.
+ */
+default: string | null,
+/**
+ * Whether it is a `per` field.
+ */
+per: boolean,
+/**
+ * As a rule file would spell it.
+ */
+type: string,
+/**
+ * `number`, `flag`, `text`, `time`, `dice`, `scale` or `choice`.
+ */
+kind: string,
+/**
+ * Each value of a flag, scale or choice, as it is typed.
+ */
+values: Array<string>,
+/**
+ * The lowest number, if there is one.
+ */
+min: number | null,
+/**
+ * The highest number, if there is one.
+ */
+max: number | null,
+/**
+ * Whether it may be `none`.
+ */
+optional: boolean, };
+
+/**
+ * One drawing, with its words.
+ */
+export type Figure = {
+/**
+ * Goes above it.
+ */
+title: string,
+/**
+ * Lines that go below it.
+ */
+notes: Array<string>, } & ({ "kind": "bars",
+/**
+ * Of the columns of figures beside the bars.
+ */
+headings: Array<string>,
+/**
+ * From the top.
+ */
+bars: Array<Bar>, } | { "kind": "grid",
+/**
+ * Names what goes down, and what goes across.
+ */
+corner: string,
+/**
+ * From the left.
+ */
+columns: Array<string>,
+/**
+ * From the top.
+ */
+rows: Array<Row>, });
+
+export type Finding = { problem: Diagnostic,
+/**
+ * `None` if it is in another file.
+ */
+range: [TextPosition, TextPosition] | null, fix: QuickFix | null, };
+
+export type ForecastRequest = { campaign: string, call: Call, };
+
+/**
+ * Dice that the players rolled or are to be asked for, each spelled as for `--dice`.
+ */
+export type GivenDice = {
+/**
+ * By the name of the character whose they are.
+ */
+own?: { [key in string]: string },
+/**
+ * For whoever rolls next.
+ */
+shared?: string,
+/**
+ * The kinds of dice to ask for.
+ */
+ask?: Array<string>,
+/**
+ * For all other dice.
+ */
+seed?: number, };
+
+export type GraphRequest = { seed?: number, what: string, values: { [key in string]: string }, name: string, text: string, };
+
+/**
+ * The outcomes of one thing counted.
+ */
+export type Group = { of: string, same: boolean, mean: Pair | null, bars: Array<PairedBar>,
+/**
+ * How many outcomes are not drawn.
+ */
+rarer: number, };
+
+/**
+ * A held condition or modifier.
+ */
+export type Held = {
+/**
+ * The condition's declared name, or the name given to the modifier.
+ */
+name: string,
+/**
+ * Its label; `None` if it is hidden from players.
+ */
+shown: string | null,
+/**
+ * Whether it came of a secret command, and so is hidden from players in spite of its label.
+ */
+secret?: boolean,
+/**
+ * `None` if it lasts until it is lost.
+ */
+remaining_seconds: number | null,
+/**
+ * The same in a few words.
+ */
+remaining?: string,
+/**
+ * A condition's fields.
+ */
+fields: { [key in string]: Value }, };
+
+/**
+ * A condition to gain or lose.
+ */
+export type Holding = {
+/**
+ * For whom.
+ */
+who: Who,
+/**
+ * Its name or label, or all of it as written after `gain`.
+ */
+condition: string,
+/**
+ * Its fields, if `condition` is only a name.
+ */
+fields?: Array<[string, string]>,
+/**
+ * How long it lasts, if not its own time.
+ */
+time?: string, };
+
+/**
+ * What an import gives.
+ */
+export type Imported = {
+/**
+ * A whole rule file, formatted. It compiles.
+ */
+text: string,
+/**
+ * Its tables, in order.
+ */
+tables: Array<Summary>,
+/**
+ * What to check against the source, in the source's order.
+ */
+notes: Array<Note>, };
+
+/**
+ * Something that a call can be given a value for.
+ */
+export type Input = {
+/**
+ * As declared.
+ */
+name: string,
+/**
+ * Whether it has no default.
+ */
+required: boolean,
+/**
+ * Its default, or else a value that would do.
+ */
+usual: string,
+/**
+ * As a rule file would spell it.
+ */
+type: string,
+/**
+ * `number`, `flag`, `text`, `time`, `dice`, `scale` or `choice`.
+ */
+kind: string,
+/**
+ * Each value of a flag, scale or choice, as it is typed.
+ */
+values: Array<string>,
+/**
+ * The lowest number, if there is one.
+ */
+min: number | null,
+/**
+ * The highest number, if there is one.
+ */
+max: number | null,
+/**
+ * Whether it may be `none`.
+ */
+optional: boolean, };
+
+/**
+ * All that the form is drawn from.
+ */
+export type Inputs = { inputs: Array<Input>, what: string,
+/**
+ * The names that can be called, under their headings.
+ */
+callables: { [key in string]: Array<string> },
+/**
+ * Things that could be counted.
+ */
+counts: Array<string>, };
+
+/**
+ * What the page has already, and how many entries it wants.
+ */
+export type KnownScreen = { stamp?: string, edition?: string, last: number, };
+
+/**
+ * One effect of a roll, in words.
+ */
+export type Line = {
+/**
+ * A sentence.
+ */
+text: string,
+/**
+ * Whether the rules said it in their own words.
+ */
+said?: boolean,
+/**
+ * Whether it tells only of a result or a shown condition, so that players may see it.
+ */
+public?: boolean, };
+
+/**
+ * What `amend` did to an entry.
+ */
+export type Mark = "amended" | "struck";
+
+export type Named = { name: string, };
+
+export type NewVariant = { name: string, from: Selection, };
+
+/**
+ * Something that did not come across just as it was written.
+ */
+export type Note = {
+/**
+ * What was done.
+ */
+kind: NoteKind,
+/**
+ * The line of the source, or the row of the sheet, from 1.
+ */
+line: number,
+/**
+ * The sheet, in a workbook.
+ */
+sheet: string | null,
+/**
+ * The same in a sentence.
+ */
+message: string, };
+
+/**
+ * What was done about something in the source.
+ */
+export type NoteKind = "repaired" | "check" | "left_out";
+
+/**
+ * A question for `odds` or `simulate`.
+ */
+export type OddsQuery = {
+/**
+ * What is rolled. Each character gets odds of their own.
+ */
+call: Call,
+/**
+ * Conditions to gain first.
+ */
+holding: Array<string>,
+/**
+ * What is counted at the end; with none, the result.
+ */
+of: Array<string>,
+/**
+ * How to simulate, unless the odds are to be exact.
+ */
+simulate: Sampling | null, };
+
+export type OddsRequest = {
+/**
+ * An expression to count. With none, the result and all that the character is left with.
+ */
+of: string,
+/**
+ * The rules to compare with. With none, those that the file uses.
+ */
+against: string,
+/**
+ * For a sweep: names and their ranges, down and then across.
+ */
+axes?: Array<[string, string]>,
+/**
+ * For a sweep: what to map.
+ */
+layer?: string, what: string, values: { [key in string]: string }, name: string, text: string, };
+
+/**
+ * What the rules in force let a GM roll, set, wait and swap.
+ */
+export type Offer = { outline: Outline, steps: Array<string>, parts: Array<PartSwitch>, };
+
+/**
+ * Everything that can be rolled, held or set, in the order loaded and with overrides applied.
+ */
+export type Outline = {
+/**
+ * The opening comment of the file that was asked for.
+ */
+description: string,
+/**
+ * What a GM calls at the table.
+ */
+checks: Array<Callable>,
+/**
+ * Look-ups, which can be rolled too.
+ */
+tables: Array<Callable>,
+/**
+ * Steps that others call.
+ */
+rules: Array<Callable>,
+/**
+ * What a character can hold.
+ */
+conditions: Array<Condition>,
+/**
+ * Values of each character, or of the party.
+ */
+stats: Array<Variable>,
+/**
+ * Switches for the game.
+ */
+options: Array<Variable>, };
+
+/**
+ * A declaration of the original, with the text that overrides it with itself.
+ */
+export type Overridable = { name: string, kind: string, description: string, text: string, };
+
+/**
+ * A chance or a mean under the original and the variant, and the change; as numbers and in words.
+ */
+export type Pair = { numbers: [number, number, number], words: [string, string, string], };
+
+export type PairedBar = { label: string, chance: Pair, };
+
+/**
+ * The image of one [`Section`].
+ */
+export type Panel = {
+/**
+ * The section's name.
+ */
+name: string,
+/**
+ * Whether the roll that is marked came here.
+ */
+taken: boolean,
+/**
+ * A whole SVG document.
+ */
+svg: string, };
+
+/**
+ * A file that `--with` or `--without` can name.
+ */
+export type Part = {
+/**
+ * What to call it there.
+ */
+name: string,
+/**
+ * Its opening comment.
+ */
+description: string, };
+
+export type PartSwitch = { on: boolean,
+/**
+ * What to call it there.
+ */
+name: string,
+/**
+ * Its opening comment.
+ */
+description: string, };
+
+/**
+ * Where the history stands.
+ */
+export type Position = {
+/**
+ * The command that `undo` would take back.
+ */
+undo: string | null,
+/**
+ * The command that `redo` would put back.
+ */
+redo: string | null, };
+
+export type QuickFix = { title: string, text: string, range: [TextPosition, TextPosition], };
+
+/**
+ * Each request's body and response, by its name.
+ */
+export type Requests = { players: [Empty, View | null], screen: [KnownScreen, ScreenUpdate | null], command: [CommandRequest, CommandResponse], forecast: [ForecastRequest, Array<CharacterOdds>], choices: [Empty, Choices], choose: [Choice, string], "workshop/parts": [Named, Array<Part>], "workshop/start": [NewVariant, Edited], "workshop/open": [Named, Edited], "workshop/save": [SaveRequest, Saved], "workshop/campaign": [Named, Standing | null], "workshop/lint": [Edited, Array<Finding>], "workshop/complete": [Cursor, Array<Suggestion>], "workshop/format": [Edited, string], "workshop/import": [Edited, Imported], "workshop/overrides": [Edited, Array<Overridable>], "workshop/odds": [OddsRequest, Comparison], "workshop/sweep": [OddsRequest, Swept], "workshop/inputs": [DraftCall, Inputs], "workshop/tests": [Edited, Array<TestResult>], "workshop/graph": [GraphRequest, Drawn], };
+
+/**
+ * A row of a grid.
+ */
+export type Row = {
+/**
+ * Its value.
+ */
+label: string,
+/**
+ * One for each column.
+ */
+spots: Array<Spot>, };
+
+export type Ruleset = { name: string,
+/**
+ * `None` if it has mistakes.
+ */
+description: string | null, };
+
+/**
+ * How to simulate.
+ */
+export type Sampling = {
+/**
+ * How many trials; 100,000 if left out, or 10,000 for each cell of a sweep
+ */
+trials: number | null,
+/**
+ * How many threads; one for each core if left out
+ */
+threads: number | null,
+/**
+ * Get the same counts as an earlier run with this seed
+ */
+seed: number | null, };
+
+export type SaveRequest = {
+/**
+ * The text as it was opened or last saved; none for a new file.
+ */
+known: string | null, name: string, text: string, };
+
+export type Saved = {
+/**
+ * What the file has, if that is not what was known. Then nothing was saved.
+ */
+disk: string | null, };
+
+/**
+ * The GM's screen, less what the page has already.
+ */
+export type ScreenUpdate = {
+/**
+ * Differs whenever anything on the screen does.
+ */
+stamp: string,
+/**
+ * Differs whenever the offer does.
+ */
+edition: string, table: TableView | null, offer: Offer | null, };
+
+/**
+ * Which rules to load.
+ */
+export type Selection = {
+/**
+ * A bundled ruleset's name, or the path of a `.rule` file.
+ */
+rules: string,
+/**
+ * Parts to load as well.
+ */
+with: Array<string>,
+/**
+ * Parts to leave out.
+ */
+without: Array<string>, };
+
+/**
+ * Whether a problem stops the rules from running.
+ */
+export type Severity = "error" | "warning";
+
+/**
+ * An entry of the log, with its times in words.
+ */
+export type ShownEntry = { number: number, clock: string, command: string, mark: Mark | null, note: string | null, events: Array<ShownEvent>, };
+
+export type ShownEvent = {
+/**
+ * When, if not at its entry's start.
+ */
+clock: string | null,
+/**
+ * When.
+ */
+clock_seconds: number,
+/**
+ * To whom.
+ */
+character?: string,
+/**
+ * What was rolled, and its result.
+ */
+result?: Line,
+/**
+ * What was gained, kept, changed or said.
+ */
+effects?: Array<Line>,
+/**
+ * The dice, in a few words.
+ */
+dice?: string,
+/**
+ * The dice, modifiers, sums and rows that led there.
+ */
+why?: Array<string>, };
+
+/**
+ * What sort of thing a name or word is, for an editor's icons.
+ */
+export type Sort = "keyword" | "part" | "test" | "type" | "value" | "unit" | "variable" | "callable" | "condition" | "field";
+
+/**
+ * A place in a grid.
+ */
+export type Spot = {
+/**
+ * A chance or a mean.
+ */
+text: string,
+/**
+ * From 0 for none to 1 for the darkest.
+ */
+shade: number, };
+
+/**
+ * How a rule file stands with the open campaign.
+ */
+export type Standing = {
+/**
+ * The campaign's name.
+ */
+name: string,
+/**
+ * Whether its rules have the file.
+ */
+has: boolean,
+/**
+ * Whether they have it as it is saved.
+ */
+current: boolean, };
+
+/**
+ * A campaign at a glance.
+ */
+export type Status = {
+/**
+ * Seconds since the campaign began.
+ */
+clock_seconds: number,
+/**
+ * The rules in force.
+ */
+rules: Selection,
+/**
+ * Every option.
+ */
+options: { [key in string]: Value },
+/**
+ * The stats of the party as a whole.
+ */
+party: { [key in string]: Value },
+/**
+ * In the order that they joined.
+ */
+characters: Array<CharacterStatus>,
+/**
+ * Every running timer, the next to fall due first.
+ */
+due: Array<Due>, };
+
+export type Suggestion = { text: string, range: [TextPosition, TextPosition], sort: Sort, signature: string, description: string, };
+
+/**
+ * One imported table.
+ */
+export type Summary = {
+/**
+ * Its name in the rule file.
+ */
+name: string,
+/**
+ * What the source calls it.
+ */
+title: string,
+/**
+ * What it rolls.
+ */
+die: string,
+/**
+ * How many rows came from the source.
+ */
+rows: number,
+/**
+ * Where it starts in the source, from 1.
+ */
+line: number,
+/**
+ * Its sheet, in a workbook.
+ */
+sheet: string | null, };
+
+/**
+ * One layer of a sweep: the mean of something counted, or the chance of one of its outcomes.
+ */
+export type Swept = { title: string,
+/**
+ * Why the original has no odds.
+ */
+alone: string | null, axes: Array<SweptAxis>, layers: Array<string>, layer: string, is_mean: boolean,
+/**
+ * Row by row.
+ */
+spots: Array<Pair | null>, differing: number, };
+
+export type SweptAxis = { name: string, values: Array<string>, };
+
+export type TableView = { campaign: string,
+/**
+ * For a command to name, so that it is refused if the campaign has changed since.
+ */
+version: string, history: Position, outdated: string | null, beliefs: Array<Belief>, clock: string, status: Status, log: Array<ShownEntry>, };
+
+/**
+ * How one `test` went.
+ */
+export type TestResult = {
+/**
+ * Its title.
+ */
+name: string,
+/**
+ * The file that it is in.
+ */
+file: string,
+/**
+ * The line that it starts on.
+ */
+line: number,
+/**
+ * Whether it passed.
+ */
+passed: boolean,
+/**
+ * Why not.
+ */
+problems: Array<Diagnostic>, };
+
+/**
+ * A line and a UTF-16 column, both from 0.
+ */
+export type TextPosition = [number, number];
+
+export type TrialRoll = { outcome: string, effects: Array<Line>, why: Array<string>, };
+
+export type Value = string | number | boolean | null | Value[] | { [key: string]: Value };
+
+/**
+ * A stat or an option.
+ */
+export type Variable = {
+/**
+ * What it starts as.
+ */
+default: Value,
+/**
+ * Whether it must be given before a rule reads it.
+ */
+required: boolean,
+/**
+ * Whether it is a `party stat`.
+ */
+party: boolean,
+/**
+ * As declared.
+ */
+name: string,
+/**
+ * The comment above it.
+ */
+description: string,
+/**
+ * The file's name.
+ */
+file: string,
+/**
+ * The line, from 1.
+ */
+line: number,
+/**
+ * As a rule file would spell it.
+ */
+type: string,
+/**
+ * `number`, `flag`, `text`, `time`, `dice`, `scale` or `choice`.
+ */
+kind: string,
+/**
+ * Each value of a flag, scale or choice, as it is typed.
+ */
+values: Array<string>,
+/**
+ * The lowest number, if there is one.
+ */
+min: number | null,
+/**
+ * The highest number, if there is one.
+ */
+max: number | null,
+/**
+ * Whether it may be `none`.
+ */
+optional: boolean, };
+
+/**
+ * The clock, the status and the last entries. Times are in the rules' own words.
+ */
+export type View = { clock: string, status: Status, log: Array<ShownEntry>, };
+
+/**
+ * Some characters. A name may also be `party` or `npcs`.
+ */
+export type Who = {
+/**
+ * In order.
+ */
+names: Array<string>,
+/**
+ * Those who are left out.
+ */
+except?: Array<string>, };
+
+export const KEYWORDS = ["above", "across", "add", "and", "below", "best", "bonus", "check", "choice", "condition", "dice", "each", "else", "every", "expect", "expiry", "fewer", "for", "gain", "gives", "greater", "has", "higher", "if", "in", "lasts", "less", "let", "lose", "loss", "lower", "match", "more", "not", "on", "option", "or", "others", "override", "party", "per", "renew", "repeat", "replace", "result", "rule", "say", "scale", "set", "shown", "stat", "table", "targets", "test", "to", "types", "unit", "use", "wait", "when", "without"];

@@ -1,0 +1,82 @@
+//! All that the page talks to: one function from a role and a request to a response.
+//!
+//! It knows no socket, thread, clock or disk. Files and fresh seeds come through a [`Storage`].
+//! The page's TypeScript types are generated from the types here.
+
+mod request;
+mod storage;
+mod table;
+#[cfg(test)]
+mod typescript;
+mod workshop;
+
+use std::sync::Mutex;
+
+pub use request::{Failure, Request, Response};
+pub use storage::Storage;
+
+use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
+use table::{OpenCampaign, choosing, commands, screen};
+use workshop::{comparing, editing, files, trying};
+
+/// Who asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// May ask for anything.
+    Gm,
+    /// May ask only for the players' view.
+    Players,
+}
+
+/// The table, the players' view and the workshop. It may be asked several things at once.
+pub struct Service {
+    storage: Box<dyn Storage>,
+    open: OpenCampaign,
+    /// Held while a rule file is saved, so that of two saves the second sees the first.
+    saving: Mutex<()>,
+}
+
+impl Service {
+    /// Starts with the `campaign` of this name open, or with none.
+    pub fn new(storage: Box<dyn Storage>, campaign: Option<&str>) -> Result<Self, Problems> {
+        let open = OpenCampaign::default();
+        if let Some(name) = campaign {
+            open.replace(name, storage.open_campaign(name)?);
+        }
+        Ok(Self { storage, open, saving: Mutex::new(()) })
+    }
+
+    /// Answers one request. If that panics, the next is answered as usual.
+    pub fn answer(&self, role: Role, request: Request) -> Result<Response, Problems> {
+        if role != Role::Gm && !matches!(request, Request::Players(_)) {
+            let problem = Diagnostic::error("Only the GM may ask for that");
+            return Err(problem.of_kind(ErrorKind::Forbidden).into());
+        }
+        let (storage, open) = (&*self.storage, &self.open);
+        Ok(match request {
+            Request::Players(_) => Response::Players(screen::players(storage, open)?),
+            Request::Screen(known) => Response::Screen(screen::table(storage, open, known)?),
+            Request::Command(asked) => Response::Command(commands::run(storage, open, asked)?),
+            Request::Forecast(asked) => {
+                Response::Forecast(commands::forecast(storage, open, asked)?)
+            }
+            Request::Choices(_) => Response::Choices(choosing::choices(storage)),
+            Request::Choose(choice) => Response::Choose(choosing::choose(storage, open, choice)?),
+            Request::Parts(rules) => Response::Parts(files::parts(storage, rules)?),
+            Request::Start(variant) => Response::Start(files::start(storage, variant)?),
+            Request::Open(file) => Response::Open(files::open(storage, file)?),
+            Request::Save(file) => Response::Save(files::save(storage, &self.saving, file)?),
+            Request::Standing(file) => Response::Standing(files::standing(storage, open, file)?),
+            Request::Lint(file) => Response::Lint(editing::lint(storage, file)),
+            Request::Complete(cursor) => Response::Complete(editing::complete(storage, cursor)),
+            Request::Format(file) => Response::Format(editing::format(file)?),
+            Request::Import(pasted) => Response::Import(editing::import(pasted)?),
+            Request::Overrides(file) => Response::Overrides(editing::overrides(storage, file)?),
+            Request::Odds(asked) => Response::Odds(comparing::odds(storage, asked)?),
+            Request::Sweep(asked) => Response::Sweep(comparing::sweep(storage, asked)?),
+            Request::Inputs(call) => Response::Inputs(trying::inputs(storage, call)?),
+            Request::Tests(file) => Response::Tests(trying::tests(storage, file)?),
+            Request::Graph(asked) => Response::Graph(trying::graph(storage, asked)?),
+        })
+    }
+}

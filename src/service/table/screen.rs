@@ -1,0 +1,161 @@
+//! What the table and the players' view are drawn from.
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+use super::OpenCampaign;
+use super::shown::ShownEntry;
+use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
+use crate::campaign::store::Campaign;
+use crate::campaign::store::for_service::Belief;
+use crate::campaign::store::overview::Position;
+use crate::campaign::{Command, Reply, Request, Status, Who, clock_words};
+use crate::engine::graph::Value;
+use crate::game::outline::{Outline, Part};
+use crate::service::storage::Storage;
+
+/// How many entries the players' view shows.
+const PLAYERS_ENTRIES: usize = 6;
+
+/// The clock, the status and the last entries. Times are in the rules' own words.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct View {
+    clock: String,
+    status: Status,
+    log: Vec<ShownEntry>,
+}
+
+impl View {
+    fn of(campaign: &mut Campaign, last: usize, players: bool) -> Result<Self, Problems> {
+        let log = Command::Log { names: Vec::new(), last: Some(last), markdown: false };
+        let mut ask = |command| campaign.execute(&Request { players, ..Request::from(command) });
+        let (Reply::Status(mut status), Reply::Log { entries, .. }) =
+            (ask(Command::Status(Who::default()))?, ask(log)?)
+        else {
+            unreachable!("`status` and `log` have replies of their own");
+        };
+        put_times_in_words(&mut status);
+        let log = entries.into_iter().map(ShownEntry::from).collect();
+        Ok(Self { clock: clock_words(status.clock_seconds), status, log })
+    }
+}
+
+fn put_times_in_words(status: &mut Status) {
+    let mut values = Vec::from_iter(status.options.values_mut().chain(status.party.values_mut()));
+    values.extend(status.due.iter_mut().map(|due| &mut due.in_seconds));
+    for character in &mut status.characters {
+        values.extend(character.sheet.stats.values_mut());
+        for held in &mut character.sheet.conditions {
+            values.extend(held.fields.values_mut());
+        }
+    }
+    for value in values {
+        if let Value::Time { words, .. } = value {
+            *value = Value::Text(std::mem::take(words));
+        }
+    }
+}
+
+/// Only what `--players` shows; `None` if no campaign is open.
+pub fn players(storage: &dyn Storage, open: &OpenCampaign) -> Result<Option<View>, Problems> {
+    // The reason may name a path, or quote the rules.
+    open.with(storage, |campaign, _| View::of(campaign, PLAYERS_ENTRIES, true)).map_err(|_| {
+        let problem = Diagnostic::error("The game cannot be shown just now");
+        problem.of_kind(ErrorKind::Storage).help("The GM's screen says why.").into()
+    })
+}
+
+/// What the page has already, and how many entries it wants.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, ts(optional_fields))]
+pub struct KnownScreen {
+    stamp: Option<String>,
+    edition: Option<String>,
+    last: usize,
+}
+
+/// The GM's screen, less what the page has already.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ScreenUpdate {
+    /// Differs whenever anything on the screen does.
+    stamp: String,
+    /// Differs whenever the offer does.
+    edition: String,
+    table: Option<TableView>,
+    offer: Option<Offer>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct TableView {
+    campaign: String,
+    /// For a command to name, so that it is refused if the campaign has changed since.
+    version: String,
+    history: Position,
+    outdated: Option<String>,
+    beliefs: Vec<Belief>,
+    #[serde(flatten)]
+    view: View,
+}
+
+/// What the rules in force let a GM roll, set, wait and swap.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Offer {
+    outline: Outline,
+    steps: Vec<String>,
+    parts: Vec<PartSwitch>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct PartSwitch {
+    #[serde(flatten)]
+    part: Part,
+    on: bool,
+}
+
+fn fingerprint(of: impl Hash) -> String {
+    format!("{:x}", FxBuildHasher.hash_one(of))
+}
+
+/// `None` if no campaign is open.
+pub fn table(
+    storage: &dyn Storage,
+    open: &OpenCampaign,
+    known: KnownScreen,
+) -> Result<Option<ScreenUpdate>, Problems> {
+    open.with(storage, |campaign, name| {
+        // First, so that what another program changes meanwhile is never taken as seen.
+        let version = campaign.version()?;
+        let (rules, outdated) = (campaign.rules()?, campaign.outdated()?);
+        let texts = Vec::from_iter(rules.sources.iter().map(|source| &source.text));
+        let edition = fingerprint((name, texts, storage.list("")));
+        let stamp = fingerprint((&version, &edition, &outdated, known.last));
+        let mut update = ScreenUpdate { stamp, edition, table: None, offer: None };
+        if known.stamp.as_ref() != Some(&update.stamp) {
+            update.table = Some(TableView {
+                campaign: name.into(),
+                version,
+                history: campaign.position()?,
+                outdated,
+                beliefs: campaign.beliefs()?,
+                view: View::of(campaign, known.last, false)?,
+            });
+        }
+        if known.edition.as_ref() != Some(&update.edition) {
+            let switches = campaign.switches()?.into_iter();
+            update.offer = Some(Offer {
+                outline: rules.outline(),
+                steps: rules.program.vocabulary.steps().into_iter().map(String::from).collect(),
+                parts: switches.map(|(part, on)| PartSwitch { part, on }).collect(),
+            });
+        }
+        Ok(update)
+    })
+}
