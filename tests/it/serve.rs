@@ -140,12 +140,7 @@ fn files_outside_the_folder_are_not_touched() {
     let [campaign, rules] =
         ["b", "outside.rule"].map(|name| sandbox.path(name).to_string_lossy().into_owned());
     for name in ["../b", &campaign] {
-        assert!(
-            served
-                .start_campaign(name, "ravenloft")
-                .unwrap_err()
-                .contains("is not a .campaign file in")
-        );
+        assert!(served.start_campaign(name, "ravenloft").unwrap_err().contains("has no `/` in it"));
     }
     assert!(!sandbox.path("b.campaign").exists());
     for rules in ["../outside.rule", &rules] {

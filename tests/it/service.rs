@@ -72,7 +72,7 @@ fn players_are_sent_nothing_that_a_secret_changes() {
         table.line(line).unwrap();
         assert_eq!(table.players().unwrap(), before, "{line}");
     }
-    let belief = json!({ "character": "Anya", "label": "frozen (minor)", "name": "frozen" });
+    let belief = json!({ "character": "Anya", "label": "frozen (minor)", "name": "horrified" });
     assert_eq!(table.screen()["beliefs"], json!([belief]));
     sandbox.write("game/a.campaign", "damaged");
     let failure = table.players().unwrap_err();

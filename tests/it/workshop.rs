@@ -7,9 +7,23 @@ use serde_json::{Value, json};
 use crate::sandbox::Sandbox;
 use crate::serve::Served;
 
-const COIN: &str = "stat luck: number = 0\ntable face(roll: number) -> flag {\n  | 3+ | yes |\n  | otherwise | no |\n}\n\
-                    check toss -> flag {\n  if face(d4 + luck) { result yes }\n  result no\n}\n";
-const LUCKY: &str = "use \"coin.rule\"\noverride table face(roll: number) -> flag {\n  | 2+ | yes |\n  | otherwise | no |\n}\n";
+const COIN: &str = "\
+stat luck: number = 0
+table face(roll: number) -> flag {
+  | 3+ | yes |
+  | otherwise | no |
+}
+check toss -> flag {
+  if face(d4 + luck) { result yes }
+  result no
+}
+";
+const LUCKY: &str = r#"use "coin.rule"
+override table face(roll: number) -> flag {
+  | 2+ | yes |
+  | otherwise | no |
+}
+"#;
 
 /// Serves `game/`, which has `coin.rule` and a campaign of it.
 fn workshop() -> (Sandbox, Served) {
@@ -133,7 +147,10 @@ fn odds_and_the_sweep_stand_beside_the_original() {
         odds["groups"][0]["bars"][1]["chance"]["words"],
         json!(["50.00%", "75.00%", "+25.00"])
     );
-    let asked = json!({ "name": "mine.rule", "text": LUCKY, "axes": [["luck", "-2..2"]], "layer": "result: chance of yes" });
+    let asked = json!({
+        "name": "mine.rule", "text": LUCKY,
+        "axes": [["luck", "-2..2"]], "layer": "result: chance of yes",
+    });
     let sweep = served.ask("workshop/sweep", asked).unwrap();
     let changes =
         Vec::from_iter(sweep["spots"].as_array().unwrap().iter().map(|spot| &spot["words"][2]));
