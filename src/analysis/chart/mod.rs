@@ -264,7 +264,7 @@ impl<'a, T> Cells<'a, T> {
 
 /// How a chart is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "campaign", derive(clap::ValueEnum))]
 pub enum Format {
     /// Bars or a shaded grid
     Text,
