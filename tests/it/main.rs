@@ -30,6 +30,7 @@ mod other_programs;
 mod rulesets;
 mod sandbox;
 mod serve;
+mod service;
 mod sessions;
 mod surroundings;
 mod workshop;
