@@ -32,8 +32,8 @@ pub const PARTY: usize = 500;
 pub const EXPORT_CELLS: usize = 400_000;
 /// Cells in one sweep.
 pub const SWEEP_CELLS: usize = 10_000;
-/// Trials in one simulation.
-pub const TRIALS: u64 = 1_000_000_000_000;
+/// Trials in one simulation. A fuzzer would take a long one for a hang.
+pub const TRIALS: u64 = if cfg!(fuzzing) { 100_000 } else { 1_000_000_000_000 };
 /// Different outcomes of one simulation.
 pub const OUTCOMES: usize = 1_000_000;
 /// Threads that one simulation starts, if there are that many cores.

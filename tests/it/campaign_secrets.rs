@@ -163,14 +163,14 @@ impl Play {
     }
 
     /// A campaign's seed gives dice by the turn, which counts secrets, so each open command that
-/// can roll is given a seed of its own.
-fn seeded(&mut self, line: &str) -> String {
-    let takes_dice = ["roll", "gain", "lose", "wait"].iter().any(|verb| line.starts_with(verb));
-    if takes_dice { format!("{line} --seed {}", self.random.next_u32()) } else { line.into() }
-}
+    /// can roll is given a seed of its own.
+    fn seeded(&mut self, line: &str) -> String {
+        let takes_dice = ["roll", "gain", "lose", "wait"].iter().any(|verb| line.starts_with(verb));
+        if takes_dice { format!("{line} --seed {}", self.random.next_u32()) } else { line.into() }
+    }
 
-fn openly(&mut self, line: &str) {
-let line = &self.seeded(line);
+    fn openly(&mut self, line: &str) {
+        let line = &self.seeded(line);
         let replies = [self.with.play(line), self.without.play(line)];
         assert_eq!(replies[0].is_some(), replies[1].is_some(), "{line}: {:#?}", self.with.lines);
         if replies[0].is_some() && self.random.next_u32().is_multiple_of(8) {
@@ -212,7 +212,7 @@ let line = &self.seeded(line);
             5 if !self.rolls.is_empty() => {
                 let [with, without] = self.pick(&self.rolls.clone());
                 let line = self.seeded(&format!("roll 4d8 {name}"));
-self.with.play(&format!("amend {with} {line}")).unwrap();
+                self.with.play(&format!("amend {with} {line}")).unwrap();
                 self.without.play(&format!("amend {without} {line}")).unwrap();
             }
             0..=7 if !self.targets.contains(name) => {

@@ -34,6 +34,8 @@ pub struct Run<'a> {
     pub written: Vec<usize>,
     /// The characters all of whose conditions it needs.
     pub needs_all_of: Vec<usize>,
+    /// A held condition that must be loaded: when it was gained, and its holder.
+    needs_held: Option<(u64, usize)>,
     pub moments: Vec<Moment>,
     steps_left: i64,
     gained: Vec<Held>,
@@ -111,6 +113,7 @@ pub fn run_on<T>(
             is_secret,
             written: Vec::new(),
             needs_all_of: Vec::new(),
+            needs_held: None,
             moments: Vec::new(),
             steps_left: *resources.steps_left,
             gained: Vec::new(),
@@ -123,6 +126,7 @@ pub fn run_on<T>(
         if may_start_again {
             let count = chosen.len();
             run.choose_asked_about(&queries, &mut chosen);
+            chosen.extend(run.needs_held);
             chosen.extend(run.needs_all_of.iter().copied().flat_map(all_of));
             if chosen.len() > count {
                 chosen
@@ -221,11 +225,10 @@ impl<'a> Run<'a> {
         touched
     }
 
-    /// Has all that is due just now loaded, if it is not.
-    pub fn ask_about_due(&mut self) {
-        if let Some(queries) = &mut self.loaded.state.queries {
-            queries.insert(HeldQuery::Timers(0));
-        }
+    /// Has this held condition loaded, if it is not.
+    pub fn ask_about(&mut self, identity: &Identity) {
+        let found = self.loaded.source.find(identity);
+        self.needs_held = found.map(|held| (held.gained, self.roster.place_of(&identity.owner)));
     }
 
     /// Compiles what `write` makes of some typed text.

@@ -193,7 +193,7 @@ fn run_expiry(run: &mut Run, identity: &Identity) -> Result<(), Halt> {
     let (program, holder): (&Program, _) =
         (&run.rules.program, run.roster.place_of(&identity.owner));
     let condition = program.condition(identity.condition);
-    run.ask_about_due();
+    run.ask_about(identity);
     let Some(held) =
         run.loaded.state.world.held.iter().find(|held| run.loaded.identity(held) == *identity)
     else {

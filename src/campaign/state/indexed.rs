@@ -71,8 +71,6 @@ impl IndexedState {
         &self.state.rules
     }
 
-    
-
     fn add(&mut self, owner: &str, held: &StoredHeld) {
         let Some(identity) = Identity::of(&self.rules.program, owner, held) else { return };
         self.by_identity.insert(identity, held.gained);

@@ -41,7 +41,6 @@ pub struct CampaignState {
     pub decks: BTreeMap<String, Vec<u32>>,
     #[serde(default, skip_serializing_if = "Beliefs::is_empty")]
     pub beliefs: Beliefs,
-    
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
