@@ -1,68 +1,20 @@
 //! Whose dice are whose. A die belongs to the one whom it first fell to, however often its entry is
 //! amended.
 
-use std::collections::BTreeMap;
+mod asked;
+mod record;
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 use super::Context;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::words::joined;
 use crate::campaign::command::Answer;
 use crate::campaign::reply::NeededDice;
 use crate::campaign::state::Roster;
-use crate::engine::dice::{Asking, Dice, Entry, Generator, Keep, Queue, Roller, Throw};
-
-/// Dice spelled as for `--dice`, by their owner's id. Those rolled for nobody are under the empty
-/// id.
-type ByOwner = BTreeMap<String, String>;
-
-/// Owns the spare dice that were given for whoever rolls.
-pub const ANYONE: &str = ":";
-
-/// Every die that an entry has had, in any of its versions. Its JSON is part of the file format.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct DiceRecord {
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub thrown: ByOwner,
-    /// Given, but never called for.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub spare: ByOwner,
-    /// Thrown for the values that were typed with a roll, as in `will=d20`.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub for_values: ByOwner,
-    /// Thrown for timers that only the players believe in.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub believed: ByOwner,
-}
-
-impl DiceRecord {
-    /// Each owner's thrown dice, and then their spare ones.
-    pub fn all(&self) -> ByOwner {
-        let mut all = self.thrown.clone();
-        for (id, spare) in &self.spare {
-            all.entry(id.clone())
-                .and_modify(|thrown| *thrown = format!("{thrown},{spare}"))
-                .or_insert(spare.clone());
-        }
-        all
-    }
-
-    /// Format 1 kept each owner's spare dice after their thrown ones, and named the dice of those
-    /// alone.
-    pub fn from_format_1(all: ByOwner) -> Self {
-        let mut record = Self::default();
-        for (id, dice) in all {
-            let (thrown, spare): (Vec<_>, Vec<_>) =
-                dice.split(',').partition(|entry| id != ANYONE && entry.contains('='));
-            for (list, entries) in [(&mut record.thrown, thrown), (&mut record.spare, spare)] {
-                list.extend((!entries.is_empty()).then(|| (id.clone(), entries.join(","))));
-            }
-        }
-        record
-    }
-}
+use crate::engine::dice::{Asking, Dice, Entry, Generator, Queue, Roller, Throw};
+use asked::Asked;
+pub use record::DiceRecord;
+use record::{ANYONE, entries_for, queues, spelled};
 
 /// Each throw comes from the first of these that has a die for it: the thrower's own new dice, new
 /// ones for anyone, those that they had before, their spare ones, anyone's spare ones, an answer,
@@ -86,18 +38,6 @@ pub struct DiceTray {
     pub needed: Option<NeededDice>,
     /// Whether a die that was given has been refused.
     pub refused: bool,
-}
-
-fn queues(record: &ByOwner) -> Result<BTreeMap<String, Queue>, Diagnostic> {
-    record.iter().map(|(id, dice)| Ok((id.clone(), Queue::of(&Entry::parse(dice)?)))).collect()
-}
-
-fn spelled(lists: impl IntoIterator<Item = (String, Vec<Entry>)>) -> ByOwner {
-    let mut all = BTreeMap::<String, Vec<Entry>>::new();
-    for (id, entries) in lists.into_iter().filter(|(_, entries)| !entries.is_empty()) {
-        all.entry(id).or_default().extend(entries);
-    }
-    all.into_iter().map(|(id, entries)| (id, joined(entries, ","))).collect()
 }
 
 fn left_in<'a>(
@@ -279,9 +219,9 @@ impl DiceTray {
             [id, ANYONE].map(|owner| self.spare.remove(owner).unwrap_or_default());
         let mut none = Queue::default();
         let earlier = self.earlier.get_mut(id).unwrap_or(&mut none);
-        let is_singly = throw.dice.count > 1
+        let has_single = throw.dice.count > 1
             && [&own, &shared, earlier].iter().any(|queue| queue.has_single(throw.dice));
-        let taken = [own.taken + shared.taken, earlier.taken];
+        let taken = [own.taken + shared.taken, earlier.taken, own_spare.taken + shared_spare.taken];
         let mut last = Asked {
             name,
             asking: &self.asking,
@@ -289,9 +229,14 @@ impl DiceTray {
             needed: &mut self.needed,
             tells_purpose: self.tells_purpose,
             generator: &mut self.generator,
+            throws: 0,
         };
         let spare = own_spare.before(shared_spare.before(&mut last));
         let total = own.before(shared.before(earlier.before(spare))).throw(throw, faces);
+        let all = [&own, &shared, earlier, &own_spare, &shared_spare].map(|queue| queue.taken);
+        let pieces = all.iter().sum::<usize>() - taken.iter().sum::<usize>() + last.throws;
+        // Dice that came one by one are kept so, to fit the rolls that they came from again.
+        let is_singly = has_single && pieces > 1;
         if own.taken + shared.taken > taken[0] && earlier.taken == taken[1] {
             // A die that is given takes the place of the earlier one, and the rest stay as they
             // fell.
@@ -315,23 +260,6 @@ impl DiceTray {
     }
 }
 
-/// A throw in the form that fits the most rolls that an amendment may put in its place.
-fn entries_for(dice: Dice, total: i64, faces: &[i64], is_singly: bool) -> Vec<Entry> {
-    let unkept = Dice { keep: Keep::All, ..dice };
-    if dice.count == 0 {
-        Vec::new()
-    } else if faces.is_empty() {
-        vec![Entry { dice: Some(dice), values: vec![total] }]
-    } else if is_singly || dice.keep != Keep::All {
-        faces
-            .iter()
-            .map(|&face| Entry { dice: Some(Dice { count: 1, ..unkept }), values: vec![face] })
-            .collect()
-    } else {
-        vec![Entry { dice: Some(dice), values: faces.to_vec() }]
-    }
-}
-
 /// A tray, and who is who for the machine that throws from it.
 pub struct Throwing<'a>(pub &'a mut DiceTray, pub &'a Roster);
 
@@ -342,43 +270,6 @@ impl Roller for Throwing<'_> {
 
     fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
         self.0.throw(self.1.id(throw.character), self.1.names.get(throw.character), throw, faces)
-    }
-}
-
-/// Takes a player's answer for dice that are asked for, and leaves the rest to the generator.
-struct Asked<'a> {
-    name: Option<&'a String>,
-    asking: &'a Asking,
-    answers: &'a mut Vec<Answer>,
-    needed: &'a mut Option<NeededDice>,
-    tells_purpose: bool,
-    generator: &'a mut Generator,
-}
-
-impl Roller for Asked<'_> {
-    fn face(&mut self, sides: u32) -> Result<u32, Box<Diagnostic>> {
-        self.generator.face(sides)
-    }
-
-    fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Box<Diagnostic>> {
-        if !self.asking.has(throw.dice) {
-            return self.generator.throw(throw, faces);
-        }
-        let dice = throw.dice.to_string();
-        let fits = |answer: &Answer| answer.character.as_ref() == self.name && answer.dice == dice;
-        let Some(place) = self.answers.iter().position(fits) else {
-            let purpose = if self.tells_purpose { throw.purpose.into() } else { String::new() };
-            let (character, needs_faces) = (self.name.cloned(), throw.reads_faces);
-            *self.needed =
-                Some(NeededDice { character, dice, purpose, needs_faces, thrown: throw.dice });
-            return Err(Diagnostic::error("A player has yet to roll").into());
-        };
-        match self.answers.remove(place).values {
-            values if values.is_empty() => self.generator.throw(throw, faces),
-            values => {
-                Ok(Entry { dice: None, values }.read(throw.dice, throw.reads_faces, faces)?)
-            }
-        }
     }
 }
 
