@@ -150,6 +150,7 @@ fn for_players(prepared: &Prepared, result: &Value) -> Option<Value> {
         return is_plain_dice.then(|| result.clone());
     };
     match callable.kind {
+        CallableKind::Check if !matches!(result, Value::Record(_)) => Some(result.clone()),
         CallableKind::Check => public_part(result),
         CallableKind::Table if callable.results.len() == 1 => public_part(result),
         CallableKind::Table | CallableKind::Rule => None,
