@@ -1,8 +1,9 @@
 //! Correcting an earlier entry: rewind to it, change it, and run the later ones again with the dice
 //! they had.
 
+use super::baseline::{Baseline, before_and_after};
 use super::history::{History, perform, with_rules};
-use super::record::{Record, StoredCommand, Turn};
+use super::record::{Record, Turn};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::words::{clipped, text_key, typed_key};
 use crate::campaign::command::{Action, Correction, GivenDice, Verb};
@@ -44,6 +45,7 @@ impl History<'_> {
         }
         let (mut then, mut back) = (CampaignState::clone(&self.present.state), Patch::default());
         rows.rewind_to(number, |patch| back.also_undo(then.apply(patch)))?;
+        let mut baseline = Baseline::new(self, &then, number)?;
         let mut state = with_rules(then, rows)?;
         rows.forget_after(turn - 1)?;
         let players_counts =
@@ -52,17 +54,20 @@ impl History<'_> {
         let mut command = format!("amend {number}");
         for place in number..end {
             let old = rows.record(place)?;
+            let retold = baseline.retell(self, &old);
+            let was = retold.as_ref().unwrap_or(&old);
             let new = if place == number {
-                let new = self.corrected(&old, correction, &mut state)?;
+                let new = self.corrected(was, correction, &mut state)?;
                 if new.entry.mark != Some(Mark::Struck) {
                     command = format!("{command} {}", new.entry.line);
                 }
                 new
             } else {
-                self.replayed(&old, &mut state)
+                self.replayed(was, &mut state)
                     .map_err(|problems| blocked_by(&old.entry, problems))?
             };
             back.also_undo(new.back.clone());
+            let (old, new) = before_and_after(old, retold, new);
             let is_changed = new != old;
             if is_changed {
                 rows.write(&new, turn)?;
@@ -113,7 +118,11 @@ impl History<'_> {
         Ok(record)
     }
 
-    fn replayed(&self, old: &Record, state: &mut IndexedState) -> Result<Record, Problems> {
+    pub(super) fn replayed(
+        &self,
+        old: &Record,
+        state: &mut IndexedState,
+    ) -> Result<Record, Problems> {
         if old.entry.mark == Some(Mark::Struck) {
             return Ok(struck(old, state));
         }
@@ -126,9 +135,7 @@ impl History<'_> {
             state,
         )?;
         new.entry.mark = old.entry.mark;
-        let is_as_written =
-            matches!(old.command, StoredCommand::Words(_)) && has_same_outcome(old, &new);
-        Ok(if is_as_written { Record { back: new.back, ..old.clone() } } else { new })
+        Ok(new)
     }
 
     fn run_again(
@@ -162,35 +169,6 @@ impl History<'_> {
             Err(Halt::Needs(_)) => Err(Verb::Amend.misused("cannot ask for dice").into()),
         }
     }
-}
-
-/// Whether an entry of format 1 has run again to the same end, so that it can keep the words that
-/// it has.
-fn has_same_outcome(old: &Record, new: &Record) -> bool {
-    let [old_events, new_events] = [old, new].map(|record| record.shown(None).events);
-    let facts = |events: &[Happening]| {
-        let told =
-            events.iter().filter(|event| event.character.is_some() || event.result.is_some());
-        Vec::from_iter(told.map(|event| {
-            let said = Vec::from_iter(
-                event.effects.iter().filter(|line| line.said).map(|line| line.text.clone()),
-            );
-            (
-                event.clock_seconds,
-                event.character.clone(),
-                event.result.as_ref().map(|line| line.text.clone()),
-                said,
-                event.dice.clone(),
-            )
-        }))
-    };
-    let sums = |events: &[Happening]| {
-        Vec::from_iter(events.iter().filter_map(|event| event.why.first().cloned()))
-    };
-    old.entry.clock == new.entry.clock
-        && old.back == new.back
-        && facts(&old_events) == facts(&new_events)
-        && sums(&old_events) == sums(&new_events)
 }
 
 fn struck(old: &Record, state: &IndexedState) -> Record {

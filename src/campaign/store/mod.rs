@@ -5,6 +5,7 @@
 //! `export` reads more than a few rows, however long the history is.
 
 mod amend;
+mod baseline;
 mod database;
 mod export;
 mod failures;

@@ -156,6 +156,13 @@ impl Rows<'_> {
         )
     }
 
+    /// The number of the last entry from `first` on whose command is words, or else 0.
+    pub fn last_of_format_1(self, first: i64) -> Stored<i64> {
+        let query = r#"SELECT coalesce(max(number), 0) FROM entries
+            WHERE live AND number >= ? AND instr(json, '"words":[')"#;
+        self.number(query, [first])
+    }
+
     pub fn record(self, number: i64) -> Stored<Record> {
         let found = self.first_record(
             "SELECT json, checksum FROM entries WHERE live AND number = ?",
