@@ -1,5 +1,7 @@
 //! Keeping values when a `reload` finds that a stat, option, condition or field has another name.
 
+use std::mem::discriminant;
+
 use crate::base::diagnostic::Diagnostic;
 use crate::base::words::{clipped, joined, listed, nearest, typed_key};
 use crate::campaign::event::Event;
@@ -62,15 +64,11 @@ fn declared(rules: &Rules) -> Vec<(Name, Option<StoredValue>)> {
 /// Those of `own` that `other` lacks.
 fn only_in(own: &Rules, other: &Rules) -> Vec<(Name, Option<StoredValue>)> {
     let others = rustc_hash::FxHashSet::from_iter(
-        declared(other)
-            .into_iter()
-            .map(|(name, _)| (std::mem::discriminant(&name.space), name.written())),
+        declared(other).into_iter().map(|(name, _)| (discriminant(&name.space), name.written())),
     );
     declared(own)
         .into_iter()
-        .filter(|(name, _)| {
-            !others.contains(&(std::mem::discriminant(&name.space), name.written()))
-        })
+        .filter(|(name, _)| !others.contains(&(discriminant(&name.space), name.written())))
         .collect()
 }
 
@@ -100,7 +98,7 @@ pub fn carry(
         let to = take(
             &mut fresh,
             &to,
-            |name| name.space == from.space || is_shared_out(&from, name),
+            |name| can_carry(&from, name),
             "new in the rules, and of the same kind",
         )?;
         rename(state, &from, &to);
@@ -109,7 +107,7 @@ pub fn carry(
         }
         events.push(Event::Carried { from: from.written(), to: Some(to.written()) });
     }
-    let mut at_risk = Vec::new();
+    let (mut at_risk, mut offered) = (Vec::new(), Vec::new());
     for (name, default) in &gone {
         let heirs = Vec::from_iter(fresh.iter().filter(|(new, _)| {
             new.space == name.space || new.key == name.key && is_variable(new) && is_variable(name)
@@ -123,17 +121,19 @@ pub fn carry(
         else {
             continue;
         };
-        let heir = nearest(&name.key, heirs.iter().map(|(new, _)| new.key.as_str()))
-            .or(heirs.first().map(|(new, _)| new.key.as_str()));
-        match heir {
-            Some(heir) if is_careful => at_risk.push((
+        if !is_careful {
+            continue;
+        }
+        if !heirs.is_empty() {
+            let free = heirs.iter().filter(|(new, _)| !offered.contains(&new));
+            let heir = likeliest_heir(name, default, &value, Vec::from_iter(free.copied()));
+            offered.extend(heir);
+            at_risk.push((
                 format!("{owner}'s `{}` of {}", name.written(), clipped(&value.words())),
-                format!("{}={heir}", name.written()),
-            )),
-            _ if is_careful && Some(&value) != default.as_ref() && is_still_owned(name, new) => {
-                events.push(Event::Carried { from: name.written(), to: None });
-            }
-            _ => {}
+                format!("{}={}", name.written(), heir.map_or("none", |heir| &heir.key)),
+            ));
+        } else if Some(&value) != default.as_ref() && is_still_owned(name, new) {
+            events.push(Event::Carried { from: name.written(), to: None });
         }
     }
     let Some((_, first)) = at_risk.first() else { return Ok(events) };
@@ -149,6 +149,25 @@ pub fn carry(
         .help(format!(
             "If it is simply gone, put `none` for the new name, as in `reload {old_name}=none`."
         )))
+}
+
+/// The new name that a gone one most likely has, among those that can take its `value`.
+fn likeliest_heir<'a>(
+    name: &Name,
+    default: &Option<StoredValue>,
+    value: &StoredValue,
+    mut heirs: Vec<&'a (Name, Option<StoredValue>)>,
+) -> Option<&'a Name> {
+    let is_same_kind = |other: &StoredValue| discriminant(other) == discriminant(value);
+    heirs.retain(|(new, _)| can_carry(name, new));
+    heirs.sort_by_key(|(_, new)| (!new.as_ref().is_some_and(is_same_kind), new != default));
+    let near = nearest(&name.key, heirs.iter().map(|(new, _)| new.key.as_str()));
+    let heir = heirs.iter().find(|(new, _)| Some(new.key.as_str()) == near).or(heirs.first());
+    heir.map(|(new, _)| new)
+}
+
+fn can_carry(from: &Name, to: &Name) -> bool {
+    from.space == to.space || is_shared_out(from, to)
 }
 
 fn is_variable(name: &Name) -> bool {
