@@ -406,11 +406,16 @@ impl Parser<'_> {
             word.trim_start_matches(['+', '-', '–', '−'])
                 .starts_with(|first: char| first.is_ascii_digit() || first == '(')
         };
-        let amount = 1 + words
-            .iter()
-            .skip(1)
-            .position(is_amount)
+        let mut amount = (1..words.len())
+            .find(|&at| is_amount(&words[at]))
             .ok_or_else(|| Verb::Bonus.misused(NEEDS))?;
+        // A name such as "+1 cloak" or "2nd wind" starts like an amount.
+        if words[1..amount].iter().all(|word| self.is_name(word))
+            && words[amount].contains(char::is_alphabetic)
+            && words.get(amount + 1).is_some_and(is_amount)
+        {
+            amount += 1;
+        }
         let (who, label) = self.names_then(&words[..amount], NEEDS)?;
         Ok(ActionKind::Bonus { who, label, modifier: words[amount..].join(" "), time: None })
     }
