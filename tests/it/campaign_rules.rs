@@ -51,18 +51,68 @@ fn a_swapped_out_part_sleeps_with_its_timers_stopped() {
 fn new_stats_and_fields_take_their_defaults_and_removed_ones_are_kept() {
     let sandbox = cursed();
     let before = anya(&sandbox);
-    reload(
-        &sandbox,
-        &HOME.replace("grit: 0-9", "luck: 0-9").replace("depth: 1-5", "age: number = 3"),
-    );
+    let changed = HOME.replace("grit: 0-9", "luck: 0-9").replace("depth: 1-5", "age: number = 3");
+    sandbox.write("home.rule", changed);
+    sandbox.play("reload grit=none cursed.depth=none");
     let now = anya(&sandbox);
     assert_eq!(
         (&now["stats"], &now["conditions"][0]["fields"]),
         (&json!({"luck": 1}), &json!({"age": 3}))
     );
     sandbox.play("set Anya luck=2");
-    reload(&sandbox, HOME);
+    sandbox.write("home.rule", HOME);
+    sandbox.play("reload luck=none cursed.age=none");
     assert_eq!(anya(&sandbox), before);
+}
+
+#[test]
+fn a_rename_is_refused_with_the_command_that_carries_each_value_over() {
+    let rules = format!("{HOME}party stat doom: number = 0");
+    let commands = "add Anya grit=7\ngain Anya cursed(4)\nset doom=2\noption harsh=yes";
+    let sandbox = Sandbox::campaign(&rules, commands);
+    let before = sandbox.status();
+    let mut renamed = rules.clone();
+    for (old, new) in [("grit", "nerve"), ("harsh", "cruel"), ("doom", "fate"), ("depth", "rank")] {
+        renamed = renamed.replace(old, new);
+    }
+    sandbox.write("home.rule", renamed);
+    let offered = "reload grit=nerve harsh=cruel doom=fate cursed.depth=rank";
+    sandbox.refuses("play c.campaign reload", "Anya's `grit` of 7");
+    sandbox.refuses("play c.campaign reload", offered);
+    sandbox.refuses("play c.campaign reload grit=nerve", "`doom` of 2");
+    sandbox.refuses("play c.campaign reload grit=nerv", "Did you mean `nerve`?");
+    sandbox.play(offered);
+    let now = sandbox.status();
+    assert_eq!((&now["party"], &now["options"]), (&json!({"fate": 2}), &json!({"cruel": true})));
+    assert_eq!(anya(&sandbox)["conditions"][0]["fields"], json!({"rank": 4}));
+    sandbox.play("amend 1 add Anya grit=8");
+    assert_eq!(anya(&sandbox)["stats"]["nerve"], 8);
+    sandbox.play("undo\nundo");
+    assert_eq!(sandbox.status(), before);
+}
+
+#[test]
+fn a_renamed_condition_keeps_its_fields_and_its_timer() {
+    let sandbox = cursed();
+    sandbox.write("home.rule", HOME.replace("cursed(depth", "hexed(rank"));
+    sandbox.refuses("play c.campaign reload", "reload cursed=NEW_NAME");
+    sandbox.refuses("play c.campaign reload cursed=hexed", "hexed.depth=rank");
+    sandbox.play("reload cursed=hexed hexed.depth=rank");
+    let held = &anya(&sandbox)["conditions"][0];
+    assert_eq!((&held["name"], &held["fields"]), (&json!("hexed"), &json!({"rank": 4})));
+    assert_eq!(held["remaining_seconds"], 9 * DAY);
+}
+
+#[test]
+fn a_stat_that_becomes_the_partys_is_offered_a_command_that_works() {
+    let sandbox = cursed();
+    sandbox.write("home.rule", format!("party {HOME}"));
+    sandbox.refuses("play c.campaign reload", "type `reload grit=none`");
+    sandbox.play("reload grit=none\nset grit=5");
+    sandbox.write("home.rule", HOME);
+    sandbox.refuses("play c.campaign reload", "type `reload grit=grit`");
+    sandbox.play("reload grit=grit");
+    assert_eq!(anya(&sandbox)["stats"]["grit"], 5);
 }
 
 #[test]

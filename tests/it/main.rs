@@ -4,9 +4,14 @@
 #![allow(clippy::disallowed_methods)]
 
 mod authoring;
+mod campaign_commands;
+mod campaign_copies;
+mod campaign_dice;
 mod campaign_file;
 mod campaign_history;
+mod campaign_migration;
 mod campaign_players;
+mod campaign_requests;
 mod campaign_rules;
 mod campaign_table;
 mod completion;
