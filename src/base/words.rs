@@ -138,7 +138,7 @@ mod tests {
         assert_eq!(listed([0; 0], "and"), "");
         assert_eq!(listed([1], "and"), "1");
         assert_eq!(listed([1, 2, 3], "or"), "1, 2 or 3");
-        assert!(listed(1..=30, "and").ends_with("23, 24 and 6 more"));
+        assert!(listed(1..=38, "and").ends_with("31, 32 and 6 more"));
     }
 
     #[test]
