@@ -66,8 +66,8 @@ impl<'a> Loaded<'a> {
         let refusal = |owner: Option<&String>, what: &str, why: &str| {
             let owner = owner.map_or("The game", String::as_str);
             Diagnostic::error(format!("{owner}'s `{what}` does not fit these rules: {why}")).help(
-                "Nothing has changed. First `set` the value, or `lose` the condition; or let the \
-                 rules keep room for it.",
+                "Nothing has changed. First `set` a value that fits, or `lose` the condition. For \
+                 another type of value, give it a new name and `reload old=none`.",
             )
         };
         for place in 0..=roster.nobody() {

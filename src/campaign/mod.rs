@@ -24,8 +24,8 @@ pub use command::{
     OddsQuery, Request, Usage, Who,
 };
 pub use event::Mark;
-pub(crate) use event::shown::day_and_time;
-pub use event::shown::{Happening, LogEntry, clock_words};
-pub use forecast::{Forecast, PendingForecast};
+pub use event::shown::{Happening, LogEntry};
+pub(crate) use event::shown::{clock_words, day_and_time};
+pub use forecast::Forecast;
 pub use reply::{Amended, CharacterRoll, NeededDice, Reply, RollDetails};
 pub use status::{CharacterStatus, Due, Status};

@@ -264,3 +264,16 @@ fn amend_goes_by_the_numbers_that_are_shown() {
     let status = sandbox.run("play c.campaign status").stdout;
     assert!(status.contains("pale") && !status.contains("howling"), "{status}");
 }
+
+#[test]
+fn an_amended_npc_stays_unknown_and_a_misspelt_name_lists_nobody() {
+    let sandbox =
+        Sandbox::campaign("stat hp = 1", "add Anya\nadd Strahd --npc\namend 2 add Strahd hp=9");
+    let play = |line: &str| sandbox.run(&format!("play c.campaign {line}")).transcript();
+    assert!(play("log").contains("add Strahd hp=9 --npc"));
+    assert!(!play("status --players").contains("Strahd"));
+    let misspelt = play("set Strad hp=2 --players");
+    assert!(misspelt.contains("no character called `Strad`"), "{misspelt}");
+    assert!(!misspelt.contains("Strahd"), "{misspelt}");
+    assert!(play("amend 2 --players").contains("There is no entry 2"));
+}

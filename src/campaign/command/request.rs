@@ -75,7 +75,7 @@ impl Request {
     }
 
     /// Reads words that a shell has already split.
-    pub fn from_words(words: &[String]) -> Result<Self, Diagnostic> {
+    pub(crate) fn from_words(words: &[String]) -> Result<Self, Diagnostic> {
         let is_flag = |name: &str| {
             Verb::ALL.iter().any(|verb| verb.flag_names().contains(&format!("--{name}")))
         };
@@ -114,22 +114,22 @@ impl Request {
     }
 
     /// Whether it is `odds` or `simulate`, which may take long.
-    pub fn is_forecast(&self) -> bool {
+    pub(crate) fn is_forecast(&self) -> bool {
         matches!(self.verb(), Verb::Odds | Verb::Simulate)
     }
 
     /// Whether it names a file to write.
-    pub fn is_backup(&self) -> bool {
+    pub(crate) fn is_backup(&self) -> bool {
         self.verb() == Verb::Backup
     }
 
     /// Whether it is `quit`.
-    pub fn is_quit(&self) -> bool {
+    pub(crate) fn is_quit(&self) -> bool {
         self.verb() == Verb::Quit
     }
 
     /// Whether it has `--ask`.
-    pub fn asks(&self) -> bool {
+    pub(crate) fn asks(&self) -> bool {
         match &self.input {
             Input::Typed(typed) => typed.asks(),
             Input::Command(command) => {
@@ -147,7 +147,7 @@ impl Request {
 
     /// Renames the parts that a typed `with` or `without` names, as when a path is to be seen from
     /// another folder.
-    pub fn relocate(&mut self, rename: impl Fn(&str) -> String) {
+    pub(crate) fn relocate(&mut self, rename: impl Fn(&str) -> String) {
         if let Input::Typed(typed) = &mut self.input {
             typed.relocate(rename);
         }

@@ -57,19 +57,19 @@ pub struct Happening {
 
 impl Happening {
     /// The result, and then the effects.
-    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
         self.result.iter().chain(&self.effects)
     }
 
     /// Who it happened to and what came of it, whenever and for whatever reason.
-    pub fn outcome(&self) -> (Option<&String>, Vec<&String>) {
+    pub(crate) fn outcome(&self) -> (Option<&String>, Vec<&String>) {
         (self.character.as_ref(), self.lines().map(|line| &line.text).collect())
     }
 }
 
 impl LogEntry {
     /// Its command, and whether that has been amended.
-    pub fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         let mark = match self.mark {
             Some(Mark::Amended) => " (amended)",
             Some(Mark::Struck) => " (struck out)",
@@ -79,7 +79,7 @@ impl LogEntry {
     }
 
     /// Its events whose outcomes `other` lacks.
-    pub fn events_not_in(&self, other: &LogEntry) -> Vec<Happening> {
+    pub(crate) fn events_not_in(&self, other: &LogEntry) -> Vec<Happening> {
         let shared = FxHashSet::from_iter(other.events.iter().map(Happening::outcome));
         self.events.iter().filter(|event| !shared.contains(&event.outcome())).cloned().collect()
     }
@@ -175,7 +175,7 @@ pub fn day_and_time(seconds: i64) -> (i64, String) {
 }
 
 /// "day 15, 08:00".
-pub fn clock_words(seconds: i64) -> String {
+pub(crate) fn clock_words(seconds: i64) -> String {
     let (day, time) = day_and_time(seconds);
     format!("day {day}, {time}")
 }

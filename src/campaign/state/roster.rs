@@ -1,7 +1,7 @@
 //! The characters in the order that the machine has them: the party, and then the NPCs.
 
 use super::{CampaignState, Character};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, ErrorKind};
 use crate::base::words::{clipped, text_key};
 
 /// The word for every character of the party.
@@ -88,7 +88,8 @@ impl Roster {
 
     pub fn unknown(&self, name: &str) -> Diagnostic {
         let problem =
-            Diagnostic::error(format!("There is no character called `{}`", clipped(name)));
+            Diagnostic::error(format!("There is no character called `{}`", clipped(name)))
+                .of_kind(ErrorKind::NotFound);
         match self.places(name) {
             Some(_) if name.eq_ignore_ascii_case(NPCS) => {
                 problem.help("There are no NPCs. Add one with `add NAME --npc`.")

@@ -4,9 +4,9 @@
 use super::baseline::{Baseline, before_and_after};
 use super::history::{History, perform, with_rules};
 use super::record::{Record, Turn};
-use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
 use crate::base::words::{clipped, text_key, typed_key};
-use crate::campaign::command::{Action, Correction, GivenDice, Verb};
+use crate::campaign::command::{Action, ActionKind, Correction, GivenDice, Verb};
 use crate::campaign::event::shown::{Happening, LogEntry};
 use crate::campaign::event::{Entry, Mark};
 use crate::campaign::executor::{Context, Halt, Wants};
@@ -35,13 +35,15 @@ impl History<'_> {
         players: bool,
     ) -> Result<Reply, Problems> {
         let (rows, turn, end) = (self.rows, self.present.turn + 1, self.rows.next_number()?);
+        let (typed, number) = (number, if players { rows.number_for_gm(number)? } else { number });
         if !(1..end).contains(&number) {
             let help = if end > 1 {
                 format!("The log goes from 1 to {}.", end - 1)
             } else {
                 "The log is empty.".into()
             };
-            return Err(Diagnostic::error(format!("There is no entry {number}")).help(help).into());
+            let problem = Diagnostic::error(format!("There is no entry {typed}")).help(help);
+            return Err(problem.of_kind(ErrorKind::NotFound).into());
         }
         let (mut then, mut back) = (CampaignState::clone(&self.present.state), Patch::default());
         rows.rewind_to(number, |patch| back.also_undo(then.apply(patch)))?;
@@ -98,6 +100,8 @@ impl History<'_> {
             (_, Some(typed)) => typed.action(&state.roster, &state.rules)?,
             (_, None) => return Err(Verb::Amend.misused("needs a command").into()),
         };
+        let was_npc =
+            was.as_ref().is_ok_and(|was| matches!(was.kind, ActionKind::Add { npc: true, .. }));
         let given = newly_given(&action.dice, &was.map(|was| was.dice).unwrap_or_default());
         if !given.ask.is_empty() {
             return Err(Verb::Amend
@@ -108,7 +112,12 @@ impl History<'_> {
         let stays_secret =
             old.command.is_secret() && !action.secret && action.kind.verb().takes_secret();
         action.secret |= stays_secret;
+        let stays_npc = match &mut action.kind {
+            ActionKind::Add { npc, .. } if was_npc => !std::mem::replace(npc, true),
+            _ => false,
+        };
         let line = match typed {
+            Some(typed) if stays_npc => format!("{} --npc", typed.line()),
             Some(typed) if stays_secret => format!("{} --secret", typed.line()),
             Some(typed) => typed.line(),
             None => action.line(&state.rules),

@@ -120,10 +120,7 @@ impl History<'_> {
                 redone: self.step(true, players)?,
                 clock_seconds: self.present.state.clock,
             },
-            Command::Amend { number, correction } => {
-                let number = if players { self.rows.number_for_gm(number)? } else { number };
-                self.amend(number, &correction, players)?
-            }
+            Command::Amend { number, correction } => self.amend(number, &correction, players)?,
             Command::Help(Some(name)) => Reply::Help { commands: vec![Verb::find(&name)?.usage()] },
             Command::Help(None) => {
                 Reply::Help { commands: Verb::ALL.iter().map(|verb| verb.usage()).collect() }

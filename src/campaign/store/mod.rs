@@ -135,7 +135,10 @@ impl Campaign {
     }
 
     /// What `odds` or `simulate` asks, ready to be worked out.
-    pub fn prepare_forecast(&mut self, request: &Request) -> Result<PendingForecast, Problems> {
+    pub(crate) fn prepare_forecast(
+        &mut self,
+        request: &Request,
+    ) -> Result<PendingForecast, Problems> {
         if request.players {
             let problem = Diagnostic::error("Odds are not shown with `--players`")
                 .of_kind(ErrorKind::Forbidden);
@@ -244,7 +247,13 @@ impl Campaign {
 
 /// Why rules could not run may quote a DC, a hidden condition or an earlier entry, so players are
 /// not told.
-fn for_players(problems: Problems) -> Problems {
+fn for_players(mut problems: Problems) -> Problems {
+    for problem in &mut problems.0 {
+        // Advice on what is not found lists what there is.
+        if problem.kind == ErrorKind::NotFound {
+            (problem.help, problem.fix) = (None, None);
+        }
+    }
     if problems.0.iter().all(|problem| problem.kind != ErrorKind::Rules) {
         return problems;
     }

@@ -64,7 +64,7 @@ impl Campaign {
     }
 
     /// A sentence, if rule files differ from the campaign's copies.
-    pub fn outdated(&mut self) -> Result<Option<String>, Problems> {
+    pub(crate) fn outdated(&mut self) -> Result<Option<String>, Problems> {
         let rules = self.rules()?;
         let (changed, gone): (Vec<_>, Vec<_>) =
             rules.outdated(&*self.files).into_iter().partition(|(_, exists)| *exists);
