@@ -51,10 +51,7 @@ impl Rules {
     }
 
     pub(crate) fn parsed(&self) -> impl Iterator<Item = ast::Declaration> {
-        self.sources.iter().zip(0..).flat_map(|(source, file)| {
-            let whole = Span { file, start: 0, end: source.text.len() as u32 };
-            syntax::file(&source.text, whole, &mut Vec::new()).declarations
-        })
+        self.sources.iter().zip(0..).flat_map(|(source, file)| source_declarations(source, file))
     }
 
     fn written(&self, found: &[ast::Declaration]) -> Vec<Declaration> {
@@ -129,4 +126,10 @@ impl Rules {
     pub(crate) fn has_part(&self, part: &str) -> bool {
         self.sources.iter().any(|source| same_part(&source.name, part))
     }
+}
+
+/// Parses a source that has loaded, and that has this place among the rules' sources.
+pub(crate) fn source_declarations(source: &Source, file: u32) -> Vec<ast::Declaration> {
+    let whole = Span { file, start: 0, end: source.text.len() as u32 };
+    syntax::file(&source.text, whole, &mut Vec::new()).declarations
 }

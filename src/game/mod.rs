@@ -29,6 +29,7 @@ pub use sheet::{Holding, Sheet};
 pub use testing::{TestResult, lint, test};
 
 pub(crate) use explanation::Wording;
+pub(crate) use lookup::source_declarations;
 pub(crate) use script::{Prepared, Scripts};
 pub(crate) use testing::compile_tests;
 #[cfg(feature = "campaign")]

@@ -4,17 +4,18 @@ use super::Question;
 use super::reader::Detail;
 use super::script::Untrimmed;
 use crate::base::source::Span;
-use crate::game::Game;
+use crate::game::{Game, source_declarations};
 use crate::language::syntax::ast::Item;
 
 /// Whether all the declarations that the question could touch are written alike in both.
 pub fn are_written_alike(games: [&Game; 2], question: &Question) -> bool {
-    let [first, second] = games.map(|game| relevant_texts(game, question));
+    let [first, second] = [0, 1].map(|side| relevant_texts(games[side], games[1 - side], question));
     first.is_some() && first == second && games[0].state.world.held == games[1].state.world.held
 }
 
 /// Every declaration in order, but for tests and the checks, rules and tables that cannot run.
-fn relevant_texts<'g>(game: &'g Game, question: &Question) -> Option<Vec<&'g str>> {
+/// A file that the `other` has too is given whole, which saves parsing it.
+fn relevant_texts<'g>(game: &'g Game, other: &Game, question: &Question) -> Option<Vec<&'g str>> {
     let Untrimmed { mut program, stages, .. } =
         Untrimmed::new(game, question, Detail::Sheet).ok()?;
     program.link();
@@ -33,11 +34,17 @@ fn relevant_texts<'g>(game: &'g Game, question: &Question) -> Option<Vec<&'g str
         next.is_some_and(|&start| start < (span.file, span.end))
     };
     let mut texts = Vec::new();
-    for declaration in game.rules.parsed() {
-        match declaration.item {
-            Item::Test(_) => {}
-            Item::Callable(_) if !can_run(declaration.span) => {}
-            _ => texts.push(game.rules.sources.text(declaration.span)),
+    for (source, file) in game.rules.sources.iter().zip(0..) {
+        if other.rules.sources.iter().any(|its| its.text == source.text) {
+            texts.push(source.text.as_str());
+            continue;
+        }
+        for declaration in source_declarations(source, file) {
+            match declaration.item {
+                Item::Test(_) => {}
+                Item::Callable(_) if !can_run(declaration.span) => {}
+                _ => texts.push(game.rules.sources.text(declaration.span)),
+            }
         }
     }
     Some(texts)

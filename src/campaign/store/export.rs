@@ -1,8 +1,10 @@
 //! The whole of a campaign: as one JSON document, or as a copy of its file.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use super::Campaign;
 use super::database::{Access, Database, FORMAT};
@@ -10,7 +12,9 @@ use super::failures::damaged;
 use super::record::{Record, StoredCommand};
 use super::rows::Rows;
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::campaign::command::{Who, split};
+use crate::campaign::command::{Action, Who, split};
+use crate::campaign::event::shown::LogEntry;
+use crate::campaign::state::Patch;
 use crate::campaign::status::Status;
 
 /// Each list of the document, and its query. The columns after the checksum become fields.
@@ -34,7 +38,18 @@ fn check_whole(rows: Rows) -> Result<(), Diagnostic> {
 }
 
 /// A record with its entry in words, and with its command as data and as words.
-fn exported(record: Record) -> Value {
+#[derive(Serialize)]
+struct Exported<'a> {
+    entry: LogEntry,
+    words: Vec<String>,
+    action: Option<&'a Action>,
+    dice: BTreeMap<String, String>,
+    back: &'a Patch,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rulebook: Option<i64>,
+}
+
+fn exported(record: &Record) -> serde_json::Result<String> {
     let (action, words) = match &record.command {
         StoredCommand::Words(words) => (None, words.clone()),
         StoredCommand::Action(action) => match record.command.note() {
@@ -42,17 +57,16 @@ fn exported(record: Record) -> Value {
             None => (Some(action), split(&record.entry.line).unwrap_or_default()),
         },
     };
-    let mut value = json!({
-        "entry": record.shown(None),
-        "words": words,
-        "action": action,
-        "dice": record.dice.all(),
-        "back": record.back,
-    });
-    if let Some(rulebook) = record.rulebook {
-        value["rulebook"] = rulebook.into();
-    }
-    value
+    let Record { back, rulebook, dice, .. } = record;
+    let entry = record.shown(None);
+    serde_json::to_string(&Exported {
+        entry,
+        words,
+        action,
+        dice: dice.all(),
+        back,
+        rulebook: *rulebook,
+    })
 }
 
 impl Campaign {
@@ -73,16 +87,20 @@ impl Campaign {
                 write(&format!(",\n\"{name}\":["));
                 let mut separator = "\n";
                 rows.visit(query, [], |json, row| {
-                    let mut value = match index {
-                        0 | 1 => exported(rows.decode_record(json)?),
-                        _ => {
-                            serde_json::from_str(json).map_err(|error| damaged(rows.name, error))?
-                        }
+                    let object = match index {
+                        0 | 1 => exported(&rows.decode_record(json)?)
+                            .map_err(|error| damaged(rows.name, error))?,
+                        _ => json.into(),
                     };
+                    write(std::mem::replace(&mut separator, ",\n"));
+                    write(object.strip_suffix('}').unwrap_or_default());
                     for (index, column) in row.as_ref().column_names().enumerate().skip(2) {
-                        value[column] = json!(row.get::<_, Option<i64>>(index).ok());
+                        write(&format!(
+                            ",\"{column}\":{}",
+                            json!(row.get::<_, Option<i64>>(index).ok())
+                        ));
                     }
-                    write(&format!("{}{value}", std::mem::replace(&mut separator, ",\n")));
+                    write("}");
                     Ok(true)
                 })?;
                 write("]");

@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 
 use super::failures::{damaged, explain};
 use super::format1::{self, Format1Record};
-use super::record::{Head, Record, Turn};
+use super::record::{Head, Record, StoredCommand, Turn};
 use crate::base::diagnostic::Diagnostic;
+use crate::campaign::event::Entry;
 use crate::campaign::rulebook::Rulebook;
 use crate::campaign::state::{CampaignState, Patch};
 
@@ -201,10 +202,23 @@ impl Rows<'_> {
         self.backwards_from_json(|_, _| Ok(true))
     }
 
-    /// Visits the log from its end, until `visit` gives false.
+    /// Visits the log from its end, until `visit` gives false. The records are only to be shown:
+    /// their dice and patches may be left out.
     pub fn backwards(self, mut visit: impl FnMut(Record) -> bool) -> Stored<()> {
+        #[derive(serde::Deserialize)]
+        struct Shown {
+            public: bool,
+            logged: Entry,
+            command: StoredCommand,
+        }
         self.backwards_from_json(|json, number| {
-            let record = self.decode_record(json)?;
+            let record = if json.starts_with(format1::START) {
+                self.decode_record(json)?
+            } else {
+                let Shown { public, logged: entry, command } = self.decode(json)?;
+                let (dice, rulebook, back) = Default::default();
+                Record { public, entry, command, dice, rulebook, back }
+            };
             self.required((record.entry.number == number).then(|| visit(record)))
         })
     }
