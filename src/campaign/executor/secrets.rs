@@ -92,7 +92,9 @@ impl Executor<'_> {
                 .chain(changes.held.iter().map(|(identity, _)| identity.clone()));
             learnt.extend(all.filter(|identity| is_unknown(state, identity)));
         }
-        let mut next_gained = None;
+        // Each entry numbers what it gains from a start of its own, so that an amendment which gains
+        // one more thing does not renumber, and so rewrite, every later entry.
+        let (first_gained, mut next_gained) = (self.context.entry as u64 * 1000, None);
         for (identity, new) in changes.held {
             let old = state.find(&identity);
             if let Some(old) = old {
@@ -103,7 +105,8 @@ impl Executor<'_> {
             }
             if let Some(mut new) = new {
                 if new.gained == 0 {
-                    new.gained = next_gained.unwrap_or_else(|| state.next_gained());
+                    new.gained =
+                        next_gained.unwrap_or_else(|| state.next_gained().max(first_gained));
                     next_gained = Some(new.gained + 1);
                 }
                 new.secret = is_secret || learnt.contains(&identity);
