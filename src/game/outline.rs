@@ -84,6 +84,13 @@ fn opening_comment(text: &str) -> String {
     .into()
 }
 
+/// The words of a file's comment `# Try: NAME name=value`.
+#[cfg(feature = "service")]
+pub(crate) fn suggested_words(text: &str) -> Option<Vec<String>> {
+    let line = text.lines().find_map(|line| line.strip_prefix("# Try:"))?;
+    Some(line.split_whitespace().map(String::from).collect())
+}
+
 /// A check, table or rule.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -247,6 +254,22 @@ impl Rules {
         Some(needed.fold(super::Call::new(&callable.name), |call, input| {
             call.value(&input.name, input.usual)
         }))
+    }
+
+    /// The roll that the file suggests, or else the [`example`](Self::example). Its values are
+    /// those of the first suggestion in any file.
+    #[cfg(feature = "service")]
+    pub(crate) fn suggestion(&self) -> Option<super::Call> {
+        let first = self.sources.iter().enumerate().find_map(|(file, source)| {
+            let (what, values) = super::Call::split(&suggested_words(&source.text)?, self).ok()?;
+            Some((file, self.callable(&what).ok()?.name.clone(), values))
+        });
+        let (what, values) = match first {
+            Some((0, what, values)) => (what, values),
+            Some((_, _, values)) => (self.example()?.what, values),
+            None => (self.example()?.what, Vec::new()),
+        };
+        Some(super::Call { values, ..super::Call::new(what) })
     }
 
     /// The parameters of a check, table or rule, and then the stats and options that it may read.

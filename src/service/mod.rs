@@ -3,6 +3,7 @@
 //! It knows no socket, thread, clock or disk. Files and fresh seeds come through a [`Storage`].
 //! The page's TypeScript types are generated from the types here.
 
+mod opening;
 mod request;
 mod storage;
 mod table;
@@ -16,6 +17,7 @@ pub use request::{Failure, Request, Response};
 pub use storage::Storage;
 
 use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
+use opening::{keeping, rolling, sharing};
 use table::{OpenCampaign, choosing, commands, screen};
 use workshop::{comparing, editing, files, trying};
 
@@ -62,6 +64,13 @@ impl Service {
             }
             Request::Choices(_) => Response::Choices(choosing::choices(storage)),
             Request::Choose(choice) => Response::Choose(choosing::choose(storage, open, choice)?),
+            Request::Keep(rules) => Response::Keep(keeping::keep(storage, &self.saving, rules)?),
+            Request::Form(call) => Response::Form(rolling::form(storage, call)?),
+            Request::Roll(asked) => Response::Roll(rolling::roll(storage, asked)?),
+            Request::Chances(call) => Response::Chances(rolling::odds(storage, call)?),
+            Request::Sheet(rules) => Response::Sheet(opening::read(storage, rules)?),
+            Request::Names(asked) => Response::Names(opening::names(storage, asked)),
+            Request::Share(file) => Response::Share(sharing::share(storage, file)?),
             Request::Parts(rules) => Response::Parts(files::parts(storage, rules)?),
             Request::Start(variant) => Response::Start(files::start(storage, variant)?),
             Request::Open(file) => Response::Open(files::open(storage, file)?),

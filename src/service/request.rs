@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::opening::rolling::{TrialCall, TrialForm, TrialRequest};
+use super::opening::sharing::SharedRules;
+use super::opening::{FreeNames, NamesRequest, Tried};
 use super::table::choosing::{Choice, Choices};
 use super::table::commands::{CharacterOdds, CommandRequest, ForecastRequest};
 use super::table::screen::{KnownScreen, ScreenUpdate, View};
@@ -12,8 +15,11 @@ use super::workshop::comparing::{Comparison, OddsRequest, Swept};
 use super::workshop::editing::{Cursor, Finding, Overridable, Suggestion};
 use super::workshop::files::{Named, NewVariant, SaveRequest, Saved, Standing};
 use super::workshop::trying::{DraftCall, Drawn, GraphRequest, Inputs};
+use crate::analysis::chart::Figure;
+use crate::authoring::export::SheetBlock;
 use crate::authoring::import::Imported;
 use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
+use crate::campaign::Happening;
 use crate::game::TestResult;
 use crate::game::outline::Part;
 
@@ -56,6 +62,13 @@ requests! {
     "forecast" Forecast(ForecastRequest) -> Vec<CharacterOdds>;
     "choices" Choices(Empty) -> Choices;
     "choose" Choose(Choice) -> String;
+    "keep" Keep(SharedRules) -> String;
+    "opening/form" Form(TrialCall) -> TrialForm;
+    "opening/roll" Roll(TrialRequest) -> Happening;
+    "opening/odds" Chances(TrialCall) -> Vec<Figure>;
+    "opening/sheet" Sheet(Tried) -> Vec<SheetBlock>;
+    "opening/names" Names(NamesRequest) -> FreeNames;
+    "opening/share" Share(Edited) -> SharedRules;
     "workshop/parts" Parts(Named) -> Vec<Part>;
     "workshop/start" Start(NewVariant) -> Edited;
     "workshop/open" Open(Named) -> Edited;

@@ -94,6 +94,7 @@ fn generated() -> String {
         text += line.trim_end();
         text.push('\n');
     }
+    text += &format!("\nexport const FILE_BYTES = {};\n", crate::base::limits::FILE_BYTES);
     text + &format!("\nexport const KEYWORDS = {:?};\n", Vec::from_iter(keywords()))
 }
 

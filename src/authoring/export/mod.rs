@@ -5,11 +5,16 @@ pub(crate) mod csv;
 mod foundry;
 mod markup;
 mod notes;
+#[cfg(feature = "service")]
+mod page;
 mod reference_sheet;
 mod roll20;
 mod rollable;
 mod spreadsheet;
 mod tables;
+
+#[cfg(feature = "service")]
+pub(crate) use page::{SheetBlock, sheet};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
@@ -60,28 +65,7 @@ pub fn export(
     only: &[String],
 ) -> Result<Export, Diagnostic> {
     let written = tables::ParsedRules::of(rules);
-    let all =
-        rules.program.callables.iter().filter(|(_, callable)| callable.kind == CallableKind::Table);
-    let mut chosen: indexmap::IndexMap<_, _> = all.collect();
-    if !only.is_empty() {
-        let find = |name: &String| {
-            let found = chosen.get_key_value(&typed_key(name));
-            found.map(|(&key, &table)| (key, table)).ok_or_else(|| {
-                let problem =
-                    Diagnostic::error(format!("There is no table called `{}`", clipped(name)));
-                problem.suggest(name, "tables", chosen.values().map(|table| table.name.as_str()))
-            })
-        };
-        chosen = only.iter().map(find).collect::<Result<_, _>>()?;
-    }
-    if chosen.values().map(|table| written.cells(table)).sum::<usize>() > limits::EXPORT_CELLS {
-        let problem = format!(
-            "These tables have more than {} cells, which is the limit",
-            grouped(limits::EXPORT_CELLS)
-        );
-        return Err(Diagnostic::error(problem).help("Export a few at a time, with `--table NAME`."));
-    }
-    let tables: Vec<_> = chosen.values().filter_map(|table| written.table(table)).collect();
+    let tables = chosen_tables(&written, only)?;
     let mut notes = Vec::new();
     let blocks = || {
         if only.is_empty() {
@@ -111,4 +95,37 @@ pub fn export(
         );
     }
     Ok(Export { text, notes })
+}
+
+/// The tables named in `only`, or else all of them.
+fn chosen_tables(
+    written: &tables::ParsedRules,
+    only: &[String],
+) -> Result<Vec<tables::ExportedTable>, Diagnostic> {
+    let all = written
+        .rules
+        .program
+        .callables
+        .iter()
+        .filter(|(_, callable)| callable.kind == CallableKind::Table);
+    let mut chosen: indexmap::IndexMap<_, _> = all.collect();
+    if !only.is_empty() {
+        let find = |name: &String| {
+            let found = chosen.get_key_value(&typed_key(name));
+            found.map(|(&key, &table)| (key, table)).ok_or_else(|| {
+                let problem =
+                    Diagnostic::error(format!("There is no table called `{}`", clipped(name)));
+                problem.suggest(name, "tables", chosen.values().map(|table| table.name.as_str()))
+            })
+        };
+        chosen = only.iter().map(find).collect::<Result<_, _>>()?;
+    }
+    if chosen.values().map(|table| written.cells(table)).sum::<usize>() > limits::EXPORT_CELLS {
+        let problem = format!(
+            "These tables have more than {} cells, which is the limit",
+            grouped(limits::EXPORT_CELLS)
+        );
+        return Err(Diagnostic::error(problem).help("Export a few at a time, with `--table NAME`."));
+    }
+    Ok(chosen.values().filter_map(|table| written.table(table)).collect())
 }

@@ -19,8 +19,8 @@ use crate::language::check::load::Selection;
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Edited {
-    name: String,
-    text: String,
+    pub name: String,
+    pub text: String,
 }
 
 impl Edited {

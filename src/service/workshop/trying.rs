@@ -24,20 +24,27 @@ pub struct DraftCall {
 }
 
 impl DraftCall {
-    /// The first check stands in for one that is gone, and a sample for a value that is needed but
-    /// not given.
     pub fn call(&self, rules: &Rules) -> Result<Call, Problems> {
-        let chosen = rules.callable(&self.what).ok().map(|callable| callable.name.clone());
-        let what = chosen
-            .or_else(|| Some(rules.example()?.what))
-            .ok_or_else(|| Diagnostic::error(rules.offer()))?;
-        let values = rules.inputs(&what)?.into_iter().filter_map(|input| {
-            let given =
-                self.values.get(&input.name).filter(|value| !value.trim().is_empty()).cloned();
-            Some((input.name, given.or(input.required.then_some(input.usual))?))
-        });
-        Ok(Call { values: values.collect(), ..Call::new(what) })
+        filled_call(rules, &self.what, &self.values)
     }
+}
+
+/// The first check stands in for one that is gone, and a sample for a value that is needed but not
+/// given.
+pub fn filled_call(
+    rules: &Rules,
+    what: &str,
+    values: &IndexMap<String, String>,
+) -> Result<Call, Problems> {
+    let chosen = rules.callable(what).ok().map(|callable| callable.name.clone());
+    let what = chosen
+        .or_else(|| Some(rules.example()?.what))
+        .ok_or_else(|| Diagnostic::error(rules.offer()))?;
+    let values = rules.inputs(&what)?.into_iter().filter_map(|input| {
+        let given = values.get(&input.name).filter(|value| !value.trim().is_empty()).cloned();
+        Some((input.name, given.or(input.required.then_some(input.usual))?))
+    });
+    Ok(Call { values: values.collect(), ..Call::new(what) })
 }
 
 /// All that the form is drawn from.
