@@ -1,0 +1,37 @@
+// From some rules to a campaign or a variant, in one click.
+
+import type { ComponentChildren, JSX } from "preact";
+import { ask } from "../shared/api";
+import { addressOfPage } from "../shared/platform";
+import { Trouble } from "../shared/trouble";
+import { keep, unsavedNames } from "../workshop/draft";
+import { useAttempt } from "../workshop/latest";
+import { addressOf } from "../workshop/shelf";
+
+export function NextSteps(props: { rules: string; opened: () => Promise<void>; children: ComponentChildren }): JSX.Element {
+  const { attempt, error } = useAttempt();
+  const selection = { rules: props.rules, with: [], without: [] };
+  const freeNames = () => ask("opening/names", { rules: props.rules, unsaved: unsavedNames() });
+  const campaign = async () => {
+    await ask("choose", { name: (await freeNames()).campaign, rules: selection });
+    await props.opened();
+  };
+  const variant = async () => {
+    const file = await ask("workshop/start", { name: (await freeNames()).variant, from: selection });
+    // The workshop is another page, so the text must be kept somewhere on the way.
+    if (!keep({ ...file, known: null })) await ask("workshop/save", { ...file, known: null });
+    location.assign(addressOfPage("workshop") + addressOf(file.name));
+  };
+  return (
+    <section class="panel row next">
+      <p role="status">{props.children}</p>
+      <button type="button" onClick={() => attempt(campaign)}>
+        Start a campaign on these rules
+      </button>
+      <button type="button" onClick={() => attempt(variant)}>
+        Make a variant
+      </button>
+      <Trouble error={error} />
+    </section>
+  );
+}
