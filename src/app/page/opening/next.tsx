@@ -8,7 +8,11 @@ import { keep, unsavedNames } from "../workshop/draft";
 import { useAttempt } from "../workshop/latest";
 import { addressOf } from "../workshop/shelf";
 
-export function NextSteps(props: { rules: string; opened: () => Promise<void>; children: ComponentChildren }): JSX.Element {
+export function NextSteps(props: {
+  rules: string;
+  opened: () => Promise<void>;
+  children: ComponentChildren;
+}): JSX.Element {
   const { attempt, error } = useAttempt();
   const selection = { rules: props.rules, with: [], without: [] };
   const freeNames = () => ask("opening/names", { rules: props.rules, unsaved: unsavedNames() });

@@ -57,7 +57,9 @@ export function Sheet({ rules, isOpenAtFirst = false }: { rules: Tried; isOpenAt
   return (
     <details class="panel sheet" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>Read the tables and checks</summary>
-      <Following latest={latest}>{(blocks) => blocks.map((block, place) => <Block key={place} block={block} />)}</Following>
+      <Following latest={latest}>
+        {(blocks) => blocks.map((block, place) => <Block key={place} block={block} />)}
+      </Following>
     </details>
   );
 }

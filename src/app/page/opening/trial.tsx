@@ -135,7 +135,12 @@ export function Trial(props: {
         </div>
         <Mistakes error={error} />
         {form?.what && (
-          <Rolling key={`${form.rules} ${form.what}`} rules={shared || { named: form.rules }} what={form.what} form={form} />
+          <Rolling
+            key={`${form.rules} ${form.what}`}
+            rules={shared || { named: form.rules }}
+            what={form.what}
+            form={form}
+          />
         )}
         {form && !form.what && <p class="faint">These rules have nothing to roll.</p>}
       </section>

@@ -43,7 +43,9 @@ async function inflate(letters: string): Promise<string> {
     },
   });
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(limit);
-  return new Response(stream).text().catch((error: unknown) => Promise.reject(size > JSON_BYTES ? new RangeError() : error));
+  return new Response(stream)
+    .text()
+    .catch((error: unknown) => Promise.reject(size > JSON_BYTES ? new RangeError() : error));
 }
 
 function parse(json: string): SharedRules {
@@ -55,7 +57,8 @@ function parse(json: string): SharedRules {
 }
 
 /** Whether the address asks for shared rules. A copy's other pages, its own table too, have a query. */
-export const isShared = (): boolean => location.hash.startsWith(FRAGMENT) || (embedded !== "null" && !new URLSearchParams(location.search).has("page"));
+export const isShared = (): boolean =>
+  location.hash.startsWith(FRAGMENT) || (embedded !== "null" && !new URLSearchParams(location.search).has("page"));
 
 /** The rules in the link, or else those in the page. */
 export async function received(): Promise<SharedRules> {

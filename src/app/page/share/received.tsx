@@ -11,7 +11,7 @@ import { addressOfPage } from "../shared/platform";
 import type { SharedRules } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { useAttempt } from "../workshop/latest";
-import { received } from "./parcel";
+import { isShared, received } from "./parcel";
 
 function Keeping({ rules }: { rules: SharedRules }): JSX.Element {
   const [kept, setKept] = useState<string>();
@@ -34,7 +34,7 @@ function Keeping({ rules }: { rules: SharedRules }): JSX.Element {
   );
 }
 
-export function Received(): JSX.Element {
+function Received(): JSX.Element {
   const [[rules, setRules], [error, setError]] = [useState<SharedRules>(), useState<unknown>()];
   useEffect(() => void received().then(setRules, setError), []);
   return (
@@ -69,4 +69,12 @@ export function Received(): JSX.Element {
       </main>
     </>
   );
+}
+
+/** The shared rules if the page or its address has any, and otherwise the user's `own` table. */
+export function Sharable({ own }: { own: JSX.Element }): JSX.Element {
+  const [fragment, setFragment] = useState(location.hash);
+  // A link that is pasted over this page's address does not load the page again.
+  useEffect(() => addEventListener("hashchange", () => setFragment(location.hash)), []);
+  return isShared() ? <Received key={fragment} /> : own;
 }

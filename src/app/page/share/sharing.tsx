@@ -33,8 +33,9 @@ export function HowToOpen({ files, page, link }: Sent): JSX.Element {
   if (!page) {
     return (
       <p>
-        Your downloads now have {names}. A friend drops {files.length > 1 ? "them" : "it"} on <code>dreadrule.html</code>,
-        or runs <code>dreadrule serve</code> in the same folder, and chooses <b>{files[0]}</b> under Rules.
+        Your downloads now have {names}. A friend drops {files.length > 1 ? "them" : "it"} on{" "}
+        <code>dreadrule.html</code>, or runs <code>dreadrule serve</code> in the same folder, and chooses{" "}
+        <b>{files[0]}</b> under Rules.
       </p>
     );
   }

@@ -432,6 +432,11 @@ range: [TextPosition, TextPosition] | null, fix: QuickFix | null, };
 export type ForecastRequest = { campaign: string, call: Call, };
 
 /**
+ * Names that no file has, for a campaign and a variant of some rules.
+ */
+export type FreeNames = { campaign: string, variant: string, };
+
+/**
  * Dice that the players rolled or are to be asked for, each spelled as for `--dice`.
  */
 export type GivenDice = {
@@ -462,6 +467,35 @@ export type Group = { of: string, same: boolean, mean: Pair | null, bars: Array<
  * How many outcomes are not drawn.
  */
 rarer: number, };
+
+/**
+ * What happened to one character, or to nobody, at one moment.
+ */
+export type Happening = {
+/**
+ * When.
+ */
+clock_seconds: number,
+/**
+ * To whom.
+ */
+character?: string,
+/**
+ * What was rolled, and its result.
+ */
+result?: Line,
+/**
+ * What was gained, kept, changed or said.
+ */
+effects?: Array<Line>,
+/**
+ * The dice, in a few words.
+ */
+dice?: string,
+/**
+ * The dice, modifiers, sums and rows that led there.
+ */
+why?: Array<string>, };
 
 /**
  * A held condition or modifier.
@@ -612,6 +646,12 @@ public?: boolean, };
 export type Mark = "amended" | "struck";
 
 export type Named = { name: string, };
+
+export type NamesRequest = { rules: string,
+/**
+ * Rule files that are begun but not saved.
+ */
+unsaved: Array<string>, };
 
 export type NewVariant = { name: string, from: Selection, };
 
@@ -788,7 +828,7 @@ export type QuickFix = { title: string, text: string, range: [TextPosition, Text
 /**
  * Each request's body and response, by its name.
  */
-export type Requests = { players: [Empty, View | null], screen: [KnownScreen, ScreenUpdate | null], command: [CommandRequest, CommandResponse], forecast: [ForecastRequest, Array<CharacterOdds>], choices: [Empty, Choices], choose: [Choice, string], "workshop/parts": [Named, Array<Part>], "workshop/start": [NewVariant, Edited], "workshop/open": [Named, Edited], "workshop/save": [SaveRequest, Saved], "workshop/campaign": [Named, Standing | null], "workshop/lint": [Edited, Array<Finding>], "workshop/complete": [Cursor, Array<Suggestion>], "workshop/format": [Edited, string], "workshop/import": [Edited, Imported], "workshop/overrides": [Edited, Array<Overridable>], "workshop/odds": [OddsRequest, Comparison], "workshop/sweep": [OddsRequest, Swept], "workshop/inputs": [DraftCall, Inputs], "workshop/tests": [Edited, Array<TestResult>], "workshop/graph": [GraphRequest, Drawn], };
+export type Requests = { players: [Empty, View | null], screen: [KnownScreen, ScreenUpdate | null], command: [CommandRequest, CommandResponse], forecast: [ForecastRequest, Array<CharacterOdds>], choices: [Empty, Choices], choose: [Choice, string], keep: [SharedRules, string], "opening/form": [TrialCall, TrialForm], "opening/roll": [TrialRequest, Happening], "opening/odds": [TrialCall, Array<Figure>], "opening/sheet": [Tried, Array<SheetBlock>], "opening/names": [NamesRequest, FreeNames], "opening/share": [Edited, SharedRules], "workshop/parts": [Named, Array<Part>], "workshop/start": [NewVariant, Edited], "workshop/open": [Named, Edited], "workshop/save": [SaveRequest, Saved], "workshop/campaign": [Named, Standing | null], "workshop/lint": [Edited, Array<Finding>], "workshop/complete": [Cursor, Array<Suggestion>], "workshop/format": [Edited, string], "workshop/import": [Edited, Imported], "workshop/overrides": [Edited, Array<Overridable>], "workshop/odds": [OddsRequest, Comparison], "workshop/sweep": [OddsRequest, Swept], "workshop/inputs": [DraftCall, Inputs], "workshop/tests": [Edited, Array<TestResult>], "workshop/graph": [GraphRequest, Drawn], };
 
 /**
  * A row of a grid.
@@ -872,6 +912,13 @@ without: Array<string>, };
  * Whether a problem stops the rules from running.
  */
 export type Severity = "error" | "warning";
+
+/**
+ * A rule file, and then each file that it uses, apart from the bundled ones.
+ */
+export type SharedRules = { files: Array<Edited>, };
+
+export type SheetBlock = { "kind": "heading", level: number, text: string, } | { "kind": "paragraph", text: string, } | { "kind": "grid", headings: Array<string>, rows: Array<Array<string>>, };
 
 /**
  * An entry of the log, with its times in words.
@@ -1054,7 +1101,40 @@ problems: Array<Diagnostic>, };
  */
 export type TextPosition = [number, number];
 
+/**
+ * A call as the opening's form has it. What is left out is as the rules suggest.
+ */
+export type TrialCall = { rules: Tried, what: string, values: { [key in string]: string }, };
+
+/**
+ * All that the form is drawn from.
+ */
+export type TrialForm = {
+/**
+ * The name of the rules.
+ */
+rules: string, outline: Outline,
+/**
+ * None if the rules have nothing to roll.
+ */
+what: string | null, inputs: Array<Input>,
+/**
+ * What the inputs start with.
+ */
+values: Array<[string, string]>, };
+
+export type TrialRequest = {
+/**
+ * The user's own dice, as after `--dice`.
+ */
+dice: string, rules: Tried, what: string, values: { [key in string]: string }, };
+
 export type TrialRoll = { outcome: string, effects: Array<Line>, why: Array<string>, };
+
+/**
+ * The rules to try.
+ */
+export type Tried = "first" | { "named": string } | { "shared": SharedRules };
 
 export type Value = string | number | boolean | null | Value[] | { [key: string]: Value };
 
@@ -1132,5 +1212,7 @@ names: Array<string>,
  * Those who are left out.
  */
 except?: Array<string>, };
+
+export const FILE_BYTES = 16777216;
 
 export const KEYWORDS = ["above", "across", "add", "and", "below", "best", "bonus", "check", "choice", "condition", "dice", "each", "else", "every", "expect", "expiry", "fewer", "for", "gain", "gives", "greater", "has", "higher", "if", "in", "lasts", "less", "let", "lose", "loss", "lower", "match", "more", "not", "on", "option", "or", "others", "override", "party", "per", "renew", "repeat", "replace", "result", "rule", "say", "scale", "set", "shown", "stat", "table", "targets", "test", "to", "types", "unit", "use", "wait", "when", "without"];

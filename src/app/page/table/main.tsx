@@ -2,6 +2,7 @@
 
 import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
+import { Sharable } from "../share/received";
 import { Masthead } from "../shared/masthead";
 import type { CommandResponse, ShownEntry } from "../shared/service";
 import { Trouble } from "../shared/trouble";
@@ -46,7 +47,7 @@ function Table(): JSX.Element {
         )}
       </Masthead>
       <Trouble error={error} />
-      {(screen === null || isChoosing) && <Start opened={opened} />}
+      {(screen === null || isChoosing) && <Start opened={opened} withOpening={screen === null} />}
       {screen && (
         <Live.Provider key={screen.campaign} value={{ campaign: screen.campaign, settled }}>
           <main class="table" hidden={isChoosing}>
@@ -64,4 +65,4 @@ function Table(): JSX.Element {
 }
 
 ignoreRepeats();
-render(location.pathname === "/players" ? <Players /> : <Table />, document.body);
+render(location.pathname === "/players" ? <Players /> : <Sharable own={<Table />} />, document.body);

@@ -2,12 +2,13 @@
 
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { Opening } from "../opening/opening";
 import { ask } from "../shared/api";
 import type { Choice, Choices } from "../shared/service";
 import { Prose, Trouble } from "../shared/trouble";
 import { Form, Text } from "./controls";
 
-export function Start({ opened }: { opened: () => Promise<void> }): JSX.Element {
+export function Start({ opened, withOpening }: { opened: () => Promise<void>; withOpening: boolean }): JSX.Element {
   const [choices, setChoices] = useState<Choices>();
   const [[name, setName], [rules, setRules], [error, setError]] = [useState(""), useState(""), useState<unknown>()];
   useEffect(() => void ask("choices", {}).then(setChoices, setError), []);
@@ -17,25 +18,26 @@ export function Start({ opened }: { opened: () => Promise<void> }): JSX.Element 
       <Trouble error={error} />
       {choices && choices.campaigns.length > 0 && (
         <section class="panel stack">
-          <h1>Carry on</h1>
+          <h2>Carry on</h2>
           <div class="row">
             {choices.campaigns.map((file) => (
-              <button key={file} type="button" onClick={() => choose({ name: file })}>
+              <button key={file} type="button" class="primary" onClick={() => choose({ name: file })}>
                 {file}
               </button>
             ))}
           </div>
         </section>
       )}
+      {withOpening && <Opening rulesets={choices?.rulesets ?? []} opened={opened} />}
       <Form
         class="panel stack"
         label="New campaign"
         send={() => choose({ name, rules: { rules, with: [], without: [] } })}
       >
-        <h1>Start a campaign</h1>
+        <h2>Name a new campaign</h2>
         <div class="row fields">
           <Text label="Campaign name" class="wide" required value={name} set={setName} />
-          <button type="submit" class="primary">
+          <button type="submit" class={withOpening ? undefined : "primary"}>
             Start
           </button>
         </div>

@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
+import { HowToOpen, type Sent, share } from "../share/sharing";
 import { ask } from "../shared/api";
 import { Trouble } from "../shared/trouble";
 import { Importer, Overrides } from "./adding";
@@ -18,6 +19,7 @@ export function Bench({ opened }: { opened: Draft }): JSX.Element {
   const [told, setTold] = useState("");
   const [isKept, setKept] = useState(true);
   const [dialog, setDialog] = useState<"override" | "import">();
+  const [sent, setSent] = useState<Sent>();
   const [view] = useState(() =>
     createEditor(opened, (text) => {
       setDraft((old) => ({ ...old, text }));
@@ -66,6 +68,7 @@ export function Bench({ opened }: { opened: Draft }): JSX.Element {
     ["Paste a table…", () => setDialog("import")],
     ["Format", () => attempt(format)],
     ["Save", () => attempt(save)],
+    ["Share", () => attempt(() => share(file).then(setSent))],
   ];
   return (
     <main class="bench">
@@ -101,6 +104,9 @@ export function Bench({ opened }: { opened: Draft }): JSX.Element {
       </Dialog>
       <Dialog title="Paste a table" isOpen={dialog === "import"} onClose={close}>
         <Importer onAdd={add} />
+      </Dialog>
+      <Dialog title="Share these rules" isOpen={sent !== undefined} onClose={() => setSent(undefined)}>
+        {sent && <HowToOpen {...sent} />}
       </Dialog>
       <Dialog title="Two versions" isOpen={conflict !== null} onClose={dismiss}>
         {conflict !== null && (

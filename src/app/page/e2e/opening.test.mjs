@@ -1,0 +1,81 @@
+// The opening and shared rules, in Chromium.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { click, launch, named, scratch, sees } from "./harness.mjs";
+
+const browser = await launch();
+after(() => browser.close());
+
+const MARKUP = "</script><!--<img src=x onerror=alert(1)>";
+const OMENS = `table omen {\n| ${MARKUP} |\n| Fog |\n}\n`;
+
+const fragment = (json) => `#rules=${gzipSync(json).toString("base64url")}`;
+const linkTo = (name, text) => fragment(JSON.stringify({ files: [{ name, text }] }));
+const follow = (page, link) => page.goto(page.url().split("#")[0] + link);
+
+test("the page opens on a roll with its odds, and one click starts a campaign", async (t) => {
+  const page = await scratch(t, browser).open();
+  await sees(named(page, "list", "Odds"), "saved 40%");
+  await named(page, "textbox", "will").fill("4");
+  await sees(named(page, "list", "Odds"), "saved 50%");
+  await named(page, "textbox", "own dice").fill("5 3");
+  await click(page, "Roll");
+  await sees(named(page, "status", "Result"), "horror: moderate");
+  await click(page, "Why");
+  await sees(page.locator(".why"), "will");
+  await named(page, "combobox", "Rules").selectOption("blades");
+  await named(page, "heading", "horror").waitFor({ state: "detached" });
+  await click(page, "Start a campaign on these rules");
+  await sees(page, "blades.campaign · blades");
+});
+
+test("one click starts a variant", async (t) => {
+  const page = await scratch(t, browser).open();
+  await click(page, "Make a variant");
+  await named(page, "heading", "my-ravenloft.rule").waitFor();
+  await sees(named(page, "region", "Odds"), "The same as the original");
+});
+
+test("Share downloads the text in the editor", async (t) => {
+  const page = await scratch(t, browser).open();
+  await click(page, "Make a variant");
+  await named(page, "textbox", "Rule text").press("ControlOrMeta+End");
+  await page.keyboard.insertText(OMENS);
+  const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Share")]);
+  assert.match(readFileSync(await download.path(), "utf8"), /table omen/);
+  await sees(named(page, "dialog", "Share these rules"), "my-ravenloft.rule");
+});
+
+test("a link opens on its rules, over an open campaign, and they stay text", async (t) => {
+  const page = await scratch(t, browser).open();
+  await click(page, "Start a campaign on these rules");
+  await sees(page, "ravenloft.campaign");
+  await follow(page, linkTo("../__proto__", OMENS));
+  await named(page, "row", `1 ${MARKUP} 50%`).waitFor();
+  await named(page, "textbox", "own dice").fill("1");
+  await click(page, "Roll");
+  await sees(named(page, "status", "Result"), MARKUP);
+  assert.equal(await page.locator("img").count(), 0);
+  await named(page, "link", "Go to your own table").click();
+  await sees(page, "ravenloft.campaign");
+  await follow(page, linkTo("../__proto__", OMENS));
+  await click(page, "Keep these rules");
+  await click(page, "Start a campaign on these rules");
+  await sees(page, "__proto__.campaign · __proto__.rule");
+});
+
+test("a bad link says what is wrong", async (t) => {
+  const page = await scratch(t, browser).open();
+  for (const [link, message] of [
+    [linkTo("a.rule", OMENS).slice(0, -9), "This link is cut short or damaged"],
+    [fragment(" ".repeat(40 << 20)), "larger than 16 MiB"],
+    [fragment("null"), "This link is cut short or damaged"],
+    [linkTo("a.rule", "\ncheck toss -> flag { result luck }"), "a.rule, line 2"],
+  ]) {
+    await follow(page, link);
+    await sees(page.getByRole("alert"), message);
+  }
+});
