@@ -3,7 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { ask, Refusal } from "../shared/api";
-import type { Happening, Input, TrialForm, Tried } from "../shared/service";
+import type { Callable, Happening, Input, TrialForm, Tried } from "../shared/service";
 import { Prose, Trouble } from "../shared/trouble";
 import { diceList, FieldInput, Form, options, Select, Text, useDraft } from "../table/controls";
 import { Events } from "../table/log";
@@ -77,7 +77,7 @@ function Rolling({ rules, what, form }: { rules: Tried; what: string; form: Tria
         <div class="outcome" role="status" aria-label="Result">
           {rolled ? (
             <div key={rolled.number}>
-              <Events events={[rolled.event]} why={why} />
+              <Events events={[{ ...rolled.event, clock: null }]} why={why} />
               {rolled.event.why && (
                 <button type="button" class="quiet" aria-expanded={why} onClick={() => setWhy(!why)}>
                   Why
@@ -115,7 +115,9 @@ export function Trial(props: {
   const { data, error } = useLatest("opening/form", { rules: props.rules, what, values: {} });
   const form = error ? undefined : data;
   const shared = typeof props.rules === "object" && "shared" in props.rules && props.rules;
-  const groups = form ? { Checks: form.outline.checks, Tables: form.outline.tables, Rules: form.outline.rules } : {};
+  const groups: Record<string, Callable[]> = form
+    ? { Checks: form.outline.checks, Tables: form.outline.tables, Rules: form.outline.rules }
+    : {};
   return (
     <>
       <section class="panel stack trial" aria-label="Try the rules">
