@@ -60,12 +60,13 @@ fn every_bundled_ruleset_opens_on_a_roll_with_odds() {
 }
 
 #[test]
-fn a_rolled_table_shows_each_chance() {
+fn the_sheet_starts_with_the_shared_tables_and_their_chances() {
     let (_sandbox, served) = served();
-    let sheet = served.ask("opening/sheet", json!({ "shared": files(&[("o.rule", OMENS)]) }));
+    let shared = files(&[("grim.rule", GRIM), ("parts/omens.rule", OMENS)]);
+    let sheet = served.ask("opening/sheet", json!({ "shared": shared }));
     assert_eq!(
         sheet.unwrap()[3]["rows"],
-        json!([["2-3", "Crows", "18.8%"], ["4-8", "Fog", "81.2%"]])
+        json!([["2-3", "Crows", "18.75%"], ["4-8", "Fog", "81.25%"]])
     );
 }
 

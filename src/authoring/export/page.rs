@@ -32,11 +32,24 @@ pub enum SheetBlock {
     },
 }
 
-/// The whole sheet, with each row's chance in the tables that plain dice are rolled on.
+/// The whole sheet, starting with the user's own tables. One that plain dice are rolled on has each
+/// row's chance.
 pub fn sheet(rules: &Rules, title: &str) -> Result<Vec<SheetBlock>, Diagnostic> {
     let written = ParsedRules::of(rules);
     let mut tables = super::chosen_tables(&written, &[])?;
+    let is_bundled = |table: &ExportedTable| {
+        let source = rules.sources.get(rules.callable(&table.name).ok()?.declaration.file)?;
+        Some(source.address.as_ref()?.bundled)
+    };
+    tables.sort_by_cached_key(is_bundled);
     add_chances(rules, &mut tables);
+    let mut blocks = reference_sheet::whole(&written, title, &[]);
+    if !tables.is_empty() {
+        let first_group = blocks.iter().position(|block| matches!(block, Block::Heading(2, _)));
+        let other_groups = blocks.split_off(first_group.unwrap_or(blocks.len()));
+        blocks.push(Block::Heading(2, "Tables".into()));
+        blocks.extend(tables.iter().flat_map(reference_sheet::table).chain(other_groups));
+    }
     let plain = |block| match block {
         Block::Heading(level, text) => SheetBlock::Heading { level, text },
         Block::Paragraph(cell) => SheetBlock::Paragraph { text: text(&cell) },
@@ -45,7 +58,7 @@ pub fn sheet(rules: &Rules, title: &str) -> Result<Vec<SheetBlock>, Diagnostic> 
             SheetBlock::Grid { headings, rows: rows.collect() }
         }
     };
-    Ok(reference_sheet::whole(&written, title, &tables).into_iter().map(plain).collect())
+    Ok(blocks.into_iter().map(plain).collect())
 }
 
 fn text(cell: &Cell) -> String {
@@ -73,7 +86,7 @@ fn add_chances(rules: &Rules, tables: &mut [ExportedTable]) {
             let totals =
                 row.band.intervals().iter().flat_map(|&(low, high)| chances.range(low..=high));
             let chance = totals.fold(0.0, |sum, (_, chance)| sum + chance);
-            row.cells.push(words(percent(f64::min(chance, 1.0), 1).replace(".0%", "%")));
+            row.cells.push(words(percent(f64::min(chance, 1.0), 2).replace(".00%", "%")));
         }
     }
 }

@@ -93,7 +93,7 @@ fn check(check: &Callable) -> Vec<Block> {
     blocks
 }
 
-fn table(table: &ExportedTable) -> Vec<Block> {
+pub fn table(table: &ExportedTable) -> Vec<Block> {
     let mut blocks = entry(3, &table.name, &table.description);
     let across = table.across.as_ref().map(|across| match &table.column_die {
         Some((die, _)) => format!("Roll {} for the column.", die.written),

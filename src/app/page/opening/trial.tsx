@@ -10,6 +10,7 @@ import { Events } from "../table/log";
 import { spoken } from "../table/model";
 import { Odds } from "../table/odds";
 import { Following, useAttempt, useLatest } from "../workshop/latest";
+import { firstSentence } from "../workshop/shelf";
 
 /** Every error in some rules, with its place. */
 function Mistakes({ error }: { error: unknown }): JSX.Element {
@@ -134,6 +135,9 @@ export function Trial(props: {
                 ))}
             </Select>
           )}
+          <p class="faint about">
+            <Prose text={firstSentence(form?.outline.description ?? "")} />
+          </p>
         </div>
         <Mistakes error={error} />
         {form?.what && (

@@ -10,6 +10,8 @@ import { useAttempt, useLatest } from "./latest";
 
 export const addressOf = (file: string) => `#${new URLSearchParams({ file })}`;
 
+export const firstSentence = (text: string) => text.split(/(?<=\.) /)[0] ?? "";
+
 export function useRulesets() {
   const { data, error } = useLatest("choices", {});
   return { rulesets: data?.rulesets ?? [], error };
@@ -20,7 +22,7 @@ function Described({ name, description }: Ruleset): JSX.Element {
     <span>
       <b>{name}</b>{" "}
       <span class="faint">
-        <Prose text={description?.split(/(?<=\.) /)[0] ?? ""} />
+        <Prose text={firstSentence(description ?? "")} />
       </span>
     </span>
   );
