@@ -1,5 +1,6 @@
 // Starts dreadrule in a scratch folder, and opens its pages in Chromium.
 // Settings: DREADRULE is the program (the debug build if unset), CHROMIUM the browser (found on PATH if unset).
+// With DREADRULE_PAGE=file the pages are those of the one file, DREADRULE_HTML (target/dreadrule.html if unset).
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -8,15 +9,26 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
+import { copyOut, filesIn, store } from "./storage.mjs";
 
 const program = resolve(process.env.DREADRULE ?? join(import.meta.dirname, "../../../../target/debug/dreadrule"));
 
-export function launch() {
+export const html = resolve(
+  process.env.DREADRULE_HTML ?? join(import.meta.dirname, "../../../../target/dreadrule.html"),
+);
+export const isOneFile = process.env.DREADRULE_PAGE === "file";
+/** The options of a test that meddles with HTTP. */
+export const servedOnly = { skip: isOneFile && "the one file sends no requests" };
+
+export function onPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const executablePath =
-    process.env.CHROMIUM ?? names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export function launch() {
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
   assert(executablePath, "Chromium is not on PATH. Install it, or set CHROMIUM.");
   return chromium.launch({ executablePath });
 }
@@ -39,7 +51,7 @@ export async function serve(folder, ...words) {
 }
 
 /** A scratch folder for a test. When the test ends it is cleared away, and any error in a page fails the test. */
-export function scratch(test, browser) {
+export function scratch(test, browser, oneFile = isOneFile) {
   const folder = mkdtempSync(join(tmpdir(), "dreadrule-"));
   const [endings, errors] = [[], []];
   test.after(async () => {
@@ -47,21 +59,49 @@ export function scratch(test, browser) {
     rmSync(folder, { recursive: true });
     assert.deepEqual(errors, []);
   });
+  let opened;
+  const newPage = async (options) => {
+    const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
+    endings.push(() => context.close());
+    context.on("weberror", (failure) => errors.push(failure.error()));
+    return context.newPage();
+  };
   return {
     folder,
+    /** A blank page, in a browser that has stored nothing. */
+    newPage,
     /** Runs dreadrule there, and gives what it printed. */
     run: (...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8" }),
-    /** Serves the folder, or a campaign in it, and opens a page. */
+    /** Opens a page on the folder's files, with a campaign open if one is named. */
     async open(path = "", ...words) {
+      if (oneFile) {
+        opened = await newPage();
+        await opened.goto(`${pathToFileURL(html)}?page=players`);
+        await store(opened, filesIn(folder), words[0]);
+        await opened.goto(addressIn(opened, path));
+        return opened;
+      }
       const { address, stop } = await serve(folder, ...words);
-      const context = await browser.newContext({ baseURL: address, viewport: { width: 1360, height: 900 } });
-      endings.push(stop, () => context.close());
-      context.on("weberror", (failure) => errors.push(failure.error()));
-      const page = await context.newPage();
+      endings.push(stop);
+      const page = await newPage({ baseURL: address });
       await page.goto(address + path);
       return page;
     },
+    /** Gives what `work` does, which reads or changes the page's files in the folder, as another program would. */
+    async outside(work) {
+      if (!opened) return work();
+      await copyOut(opened, folder);
+      const [before, result] = [filesIn(folder), work()];
+      const changed = Object.entries(filesIn(folder)).filter(([name, text]) => text !== before[name]);
+      await store(opened, Object.fromEntries(changed));
+      return result;
+    },
   };
+}
+
+/** The address of another of dreadrule's pages, such as `players` or `workshop#file=a.rule`, beside this one. */
+export function addressIn(page, path) {
+  return new URL(page.url().startsWith("file:") ? `?page=${path}` : `/${path}`, page.url()).href;
 }
 
 export const named = (within, role, name) => within.getByRole(role, { name, exact: true });

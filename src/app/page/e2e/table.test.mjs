@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { click, launch, named, scratch, sees } from "./harness.mjs";
+import { addressIn, click, launch, named, scratch, sees, servedOnly } from "./harness.mjs";
 
 const browser = await launch();
 after(() => browser.close());
@@ -19,18 +19,18 @@ async function enter(within, label, text) {
 
 /** Anya and Boris, in entries 1 and 2. */
 async function evening(t) {
-  const { run, open } = scratch(t, browser);
-  const play = (...words) => run("play", "a.campaign", ...words);
+  const { run, open, outside } = scratch(t, browser);
+  const play = (...words) => outside(() => run("play", "a.campaign", ...words));
   run("new", "a.campaign", "ravenloft", "--seed", "7");
-  play("add", "Anya", "will=4");
-  play("add", "Boris", "will=1");
+  await play("add", "Anya", "will=4");
+  await play("add", "Boris", "will=1");
   const page = await open("", "a.campaign");
   await card(page, "Boris").waitFor();
   return { page, play };
 }
 
 test("a new campaign is drawn from its own rules, and takes in their edits", async (t) => {
-  const { folder, open } = scratch(t, browser);
+  const { folder, open, outside } = scratch(t, browser);
   const rules = "unit watch = 4 hours\nstat luck: number = 0\ncheck toss -> flag { result d4 + luck > 3 }\n";
   writeFileSync(join(folder, "coins.rule"), rules);
   const page = await open();
@@ -41,7 +41,7 @@ test("a new campaign is drawn from its own rules, and takes in their edits", asy
   await sees(named(page, "list", "Odds for Old Tom"), "yes 75%");
   await click(page, "+1 watch");
   await named(page, "heading", /day 1, 04:00/i).waitFor();
-  writeFileSync(join(folder, "coins.rule"), rules.replace("> 3", "> 4"));
+  await outside(() => writeFileSync(join(folder, "coins.rule"), rules.replace("> 3", "> 4")));
   await click(page, "Reload the rules");
   await sees(named(page, "list", "Odds for Old Tom"), "yes 50%");
   await click(page, "Remove Old Tom");
@@ -104,7 +104,7 @@ test("Madness and the options are switches", async (t) => {
   }
   await named(page, "switch", "naturals").click();
   await page.getByRole("switch", { name: "naturals", checked: false }).waitFor();
-  assert.equal(JSON.parse(play("status", "--json")).options.naturals, false);
+  assert.equal(JSON.parse(await play("status", "--json")).options.naturals, false);
 });
 
 test("conditions and modifiers are given and ended, and their text stays text", async (t) => {
@@ -132,10 +132,10 @@ test("conditions and modifiers are given and ended, and their text stays text", 
 test("a change made with play shows on both screens, and players see no secret", async (t) => {
   const { page, play } = await evening(t);
   const players = await page.context().newPage();
-  await players.goto("/players");
+  await players.goto(addressIn(page, "players"));
   await card(players, "Anya").waitFor();
-  play("note", "The mayor did it.");
-  play("roll", "horror", "Anya:11,3", "dc=20");
+  await play("note", "The mayor did it.");
+  await play("roll", "horror", "Anya:11,3", "dc=20");
   for (const screen of [page, players]) await sees(card(screen, "Anya"), "frozen (minor)");
   assert.doesNotMatch(await players.locator("body").innerText(), /mayor|dc|d20|will/);
 });
@@ -146,12 +146,12 @@ test("dice are rolled once unless names are ticked, and a secret roll is kept fr
   await named(page, "switch", "secret").click();
   await enter(page, "Dice", "d1+76");
   await sees(entry(page, 3), "roll d1+76 --secret");
-  assert.doesNotMatch(play("log", "--players"), /77/);
+  assert.doesNotMatch(await play("log", "--players"), /77/);
   await named(page, "checkbox", "Boris").check();
   await named(page, "switch", "secret").click();
   await click(page, "Roll for Boris");
   await sees(entry(page, 4), "roll d1+76 Boris");
-  assert.match(play("log", "--players"), /77/);
+  assert.match(await play("log", "--players"), /77/);
 });
 
 test("markup and flags stay text", async (t) => {
@@ -172,13 +172,17 @@ test("a failed request shows its error and loses nothing typed", async (t) => {
   await enter(page, "Dice of Anya", "21");
   await sees(page.getByRole("alert"), "21");
   assert.equal(await named(page, "textbox", "Dice of Anya").inputValue(), "21");
+});
+
+test("a command that gets no answer loses nothing typed", servedOnly, async (t) => {
+  const { page } = await evening(t);
   await page.route("**/api/command", (route) => route.abort());
   await enter(page, "Note", "A long thought");
   await sees(page.getByRole("alert"), "does not answer");
   assert.equal(await named(page, "textbox", "Note").inputValue(), "A long thought");
 });
 
-test("slow odds hold up no roll, and do not pile up", async (t) => {
+test("slow odds hold up no roll, and do not pile up", servedOnly, async (t) => {
   const { page } = await evening(t);
   const held = [];
   await page.route("**/api/forecast", (route) => held.push(route));
@@ -197,15 +201,15 @@ test("slow odds hold up no roll, and do not pile up", async (t) => {
 
 test("older entries come on request", async (t) => {
   const { page, play } = await evening(t);
-  for (let count = 0; count < 20; count++) play("note", `Room ${count}`);
+  for (let count = 0; count < 20; count++) await play("note", `Room ${count}`);
   await entry(page, 22).waitFor();
   assert.equal(await entry(page, 1).count(), 0);
   await click(page, "Older entries");
   await entry(page, 1).waitFor();
 });
 
-const commands = (play) =>
-  JSON.parse(play("log", "--json"))
+const commands = async (play) =>
+  JSON.parse(await play("log", "--json"))
     .entries.map((it) => it.command)
     .slice(2);
 
@@ -224,10 +228,10 @@ test("a double click and a second Enter run once, also when the answer comes bet
   await page.keyboard.press("Enter");
   await enter(page, "Note", "Done");
   await sees(page.getByRole("log"), "Done");
-  assert.deepEqual(commands(play), ["wait 1 day", "roll fear Anya:19 Boris dc=5", "note Done"]);
+  assert.deepEqual(await commands(play), ["wait 1 day", "roll fear Anya:19 Boris dc=5", "note Done"]);
 });
 
-test("a command whose reply is lost is sent again, and runs once", async (t) => {
+test("a command whose reply is lost is sent again, and runs once", servedOnly, async (t) => {
   const { page, play } = await evening(t);
   const lose = (route) => route.fetch().then(() => route.abort());
   await page.route("**/api/command", lose);
@@ -236,39 +240,39 @@ test("a command whose reply is lost is sent again, and runs once", async (t) => 
   await page.unroute("**/api/command");
   await click(page, "+1 day");
   await sees(page, "done already");
-  assert.deepEqual(commands(play), ["wait 1 day"]);
+  assert.deepEqual(await commands(play), ["wait 1 day"]);
 });
 
-test("Undo and Amend are refused after a command that the GM has not seen", async (t) => {
+test("Undo and Amend are refused after a command that the GM has not seen", servedOnly, async (t) => {
   const { page, play } = await evening(t);
   await click(entry(page, 2), "Amend");
   await page.route("**/api/screen", (route) => route.abort());
-  play("note", "Unseen");
+  await play("note", "Unseen");
   await click(page, "Undo");
   await sees(named(page, "region", "Log").getByRole("alert"), "has changed");
   await page.unroute("**/api/screen");
   await entry(page, 3).waitFor();
   await click(page, "Strike out");
   await sees(entry(page, 2).getByRole("alert"), "has changed");
-  assert.deepEqual(commands(play), ["note Unseen"]);
+  assert.deepEqual(await commands(play), ["note Unseen"]);
   await click(page, "Strike out");
   await card(page, "Boris").waitFor({ state: "detached" });
 });
 
 test("an NPC is not ticked, and secrets are revealed one by one", async (t) => {
   const { page, play } = await evening(t);
-  play("add", "Ghoul", "will=0", "--npc");
-  play("roll", "horror", "Anya:11,3", "dc=20", "--secret");
+  await play("add", "Ghoul", "will=0", "--npc");
+  await play("roll", "horror", "Anya:11,3", "dc=20", "--secret");
   await sees(card(page, "Ghoul"), "secret NPC");
   await named(page, "button", "Roll for 2").waitFor();
   const reveal = async (what, isKnown) => {
-    assert.equal(isKnown(play("status", "--players")), false);
+    assert.equal(isKnown(await play("status", "--players")), false);
     await click(page, `Reveal ${what}`);
     await named(page, "button", `Reveal ${what}`).waitFor({ state: "detached" });
-    assert.equal(isKnown(play("status", "--players")), true);
+    assert.equal(isKnown(await play("status", "--players")), true);
   };
   await reveal("Ghoul", (shown) => shown.includes("Ghoul"));
   await reveal("frozen (minor)", (shown) => shown.includes("frozen"));
-  play("lose", "Anya", "frozen", "--secret");
+  await play("lose", "Anya", "frozen", "--secret");
   await reveal("the truth about frozen (minor)", (shown) => !shown.includes("frozen"));
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { click, launch, named, scratch, sees } from "./harness.mjs";
+import { click, launch, named, scratch, sees, servedOnly } from "./harness.mjs";
 
 const browser = await launch();
 after(() => browser.close());
@@ -18,17 +18,17 @@ async function add(page, text) {
 }
 
 async function opened(t, text = "use ravenloft\n") {
-  const { folder, open } = scratch(t, browser);
+  const { folder, open, outside } = scratch(t, browser);
   const path = join(folder, "mine.rule");
   writeFileSync(path, text);
   const page = await open("workshop");
   await named(page, "link", "mine.rule").click();
   await sees(panel(page, "Odds"), "The same as the original");
-  return { page, path };
+  return { page, path, outside };
 }
 
 test("a variant is edited, compared, saved and taken into a campaign", async (t) => {
-  const { folder, run, open } = scratch(t, browser);
+  const { folder, run, open, outside } = scratch(t, browser);
   run("new", "a.campaign", "ravenloft", "--seed", "7");
   run("play", "a.campaign", "add", "Anya");
   const page = await open("workshop", "a.campaign");
@@ -57,8 +57,8 @@ test("a variant is edited, compared, saved and taken into a campaign", async (t)
   await sees(editor(page), /^ {2}\| 6-10 {3}\| Minor/);
   await click(page, "Take into the campaign");
   await sees(page, "The rules now include gentle.rule.");
-  assert.match(readFileSync(join(folder, "gentle.rule"), "utf8"), /^ {2}\| 6-10 {3}\| Minor/m);
-  assert.match(run("play", "a.campaign", "roll", "horror", "Anya:12", "dc=20"), /horror: minor/);
+  assert.match(await outside(() => readFileSync(join(folder, "gentle.rule"), "utf8")), /^ {2}\| 6-10 {3}\| Minor/m);
+  assert.match(await outside(() => run("play", "a.campaign", "roll", "horror", "Anya:12", "dc=20")), /horror: minor/);
 
   await add(page, "oops");
   await click(page, "Take into the campaign");
@@ -67,30 +67,30 @@ test("a variant is edited, compared, saved and taken into a campaign", async (t)
   await retype(5, "| 6-10 | Major | no |");
   await click(page, "Take into the campaign");
   await sees(page, "Takes in gentle.rule.");
-  assert.match(run("play", "a.campaign", "roll", "horror", "Anya:12", "dc=20"), /horror: major/);
+  assert.match(await outside(() => run("play", "a.campaign", "roll", "horror", "Anya:12", "dc=20")), /horror: major/);
 });
 
 test("a change on disk is shown beside mine, and either can be kept", async (t) => {
-  const { page, path } = await opened(t);
+  const { page, path, outside } = await opened(t);
   await add(page, "# Mine\n");
-  writeFileSync(path, "use ravenloft\n# Theirs\n");
+  await outside(() => writeFileSync(path, "use ravenloft\n# Theirs\n"));
   await click(page, "Save");
   await sees(panel(page, "On disk"), "# Theirs");
   await sees(panel(page, "Mine"), "# Mine");
-  assert.match(readFileSync(path, "utf8"), /Theirs/);
+  assert.match(await outside(() => readFileSync(path, "utf8")), /Theirs/);
   await click(page, "Take the one on disk");
   await sees(editor(page), "# Theirs");
   await page.keyboard.press("ControlOrMeta+z");
-  writeFileSync(path, "use ravenloft\n# Later\n");
+  await outside(() => writeFileSync(path, "use ravenloft\n# Later\n"));
   await page.keyboard.press("ControlOrMeta+s");
   await sees(panel(page, "On disk"), "# Later");
   await click(page, "Save mine over it");
   await sees(page, /^Saved$/);
-  assert.equal(readFileSync(path, "utf8"), "use ravenloft\n# Mine\n");
+  assert.equal(await outside(() => readFileSync(path, "utf8")), "use ravenloft\n# Mine\n");
 });
 
-test("unsaved text survives a failed save and a reload", async (t) => {
-  const { page, path } = await opened(t);
+test("unsaved text survives a failed save and a reload", servedOnly, async (t) => {
+  const { page, path, outside } = await opened(t);
   await add(page, "# A long thought\n");
   await page.route("**/api/workshop/save", (route) => route.abort());
   await click(page, "Save");
@@ -98,7 +98,7 @@ test("unsaved text survives a failed save and a reload", async (t) => {
   await page.reload();
   await sees(editor(page), "# A long thought");
   await sees(page, "Not saved");
-  assert.equal(readFileSync(path, "utf8"), "use ravenloft\n");
+  assert.equal(await outside(() => readFileSync(path, "utf8")), "use ravenloft\n");
 });
 
 test("a pasted table comes with its notes, and its text stays text", async (t) => {
@@ -128,7 +128,7 @@ test("broken text keeps the last odds, and the editor mends, completes and lets 
   assert.equal(await editor(page).evaluate((box) => box === document.activeElement), false);
 });
 
-test("a slow sweep holds up no odds, and does not pile up", async (t) => {
+test("a slow sweep holds up no odds, and does not pile up", servedOnly, async (t) => {
   const { page } = await opened(t);
   await sees(panel(page, "Sweep"), "The two differ in 0");
   const held = [];

@@ -24,11 +24,26 @@ export class NoAnswer extends Error {
   }
 }
 
-export async function ask<N extends Name>(name: N, body: Body<N>): Promise<Response<N>> {
+/** Carries a request's JSON to the service, and gives the response or throws. */
+export type Transport = (name: Name, body: string, superseded?: AbortSignal) => Promise<unknown>;
+
+let transport: Transport = overHttp;
+
+export function reachServiceBy(other: Transport): void {
+  transport = other;
+}
+
+/** Once a question is `superseded` it may be given up, and then fails. */
+export function ask<N extends Name>(name: N, body: Body<N>, superseded?: AbortSignal): Promise<Response<N>> {
+  return transport(name, JSON.stringify(body), superseded) as Promise<Response<N>>;
+}
+
+/** The server cannot stop a question, so a superseded one is waited for, and questions do not pile up there. */
+async function overHttp(name: Name, body: string): Promise<unknown> {
   const lost = (): never => {
     throw new NoAnswer();
   };
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body };
   const response = await fetch(`/api/${name}`, request).catch(lost);
   if (response.ok) return response.json().catch(lost);
   const failure: Partial<Failure> = await response.json().catch(() => ({}));

@@ -1,9 +1,23 @@
 // What differs between the pages of `serve` and the one-file page.
 
+import type { FunctionComponent } from "preact";
+
 export type Page = "table" | "workshop" | "players";
 
-/** Set before anything is rendered, and only in the one-file page. `source` is the page's own HTML, as it was loaded. */
-export const platform: { standalone?: { source: () => string } } = {};
+interface Standalone {
+  /** The page's own HTML, as it was loaded. */
+  source: () => string;
+  /** What it adds to the masthead. */
+  Tools: FunctionComponent;
+  /** Offers a stored file as a download. */
+  saveCopy: (name: string) => Promise<void>;
+}
+
+/** Set before anything is rendered, and only in the one-file page. */
+export const platform: { standalone?: Standalone } = {};
+
+/** An event on the window: files may have been added or deleted, so a list of them is to be asked for again. */
+export const FILES_CHANGED = "dreadrule-files-changed";
 
 /** The address of a page: `/workshop` under `serve`, `?page=workshop` in the one file. A fragment may follow. */
 export function addressOfPage(page: Page): string {

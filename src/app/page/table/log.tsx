@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Refusal } from "../shared/api";
 import { act } from "../shared/commands";
+import { platform } from "../shared/platform";
 import type { CommandResponse, Correction, ShownEntry, ShownEvent } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { Form, Text } from "./controls";
@@ -143,6 +144,11 @@ export function Log(props: {
   const { screen, early, latest, older } = props;
   const { run, error } = useCommand();
   const [note, setNote] = useState("");
+  const [unsaved, setUnsaved] = useState<unknown>();
+  const backUp = () =>
+    platform.standalone
+      ? platform.standalone.saveCopy(screen.campaign).then(() => setUnsaved(undefined), setUnsaved)
+      : run({ backup: null });
   const stored = screen.log;
   const entries = early?.number === (stored.at(-1)?.number ?? 0) + 1 ? [...stored, early] : stored;
   const list = useRef<HTMLDivElement>(null);
@@ -164,7 +170,7 @@ export function Log(props: {
         <h2>Log</h2>
         {historyButton("undo", "Undo")}
         {historyButton("redo", "Redo")}
-        <button type="button" class="quiet" onClick={() => run({ backup: null })}>
+        <button type="button" class="quiet" onClick={backUp}>
           Back up
         </button>
       </header>
@@ -183,7 +189,7 @@ export function Log(props: {
         />
         <button type="submit">Write</button>
       </Form>
-      <Trouble error={error} />
+      <Trouble error={error ?? unsaved} />
       <div class="aftermath" role="status" aria-label="Last command">
         {latest && <Aftermath reply={latest} />}
       </div>

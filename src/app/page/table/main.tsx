@@ -3,6 +3,7 @@
 import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
 import { Masthead } from "../shared/masthead";
+import { currentPage } from "../shared/platform";
 import type { CommandResponse, ShownEntry } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { Clock } from "./clock";
@@ -64,4 +65,4 @@ function Table(): JSX.Element {
 }
 
 ignoreRepeats();
-render(location.pathname === "/players" ? <Players /> : <Table />, document.body);
+render(currentPage() === "players" ? <Players /> : <Table />, document.body);

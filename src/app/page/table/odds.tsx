@@ -14,15 +14,17 @@ import { spoken } from "./model";
 export function useOdds(campaign: string, call: Call | undefined, version: string) {
   const question = call && JSON.stringify([{ campaign, call }, version]);
   const [answer, setAnswer] = useState<{ question?: string; charts?: CharacterOdds[]; error?: unknown }>({});
-  const isAsking = useRef(false);
+  const asking = useRef<AbortController>(undefined);
+  useEffect(() => () => asking.current?.abort(), [question]);
   useEffect(() => {
-    if (!question || question === answer.question || isAsking.current) return;
-    isAsking.current = true;
+    if (!question || question === answer.question || asking.current) return;
+    asking.current = new AbortController();
+    const { signal } = asking.current;
     const settle = (outcome: object) => {
-      isAsking.current = false;
-      setAnswer({ question, ...outcome });
+      asking.current = undefined;
+      setAnswer(signal.aborted ? {} : { question, ...outcome });
     };
-    ask("forecast", JSON.parse(question)[0]).then(
+    ask("forecast", JSON.parse(question)[0], signal).then(
       (charts) => settle({ charts }),
       (error: unknown) => settle({ error }),
     );

@@ -18,22 +18,27 @@ export function useLatest<N extends Name>(route: N, body: Body<N> | undefined): 
   const [tries, setTries] = useState(0);
   const key = body && JSON.stringify([tries, body]);
   const [state, setState] = useState<{ data?: Response<N>; error?: unknown; key?: string }>({});
-  const line = useRef({ key, body, isBusy: false }).current;
-  Object.assign(line, { key, body });
+  const line = useRef({ key, body, asking: undefined as AbortController | undefined }).current;
   useLayoutEffect(() => {
     const send = async () => {
       const asked = line.key;
-      if (line.isBusy || !line.body) return;
-      line.isBusy = true;
-      const answer = await ask(route, line.body).then(
+      if (line.asking || !line.body) return;
+      line.asking = new AbortController();
+      const { signal } = line.asking;
+      const answer = await ask(route, line.body, signal).then(
         (data) => ({ data, error: undefined }),
         (error: unknown) => ({ error }),
       );
-      line.isBusy = false;
-      if (asked === line.key) setState((old) => ({ ...old, ...answer, key: asked }));
+      line.asking = undefined;
+      if (!signal.aborted) setState((old) => ({ ...old, ...answer, key: asked }));
       else send();
     };
-    if (key) send();
+    Object.assign(line, { key, body });
+    send();
+    return () => {
+      line.body = undefined;
+      line.asking?.abort();
+    };
   }, [route, key, line]);
   return { ...state, isWaiting: key !== undefined && key !== state.key, retry: () => setTries(tries + 1) };
 }

@@ -1,0 +1,72 @@
+// Makes target/dreadrule.html from the page's source and the WebAssembly build in target/wasm.
+
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { joinNotices, noticesOf } from "../licences.mjs";
+
+const root = join(import.meta.dirname, "../../../..");
+const wasm = (name) => join(root, "target/wasm", name);
+if (!existsSync(wasm("dreadrule_bg.wasm"))) throw new Error("target/wasm has no module. Run .ci/wasm first.");
+
+async function bundle(entry, options) {
+  const { outputFiles, metafile } = await build({
+    entryPoints: [join(import.meta.dirname, entry)],
+    bundle: true,
+    minify: true,
+    format: "iife",
+    target: "es2022",
+    metafile: true,
+    write: false,
+    ...options,
+  });
+  return { text: outputFiles[0].text, notices: noticesOf(metafile) };
+}
+
+const worker = await bundle("worker.ts", {
+  alias: { "dreadrule-wasm": wasm("dreadrule.js") },
+  // Only the loader that fetches the module reads this, and the worker is handed its module.
+  define: { "import.meta.url": "undefined" },
+});
+const page = await bundle("main.tsx", {
+  loader: { ".css": "text" },
+  define: { WORKER_SCRIPT: JSON.stringify(worker.text) },
+});
+// esbuild escapes `</script`, but this too changes where a script element ends.
+if (page.text.includes("<!--")) throw new Error("The script holds `<!--`.");
+
+const licences = joinNotices([readFileSync(join(root, "LICENSE"), "utf8"), ...worker.notices, ...page.notices]);
+const packed = (data) => gzipSync(data, { level: 9 }).toString("base64");
+const policy = [
+  "default-src 'none'",
+  `script-src 'sha256-${createHash("sha256").update(page.text).digest("base64")}' 'wasm-unsafe-eval'`,
+  "worker-src blob:",
+  "style-src 'unsafe-inline'",
+  "img-src data: blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+];
+
+const html = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="dark">
+<title>dreadrule</title>
+<link rel="icon" href="data:,">
+<script type="application/json" id="shared-rules">null</script>
+<script type="text/plain" id="licences">${packed(licences)}</script>
+<script type="text/plain" id="module">${packed(readFileSync(wasm("dreadrule_bg.wasm")))}</script>
+<script type="module">${page.text}</script>
+</head>
+<body>
+<p>dreadrule is starting. If this stays, open the file in an up-to-date browser, with JavaScript on.</p>
+</body>
+</html>
+`;
+writeFileSync(join(root, "target/dreadrule.html"), html);
+console.log(`target/dreadrule.html: ${Buffer.byteLength(html).toLocaleString("en")} bytes`);
