@@ -1,10 +1,15 @@
 // The opening and shared rules, in Chromium.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { click, launch, named, scratch, sees } from "./harness.mjs";
+import { click, html, isOneFile, launch, named, scratch, sees } from "./harness.mjs";
 
 const browser = await launch();
 after(() => browser.close());
@@ -39,12 +44,18 @@ test("one click starts a variant", async (t) => {
   await sees(named(page, "region", "Odds"), "The same as the original");
 });
 
-test("Share downloads the text in the editor", async (t) => {
-  const page = await scratch(t, browser).open();
+/** Makes a variant that ends in `text`, shares it, and gives the download. */
+async function shareVariant(page, text) {
   await click(page, "Make a variant");
   await named(page, "textbox", "Rule text").press("ControlOrMeta+End");
-  await page.keyboard.insertText(OMENS);
+  await page.keyboard.insertText(text);
   const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Share")]);
+  return download;
+}
+
+test("Share downloads the text in the editor", async (t) => {
+  const page = await scratch(t, browser).open();
+  const download = await shareVariant(page, OMENS);
   assert.match(readFileSync(await download.path(), "utf8"), /table omen/);
   await sees(named(page, "dialog", "Share these rules"), "my-ravenloft.rule");
 });
@@ -78,4 +89,44 @@ test("a bad link says what is wrong", async (t) => {
     await follow(page, link);
     await sees(page.getByRole("alert"), message);
   }
+});
+
+const oneFileOnly = { skip: !isOneFile && "only the one file is copied" };
+const embedded = (path) => JSON.parse(readFileSync(path, "utf8").match(/id="shared-rules">([^<]*)/)[1]).files;
+
+test("a shared copy holds the rules alone, and can be shared again", oneFileOnly, async (t) => {
+  const { folder, open, newPage } = scratch(t, browser);
+  writeFileSync(join(folder, "private.rule"), "# The butler did it.\n");
+  const [first, second] = [join(folder, "first.html"), join(folder, "second.html")];
+  await (await shareVariant(await open(), OMENS)).saveAs(first);
+  assert.doesNotMatch(readFileSync(first, "utf8"), /butler|private\.rule/);
+  const friend = await newPage();
+  await friend.goto(pathToFileURL(first).href);
+  await named(friend, "row", `1 ${MARKUP} 50%`).waitFor();
+  await sees(named(friend, "list", "Odds"), "Fog 50%");
+  await named(friend, "link", "Go to your own table").click();
+  await (await shareVariant(friend, "# Second\n")).saveAs(second);
+  assert.deepEqual(
+    embedded(second).map(({ text }) => [text.includes("Second"), text.includes("omen")]),
+    [[true, false]],
+  );
+  await friend.goto(pathToFileURL(second).href);
+  await click(friend, "Keep these rules");
+  await click(friend, "Start a campaign on these rules");
+  await sees(friend, "my-ravenloft.campaign");
+});
+
+test("a hosted page gives a link, unless the rules are too long", oneFileOnly, async (t) => {
+  const { newPage } = scratch(t, browser);
+  const host = createServer((_, response) => response.setHeader("Content-Type", "text/html").end(readFileSync(html)));
+  await once(host.listen(0, "127.0.0.1"), "listening");
+  t.after(() => host.close());
+  const [page, friend] = [await newPage(), await newPage()];
+  await page.goto(`http://127.0.0.1:${host.address().port}/dreadrule.html`);
+  await shareVariant(page, OMENS);
+  await friend.goto(await named(page, "textbox", "Or send this link").inputValue());
+  await sees(named(friend, "list", "Odds"), "Fog 50%");
+  await named(friend, "link", "Go to your own table").click();
+  await shareVariant(friend, `# ${randomBytes(20_000).toString("hex")}\n`);
+  await sees(friend, "too long for a link");
 });

@@ -4,6 +4,7 @@ import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
 import { Sharable } from "../share/received";
 import { Masthead } from "../shared/masthead";
+import { currentPage } from "../shared/platform";
 import type { CommandResponse, ShownEntry } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { Clock } from "./clock";
@@ -65,4 +66,4 @@ function Table(): JSX.Element {
 }
 
 ignoreRepeats();
-render(location.pathname === "/players" ? <Players /> : <Sharable own={<Table />} />, document.body);
+render(currentPage() === "players" ? <Players /> : <Sharable own={<Table />} />, document.body);
