@@ -21,7 +21,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "wasm"))]
 mod app;
 mod authoring;
 mod base;

@@ -1,8 +1,15 @@
-//! The program: thin shells over the library, and the only code with a terminal or a socket.
+//! Thin shells over the library: the program, which alone has a terminal or a socket, and the
+//! WebAssembly module.
 
 #![allow(clippy::disallowed_methods)]
 
+#[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "cli")]
 mod lsp;
+#[cfg(feature = "cli")]
 mod saving;
+#[cfg(feature = "cli")]
 mod server;
+#[cfg(any(feature = "wasm", test))]
+mod wasm;

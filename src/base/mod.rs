@@ -4,6 +4,7 @@ pub mod band;
 pub mod diagnostic;
 pub mod escape;
 pub mod limits;
+pub mod progress;
 pub mod source;
 pub mod threads;
 pub mod words;

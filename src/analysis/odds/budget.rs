@@ -1,12 +1,25 @@
 //! Work and memory, counted and not timed, so that whether a question is answered never depends on
 //! the machine.
 
+use crate::base::progress;
+
+/// Progress is told each time that 2 to this power of work is spent.
+const STEP_BITS: u32 = 25;
+
+// So an amount that saturates a 32-bit `usize` is refused, as its true value would be.
+const _: () = assert!(Budget::USUAL.work < u32::MAX as i64);
+
 /// The question is too large.
 #[derive(Debug)]
 pub struct OverBudget;
 
 /// The result of work that may pass the budget.
 pub type Within<T> = Result<T, OverBudget>;
+
+/// An amount of work or memory. It saturates, since a `usize` may have only 32 bits.
+pub fn product<const N: usize>(factors: [usize; N]) -> usize {
+    factors.into_iter().fold(1, usize::saturating_mul)
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -24,7 +37,11 @@ impl Budget {
     pub const USUAL: Budget = Budget { work: 10_000_000, bytes: 20 << 20 };
 
     pub fn spend(&mut self, work: usize) -> Within<()> {
+        let before = self.work;
         self.work = self.work.saturating_sub((work as u64).min(1 << 60) as i64);
+        if before >> STEP_BITS != self.work >> STEP_BITS {
+            progress::step();
+        }
         if self.work < 0 { Err(OverBudget) } else { Ok(()) }
     }
 

@@ -7,7 +7,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::answer::Answer;
-use super::budget::Budget;
+use super::budget::{Budget, product};
 use super::denominator::{Denominator, ratio};
 use super::explorer::Explorer;
 use super::outcome::{OddsError, Outcome, Ranked};
@@ -70,7 +70,7 @@ impl Odds {
         }
         // Putting a number in decimal takes time that grows with the square of its length.
         let words = denominator.bits() / 64;
-        explorer.budget.spend(answers.len().saturating_mul(words * words / 2))?;
+        explorer.budget.spend(product([answers.len(), product([words, words]) / 2]))?;
         let mut ranked: Vec<(Ranked, BigUint)> =
             answers.into_iter().map(|(answer, ways)| (explorer.outcome(&answer), ways)).collect();
         ranked.sort_unstable_by(|a, b| a.0.cmp(&b.0));

@@ -6,7 +6,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::aspects::Aspects;
-use super::budget::Budget;
+use super::budget::{Budget, product};
 use super::denominator::ratio;
 use super::reader::{Detail, STEP_BY_STEP};
 use super::relevant::are_written_alike;
@@ -171,7 +171,7 @@ fn aspect_shifts(
 ) -> Result<Vec<Shift>, OddsError> {
     let is_moved = |shift: &Shift| shift.shift != 0.0;
     let names = Aspects::names(odds.iter().flat_map(Odds::chances).map(|chance| chance.outcome));
-    budget.spend(names.len() * (odds[0].chances().len() + odds[1].chances().len()) * 200)?;
+    budget.spend(product([names.len(), odds[0].chances().len() + odds[1].chances().len(), 200]))?;
     let of =
         |name: &str| shifts(name, pairs(odds, |outcome| aspects.one(outcome, name)), odds, false);
     let mut all = Vec::new();

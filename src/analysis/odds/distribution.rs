@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 use smallvec::smallvec;
 
-use super::budget::{Budget, Within};
+use super::budget::{Budget, Within, product};
 use super::denominator::Denominator;
 use super::pools::{RollValues, Ways, add_pool};
 use super::sums::totals;
@@ -51,7 +51,10 @@ impl Distribution {
             }
             _ => Self::of_terms(query, budget)?,
         };
-        budget.hold(distribution.outcomes.len() * (72 + distribution.denominator.bits() / 8))?;
+        budget.hold(product([
+            distribution.outcomes.len(),
+            72 + distribution.denominator.bits() / 8,
+        ]))?;
         Ok(distribution)
     }
 
@@ -81,10 +84,10 @@ impl Distribution {
             if readings.is_empty() {
                 let term = Self::of_totals(dice, budget, |total| smallvec![factor * total])?;
                 let (pairs, bits) = (
-                    ways.len() * term.outcomes.len(),
+                    product([ways.len(), term.outcomes.len()]),
                     denominator.bits() + term.denominator.bits(),
                 );
-                budget.arithmetic(pairs * (3 + bits / 256), 0, bits)?;
+                budget.arithmetic(product([pairs, 3 + bits / 256]), 0, bits)?;
                 let mut sums = Ways::default();
                 for (so_far, weight) in &ways {
                     for (total, ways) in &term.outcomes {

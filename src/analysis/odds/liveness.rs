@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::budget::{Budget, Within};
+use super::budget::{Budget, Within, product};
 use crate::engine::graph::{Function, NodeId, Widths};
 
 /// For each node, the registers that may be read before they are written again.
@@ -12,12 +12,12 @@ pub fn live_registers(
     budget: &mut Budget,
 ) -> Within<Vec<FixedBitSet>> {
     let (count, registers) = (function.nodes.len(), function.registers as usize);
-    budget.hold(count * (48 + registers / 8))?;
+    budget.hold(product([count, 48 + registers / 8]))?;
     let mut live = vec![FixedBitSet::with_capacity(registers); count];
     let has_loop = function.nodes.iter().any(|node| node.starts_loop());
     let mut here = FixedBitSet::with_capacity(registers);
     loop {
-        budget.spend(count * (20 + registers / 16))?;
+        budget.spend(product([count, 20 + registers / 16]))?;
         let mut changed = false;
         for (at, node) in function.nodes.iter().enumerate().rev() {
             here.clear();

@@ -6,7 +6,7 @@ use num_traits::One;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::budget::{Budget, Within};
+use super::budget::{Budget, Within, product};
 use super::denominator::Denominator;
 use super::sums::{binomials, die};
 use crate::engine::dice::{Dice, Keep};
@@ -58,7 +58,7 @@ pub fn add_pool(
             let shown = if is_last { 0 } else { wanted };
             let held = done.len() + after.iter().map(Ways::len).sum::<usize>();
             budget.arithmetic(
-                (states.len() + 2) * (shown + 1) * (3 + bits / 512),
+                product([states.len() + 2, shown + 1, 3 + bits / 512]),
                 3 * held,
                 bits,
             )?;

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 use smallvec::{SmallVec, smallvec};
 
+use super::budget::product;
 use super::denominator::{Denominator, Scratch};
 
 /// How much has been added to each counter: a stat that nothing reads before the end.
@@ -42,7 +43,7 @@ impl Probability {
     }
 
     pub fn bytes(&self) -> usize {
-        self.terms.len() * (56 + self.denominator.bits() / 8)
+        product([self.terms.len(), 56 + self.denominator.bits() / 8])
     }
 
     /// The work of multiplying it by `other`.
@@ -50,8 +51,9 @@ impl Probability {
         let words = |probability: &Probability| 1 + probability.denominator.bits() / 64;
         // Making room for a sum and putting it over a common denominator are several passes over
         // its digits.
-        60 + 10 * words(self)
-            + (self.terms.len() * other.terms.len()).saturating_mul(20 + words(self) * words(other))
+        let per_pair = product([words(self), words(other)]).saturating_add(20);
+        product([self.terms.len(), other.terms.len(), per_pair])
+            .saturating_add(60 + 10 * words(self))
     }
 
     /// Puts it over `denominator`, which its own divides.

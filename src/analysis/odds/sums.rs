@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::budget::{Budget, Within};
+use super::budget::{Budget, Within, product};
 use super::denominator::{Denominator, Scratch};
 use crate::engine::dice::{Dice, Keep};
 
@@ -70,9 +70,9 @@ impl Totals {
 /// `p′·g·(1 − x) = n·p·(g′·(1 − x) + g)`.
 fn power(runs: &[Run], count: usize, bits: usize, budget: &mut Budget) -> Within<Totals> {
     let (least, greatest) = (runs[0].low, runs[runs.len() - 1].high);
-    let length = (greatest - least) as usize * count + 1;
+    let length = product([(greatest - least) as usize, count]).saturating_add(1);
     let Some(first) = runs[0].ways.to_i64().filter(|_| count > 1) else {
-        budget.arithmetic(length * count * runs.len(), 2 * length, bits)?;
+        budget.arithmetic(product([length, count, runs.len()]), product([2, length]), bits)?;
         let ways = (0..count).fold(vec![BigUint::one()], |ways, _| times_die(ways, runs, least));
         return Ok(Totals { least: least * count as i64, ways });
     };
@@ -93,7 +93,7 @@ fn power(runs: &[Run], count: usize, bits: usize, budget: &mut Budget) -> Within
     let terms: Vec<_> =
         terms.into_iter().filter(|&(back, term)| back > 0 && term != (0, 0)).collect();
     let worked_out = if runs.len() == 1 { length.div_ceil(2) } else { length };
-    budget.arithmetic(worked_out * (terms.len() + 4), length, bits)?;
+    budget.arithmetic(product([worked_out, terms.len() + 4]), length, bits)?;
     let mut ways = Vec::with_capacity(length);
     ways.push(runs[0].ways.pow(count as u32));
     let (mut scratch, mut sides) = (Scratch::default(), [BigUint::ZERO, BigUint::ZERO]);
@@ -165,10 +165,12 @@ fn highest(
     budget: &mut Budget,
 ) -> Within<Totals> {
     let (least, span) = (runs[0].low, (runs[runs.len() - 1].high - runs[0].low) as usize);
-    let length = span * kept + 1;
-    let per_face =
-        (kept - 1).saturating_mul(length) / 2 * runs.len() + kept * kept * (2 + bits / 256) + 8;
-    budget.arithmetic(per_face.saturating_mul(span + 1), 3 * length + kept * kept / 2, bits)?;
+    let length = product([span, kept]).saturating_add(1);
+    let per_face = product([product([kept - 1, length]) / 2, runs.len()])
+        .saturating_add(product([kept, kept, 2 + bits / 256]))
+        .saturating_add(8);
+    let held = product([3, length]).saturating_add(kept * kept / 2);
+    budget.arithmetic(product([per_face, span + 1]), held, bits)?;
     let above_in = binomials(count, kept);
     let level_in: Vec<Vec<BigUint>> =
         (0..kept).map(|above| binomials(count - above, kept - above - 1)).collect();

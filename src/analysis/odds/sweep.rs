@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::budget::Budget;
 use super::{Odds, OddsError, Question};
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::limits;
 use crate::base::source::{Source, Sources};
 use crate::base::words::{grouped, phrase_key, typed_key};
+use crate::base::{limits, progress};
 use crate::engine::graph::{Kind, Value};
 use crate::game::{Game, Rules};
 use crate::language::check::Report;
@@ -183,6 +183,7 @@ impl Sweep {
         // Each cell may take half the memory of one question.
         let pool = crate::base::threads::pool(4)?;
         for first in (1..self.size()).step_by(AT_ONCE) {
+            progress::report(first as u64, self.size() as u64);
             let cells = first..(first + AT_ONCE).min(self.size());
             let share = Budget {
                 work: (work_left / cells.len() as i64).min(Budget::USUAL.work),

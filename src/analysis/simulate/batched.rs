@@ -131,7 +131,7 @@ impl<'s> TrialGroup<'s> {
             let mut place = 0;
             while left > 0 {
                 // Many trials are split outcome by outcome; the last few each draw for themselves.
-                if left > 2 && left as usize * 4 > table.len() - place {
+                if left > 2 && left * 4 > (table.len() - place) as u64 {
                     let chance = table
                         .get(place + 1)
                         .map_or(1.0, |later| (1.0 - later.1 / table[place].1).clamp(0.0, 1.0));
@@ -208,7 +208,7 @@ impl Weight for TrialGroup<'_> {
         );
         let Some(table) = table else {
             let mut thrown: Vec<(Slots, Tally)> = Vec::new();
-            pause.explorer.budget.allow(64 * self.size() as usize)?;
+            pause.explorer.budget.allow(usize::try_from(64 * self.size()).unwrap_or(usize::MAX))?;
             for tally in self
                 .groups
                 .iter()

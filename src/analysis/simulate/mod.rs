@@ -163,8 +163,9 @@ impl Count {
         );
         let [low, high] = [middle - reach, middle + reach].map(|end| end / (1.0 + Z * Z / n));
         // Wilson's interval is too narrow for a few occurrences, so those get Poisson's bounds.
-        let few =
-            |count: u64| [0.0, 0.0253, 0.2422, 0.6187].get(count as usize).map(|bound| bound / n);
+        let few = |count: u64| {
+            [0.0, 0.0253, 0.2422, 0.6187].get(count.min(4) as usize).map(|bound| bound / n)
+        };
         let (low, high) =
             (few(count).unwrap_or(low), few(trials - count).map_or(high, |bound| 1.0 - bound));
         Self {

@@ -10,6 +10,9 @@ mod bundled;
 mod encoding;
 mod files;
 mod place;
+#[cfg(feature = "import")]
+#[allow(dead_code)]
+pub mod reading;
 
 use std::sync::{Arc, OnceLock};
 

@@ -7,6 +7,7 @@
 mod amend;
 mod baseline;
 mod database;
+mod disk_file;
 mod export;
 mod failures;
 #[cfg(feature = "service")]
@@ -15,6 +16,9 @@ mod format1;
 mod history;
 mod journal;
 mod log;
+mod medium;
+#[cfg(any(feature = "wasm", test))]
+pub(crate) mod memory_file;
 pub(crate) mod overview;
 mod record;
 mod rows;
@@ -32,8 +36,12 @@ use crate::engine::dice::{Generator, Throw};
 use crate::game::Rules;
 use crate::language::check::load::Selection;
 use database::{Access, Database};
+use disk_file::DiskFile;
 use history::{History, Present};
+#[cfg(any(feature = "wasm", test))]
+pub(crate) use medium::exists_already;
 use record::Head;
+use rows::Rows;
 
 /// An open campaign file. Several may be open on one file at once, in one process or in many.
 pub struct Campaign {
@@ -60,6 +68,53 @@ pub(crate) fn alone(reply: Result<Reply, Problems>) -> Replies {
     reply.map_or_else(|problems| (Vec::new(), Some(problems)), |reply| (vec![reply], None))
 }
 
+/// Loads the rules, and gives what writes the first rows of a campaign under them.
+fn first_rows(
+    selection: Selection,
+    seed: u64,
+    files: &dyn Files,
+) -> Result<impl FnOnce(Rows) -> Result<(), Diagnostic> + use<>, Problems> {
+    let rulebook = Rulebook::default().with_files_of(&Rules::load(&selection, files)?);
+    Ok(move |rows: Rows| {
+        let mut state = CampaignState::default();
+        (state.rules.selection, state.rules.rulebook) = (selection, rows.add_rulebook(&rulebook)?);
+        rows.set_head(&Head { seed, turn: 0, entries: 0, revision: 0, state: &state }).map(drop)
+    })
+}
+
+#[cfg(any(feature = "wasm", test))]
+impl Campaign {
+    /// Makes a campaign in an empty `file`.
+    pub(crate) fn create_in_memory(
+        name: &str,
+        file: &memory_file::MemoryFile,
+        selection: Selection,
+        seed: u64,
+        files: Box<dyn Files + Send>,
+    ) -> Result<Self, Problems> {
+        let fill = first_rows(selection, seed, &*files)?;
+        let database = Database::create(Path::new(name), Box::new(file.current()), fill)?;
+        Ok(Self { database, files, present: None })
+    }
+
+    pub(crate) fn open_in_memory(
+        name: &str,
+        file: &memory_file::MemoryFile,
+        files: Box<dyn Files + Send>,
+    ) -> Result<Self, Problems> {
+        let database = Database::open(Path::new(name), Box::new(file.current()))?;
+        Ok(Self { database, files, present: None })
+    }
+
+    /// The first name for a backup that is not taken.
+    pub(crate) fn backup_path(&self, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
+        let stem = self.path().file_stem().unwrap_or_default().to_string_lossy();
+        let numbered =
+            |count| self.path().with_file_name(format!("{stem}-backup-{count}.campaign"));
+        (1_u32..).map(numbered).find(|path| !is_taken(path)).unwrap_or_default()
+    }
+}
+
 impl Campaign {
     /// Makes a new file, never over an existing one.
     pub fn create(
@@ -68,19 +123,15 @@ impl Campaign {
         seed: u64,
         files: Box<dyn Files + Send>,
     ) -> Result<Self, Problems> {
-        let rulebook = Rulebook::default().with_files_of(&Rules::load(&selection, &*files)?);
-        let database = Database::create(path, |rows| {
-            let mut state = CampaignState::default();
-            (state.rules.selection, state.rules.rulebook) =
-                (selection, rows.add_rulebook(&rulebook)?);
-            rows.set_head(&Head { seed, turn: 0, entries: 0, revision: 0, state: &state }).map(drop)
-        })?;
+        let fill = first_rows(selection, seed, &*files)?;
+        let database = DiskFile::create(path, |file| Database::create(path, Box::new(file), fill))?;
         Ok(Self { database, files, present: None })
     }
 
     /// Opens a file that exists.
     pub fn open(path: &Path, files: Box<dyn Files + Send>) -> Result<Self, Problems> {
-        Ok(Self { database: Database::open(path)?, files, present: None })
+        let database = Database::open(path, Box::new(DiskFile::open(path)?))?;
+        Ok(Self { database, files, present: None })
     }
 
     /// Where it is.

@@ -31,7 +31,7 @@ impl Machine<'_> {
             return Ok(0);
         }
         let applying = self.applying(frame, bonus)?;
-        self.spend(applying.len().pow(2) / steps::PAIRS_PER_STEP)?;
+        self.spend(applying.len().saturating_pow(2) / steps::PAIRS_PER_STEP)?;
         // The best bonus and the worst penalty of each type that does not add up.
         let mut extremes = SmallVec::<[(i64, bool, usize); 8]>::new();
         let group = |modifier: &Applying| (modifier.kind, modifier.amount < 0);

@@ -274,7 +274,10 @@ impl Vocabulary {
             Kind::Text => Value::Text(heap.text(slot).into()),
             Kind::Time => Value::Time { seconds: slot, words: self.timer(slot) },
             Kind::Dice => Value::Dice(heap.formula(slot).to_string()),
-            Kind::Named(set) => match self.sets[set as usize].values.get(slot as usize) {
+            Kind::Named(set) => match usize::try_from(slot)
+                .ok()
+                .and_then(|place| self.sets[set as usize].values.get(place))
+            {
                 Some(name) => Value::Named { place: slot, name: name.clone() },
                 None => Value::Number(slot),
             },

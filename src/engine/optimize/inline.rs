@@ -55,7 +55,8 @@ fn make_fetch(function: &mut Function) {
     let (mut axes, mut size) = (Vec::new(), width);
     for (&key, (first, last)) in switch.keys.iter().zip(switch.lookup.extents(switch.keys.len())) {
         axes.push(FetchAxis { key, first, last, stride: size });
-        size = size.saturating_mul((last.abs_diff(first) as usize).saturating_add(1));
+        let span = usize::try_from(last.abs_diff(first)).unwrap_or(usize::MAX);
+        size = size.saturating_mul(span.saturating_add(1));
     }
     if !(1..=FETCHED_VALUES).contains(&size) {
         return;

@@ -91,7 +91,11 @@ impl Ranges {
     /// A constant does not say its kind, so it is also taken as the text that it may stand for.
     fn constant(&self, value: i64) -> Range {
         Range {
-            bytes: self.sizes.get(value as usize).copied().unwrap_or(0.0),
+            bytes: usize::try_from(value)
+                .ok()
+                .and_then(|text| self.sizes.get(text))
+                .copied()
+                .unwrap_or(0.0),
             ..Range::only(value)
         }
     }

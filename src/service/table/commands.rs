@@ -1,5 +1,7 @@
 //! Carrying out a command, and the odds before a roll.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use serde::{Deserialize, Serialize};
 
 use super::OpenCampaign;
@@ -7,6 +9,7 @@ use super::choosing::file_name;
 use super::shown::CommandResponse;
 use crate::analysis::chart::Figure;
 use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
+use crate::base::progress;
 use crate::campaign::{Answer, Call, Command, Forecast, OddsQuery, Reply, Request};
 use crate::service::storage::Storage;
 
@@ -74,7 +77,14 @@ fn work_out(
     request: &Request,
 ) -> Result<Forecast, Problems> {
     let pending = open.with_named(storage, name, |campaign| campaign.prepare_forecast(request))?;
-    pending.run(&|_, _| ())
+    let trials = AtomicU64::new(0);
+    pending.run(&|more, total| {
+        let before = trials.fetch_add(more, Relaxed);
+        let thousandths = |done: u64| done / total.div_ceil(1000).max(1);
+        if thousandths(before) != thousandths(before + more) {
+            progress::report(before + more, total);
+        }
+    })
 }
 
 #[derive(Deserialize)]

@@ -1,0 +1,3 @@
+//! What JavaScript sees.
+
+mod host;
