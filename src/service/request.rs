@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::opening::rolling::{TrialCall, TrialForm, TrialRequest};
 use super::opening::sharing::SharedRules;
-use super::opening::{FreeNames, NamesRequest, Tried};
+use super::opening::{FreeNames, NamesRequest, SheetRequest};
 use super::table::choosing::{Choice, Choices};
 use super::table::commands::{CharacterOdds, CommandRequest, ForecastRequest};
 use super::table::screen::{KnownScreen, ScreenUpdate, View};
@@ -66,7 +66,7 @@ requests! {
     "opening/form" Form(TrialCall) -> TrialForm;
     "opening/roll" Roll(TrialRequest) -> Happening;
     "opening/odds" Chances(TrialCall) -> Vec<Figure>;
-    "opening/sheet" Sheet(Tried) -> Vec<SheetBlock>;
+    "opening/sheet" Sheet(SheetRequest) -> Vec<SheetBlock>;
     "opening/names" Names(NamesRequest) -> FreeNames;
     "opening/share" Share(Edited) -> SharedRules;
     "workshop/parts" Parts(Named) -> Vec<Part>;

@@ -54,8 +54,8 @@ fn every_bundled_ruleset_opens_on_a_roll_with_odds() {
     for name in dreadrule::bundled_rulesets() {
         let asked = call(json!({ "named": name }));
         assert!(served.ask("opening/roll", asked.clone()).unwrap()["result"].is_object(), "{name}");
-        assert!(served.ask("opening/odds", asked).unwrap()[0].is_object(), "{name}");
-        assert!(served.ask("opening/sheet", json!({ "named": name })).unwrap()[0].is_object());
+        assert!(served.ask("opening/odds", asked.clone()).unwrap()[0].is_object(), "{name}");
+        assert!(served.ask("opening/sheet", asked).unwrap()[0].is_object());
     }
 }
 
@@ -63,7 +63,7 @@ fn every_bundled_ruleset_opens_on_a_roll_with_odds() {
 fn the_sheet_starts_with_the_shared_tables_and_their_chances() {
     let (_sandbox, served) = served();
     let shared = files(&[("grim.rule", GRIM), ("parts/omens.rule", OMENS)]);
-    let sheet = served.ask("opening/sheet", json!({ "shared": shared }));
+    let sheet = served.ask("opening/sheet", call(json!({ "shared": shared })));
     assert_eq!(
         sheet.unwrap()[3]["rows"],
         json!([["2-3", "Crows", "18.75%"], ["4-8", "Fog", "81.25%"]])
@@ -75,7 +75,7 @@ fn free_names_pass_over_saved_and_unsaved_files() {
     let (sandbox, served) = served();
     sandbox.write("game/My-A.rule", "");
     let names =
-        served.ask("opening/names", json!({ "rules": "a.rule", "unsaved": ["my-a-2.rule"] }));
+        served.ask("opening/names", json!({ "name": "a.rule", "unsaved": ["my-a-2.rule"] }));
     assert_eq!(names.unwrap(), json!({ "campaign": "a-2.campaign", "variant": "my-a-3.rule" }));
 }
 

@@ -14,6 +14,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::engine::graph::Value;
 use crate::game::{Call, Game, Rules};
 
+/// Different dice that one sheet works out the odds of.
+const KINDS_OF_DICE: usize = 32;
+
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -77,6 +80,9 @@ fn add_chances(rules: &Rules, tables: &mut [ExportedTable]) {
     for table in tables {
         let Some(die) = &table.die else { continue };
         if !known.contains_key(&die.written) {
+            if known.len() == KINDS_OF_DICE {
+                continue;
+            }
             let Some(chances) = chances_of_totals(rules, &die.written) else { return };
             known.insert(die.written.clone(), chances);
         }

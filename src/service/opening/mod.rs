@@ -17,11 +17,12 @@ use crate::language::check::load::Selection;
 use sharing::SharedRules;
 
 /// The rules to try.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Tried {
     /// The first bundled ruleset that suggests a roll.
+    #[default]
     First,
     /// A bundled ruleset, or a file of the user's.
     Named(String),
@@ -54,17 +55,26 @@ fn first_ruleset() -> &'static str {
     bundled_rulesets().find(suggests).or(bundled_rulesets().next()).unwrap_or_default()
 }
 
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SheetRequest {
+    #[serde(default)]
+    rules: Tried,
+}
+
 /// The reference sheet.
-pub fn read(storage: &dyn Storage, tried: Tried) -> Result<Vec<SheetBlock>, Problems> {
-    let (name, rules) = tried.load(storage)?;
+pub fn read(storage: &dyn Storage, asked: SheetRequest) -> Result<Vec<SheetBlock>, Problems> {
+    let (name, rules) = asked.rules.load(storage)?;
     Ok(sheet(&rules, Address::own(&name).stem())?)
 }
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct NamesRequest {
-    rules: String,
+    /// That of the rules.
+    name: String,
     /// Rule files that are begun but not saved.
+    #[serde(default)]
     unsaved: Vec<String>,
 }
 
@@ -76,14 +86,14 @@ pub struct FreeNames {
     variant: String,
 }
 
-pub fn names(storage: &dyn Storage, NamesRequest { rules, unsaved }: NamesRequest) -> FreeNames {
+pub fn names(storage: &dyn Storage, NamesRequest { name, unsaved }: NamesRequest) -> FreeNames {
     let taken = [storage.campaigns(), storage.list(""), unsaved].concat();
     // Some file systems take no notice of case.
     let taken = Vec::from_iter(taken.iter().map(|name| name.to_lowercase()));
     let free = |name: &dyn Fn(usize) -> String| {
         (1..).map(name).find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default()
     };
-    let stem = plain_stem(&rules);
+    let stem = plain_stem(&name);
     FreeNames {
         campaign: free(&|number| file_name(&numbered(&stem, number))),
         variant: free(&|number| numbered(&format!("my-{stem}"), number) + ".rule"),

@@ -16,8 +16,9 @@ use crate::service::storage::Storage;
 use crate::service::workshop::trying::filled_call;
 
 /// A call as the opening's form has it. What is left out is as the rules suggest.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
 pub struct TrialCall {
     rules: Tried,
     what: String,
@@ -72,6 +73,7 @@ pub struct TrialRequest {
     #[serde(flatten)]
     call: TrialCall,
     /// The user's own dice, as after `--dice`.
+    #[serde(default)]
     dice: String,
 }
 

@@ -24,6 +24,7 @@ const FILES: usize = 200;
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SharedRules {
+    #[serde(default)]
     pub files: Vec<Edited>,
 }
 

@@ -15,7 +15,7 @@ export function NextSteps(props: {
 }): JSX.Element {
   const { attempt, error } = useAttempt();
   const selection = { rules: props.rules, with: [], without: [] };
-  const freeNames = () => ask("opening/names", { rules: props.rules, unsaved: unsavedNames() });
+  const freeNames = () => ask("opening/names", { name: props.rules, unsaved: unsavedNames() });
   const campaign = async () => {
     await ask("choose", { name: (await freeNames()).campaign, rules: selection });
     await props.opened();

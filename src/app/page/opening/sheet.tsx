@@ -53,7 +53,7 @@ function Block({ block }: { block: SheetBlock }): JSX.Element {
 
 export function Sheet({ rules, isOpenAtFirst = false }: { rules: Tried; isOpenAtFirst?: boolean }): JSX.Element {
   const [isOpen, setOpen] = useState(isOpenAtFirst);
-  const latest = useLatest("opening/sheet", isOpen ? rules : undefined);
+  const latest = useLatest("opening/sheet", isOpen ? { rules } : undefined);
   return (
     <details class="panel sheet" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>Read the tables and checks</summary>
