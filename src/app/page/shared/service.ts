@@ -647,7 +647,11 @@ export type Mark = "amended" | "struck";
 
 export type Named = { name: string, };
 
-export type NamesRequest = { rules: string,
+export type NamesRequest = {
+/**
+ * That of the rules.
+ */
+name: string,
 /**
  * Rule files that are begun but not saved.
  */
@@ -828,7 +832,7 @@ export type QuickFix = { title: string, text: string, range: [TextPosition, Text
 /**
  * Each request's body and response, by its name.
  */
-export type Requests = { players: [Empty, View | null], screen: [KnownScreen, ScreenUpdate | null], command: [CommandRequest, CommandResponse], forecast: [ForecastRequest, Array<CharacterOdds>], choices: [Empty, Choices], choose: [Choice, string], keep: [SharedRules, string], "opening/form": [TrialCall, TrialForm], "opening/roll": [TrialRequest, Happening], "opening/odds": [TrialCall, Array<Figure>], "opening/sheet": [Tried, Array<SheetBlock>], "opening/names": [NamesRequest, FreeNames], "opening/share": [Edited, SharedRules], "workshop/parts": [Named, Array<Part>], "workshop/start": [NewVariant, Edited], "workshop/open": [Named, Edited], "workshop/save": [SaveRequest, Saved], "workshop/campaign": [Named, Standing | null], "workshop/lint": [Edited, Array<Finding>], "workshop/complete": [Cursor, Array<Suggestion>], "workshop/format": [Edited, string], "workshop/import": [Edited, Imported], "workshop/overrides": [Edited, Array<Overridable>], "workshop/odds": [OddsRequest, Comparison], "workshop/sweep": [OddsRequest, Swept], "workshop/inputs": [DraftCall, Inputs], "workshop/tests": [Edited, Array<TestResult>], "workshop/graph": [GraphRequest, Drawn], };
+export type Requests = { players: [Empty, View | null], screen: [KnownScreen, ScreenUpdate | null], command: [CommandRequest, CommandResponse], forecast: [ForecastRequest, Array<CharacterOdds>], choices: [Empty, Choices], choose: [Choice, string], keep: [SharedRules, string], "opening/form": [TrialCall, TrialForm], "opening/roll": [TrialRequest, Happening], "opening/odds": [TrialCall, Array<Figure>], "opening/sheet": [SheetRequest, Array<SheetBlock>], "opening/names": [NamesRequest, FreeNames], "opening/share": [Edited, SharedRules], "workshop/parts": [Named, Array<Part>], "workshop/start": [NewVariant, Edited], "workshop/open": [Named, Edited], "workshop/save": [SaveRequest, Saved], "workshop/campaign": [Named, Standing | null], "workshop/lint": [Edited, Array<Finding>], "workshop/complete": [Cursor, Array<Suggestion>], "workshop/format": [Edited, string], "workshop/import": [Edited, Imported], "workshop/overrides": [Edited, Array<Overridable>], "workshop/odds": [OddsRequest, Comparison], "workshop/sweep": [OddsRequest, Swept], "workshop/inputs": [DraftCall, Inputs], "workshop/tests": [Edited, Array<TestResult>], "workshop/graph": [GraphRequest, Drawn], };
 
 /**
  * A row of a grid.
@@ -919,6 +923,8 @@ export type Severity = "error" | "warning";
 export type SharedRules = { files: Array<Edited>, };
 
 export type SheetBlock = { "kind": "heading", level: number, text: string, } | { "kind": "paragraph", text: string, } | { "kind": "grid", headings: Array<string>, rows: Array<Array<string>>, };
+
+export type SheetRequest = { rules: Tried, };
 
 /**
  * An entry of the log, with its times in words.
