@@ -1,4 +1,5 @@
-# Pushing a tag such as v0.1.0 runs the tests and builds the program on each system, and drafts a release.
+# Pushing a tag such as v0.1.0 runs the tests, builds the program on each system, the one-file page
+# and the JavaScript package, and drafts a release.
 name: release
 
 on:
@@ -37,6 +38,19 @@ jobs:
           name: ${{ matrix.name }}
           path: target/archives/*.tar.gz
 
+  page:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup update stable
+      - run: .ci/page
+      - uses: actions/upload-artifact@v7
+        with:
+          name: page
+          path: |
+            target/dreadrule.html
+            target/dreadrule.tgz
+
   test:
     strategy:
       fail-fast: false
@@ -49,7 +63,7 @@ jobs:
       - run: cargo test --locked --no-fail-fast
 
   publish:
-    needs: [build, test]
+    needs: [build, page, test]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -12,4 +12,5 @@ mod saving;
 #[cfg(feature = "cli")]
 mod server;
 #[cfg(any(feature = "wasm", test))]
+#[cfg_attr(not(feature = "wasm"), allow(dead_code))]
 mod wasm;

@@ -59,6 +59,10 @@ impl MemoryFolder {
         }
     }
 
+    pub fn bytes(&self, name: &str) -> Option<Vec<u8>> {
+        Some(self.lock().get(&spelling(name))?.read(<[u8]>::to_vec))
+    }
+
     /// What requests have written since the last call, by the file's name.
     pub fn take_written(&self) -> Vec<(String, Written)> {
         let files = self.lock();

@@ -1,32 +1,19 @@
 //! The service over files in memory, as the one-file page's workers hold it.
 
-use serde::Serialize;
-
 use super::folder::{FreshSeed, MemoryFolder, checked_name};
+use super::outcome::to_json;
 use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
 use crate::base::progress::{self, Watcher};
 use crate::base::source::NoFiles;
 use crate::base::source::reading::read_rules;
 use crate::campaign::store::Campaign;
 use crate::campaign::store::memory_file::MemoryFile;
-use crate::service::{Failure, Request, Role, Service};
+use crate::service::{Request, Role, Service};
 
 pub struct Host {
     pub folder: MemoryFolder,
     service: Service,
     watcher: Watcher,
-}
-
-/// `{"ok": …}` or `{"failure": …}`.
-fn to_json(outcome: Result<impl Serialize, Problems>) -> String {
-    #[derive(Serialize)]
-    #[serde(rename_all = "lowercase")]
-    enum Outcome<T> {
-        Ok(T),
-        Failure(Failure),
-    }
-    let outcome = outcome.map_or_else(|problems| Outcome::Failure(problems.into()), Outcome::Ok);
-    serde_json::to_string(&outcome).expect("a response's keys are texts")
 }
 
 impl Host {

@@ -1,6 +1,12 @@
 //! The WebAssembly module. All but `bindings` is plain Rust, which the tests run natively.
 
-#[cfg(all(feature = "wasm", target_family = "wasm"))]
+#[cfg(feature = "wasm")]
 mod bindings;
 mod folder;
 mod host;
+mod library;
+mod outcome;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod typescript;

@@ -10,6 +10,7 @@ mod odds;
 mod page;
 #[cfg(feature = "peers")]
 mod peers;
+mod wasm;
 
 const SECTIONS: &[(&str, fn())] = &[
     ("start", language::start),
@@ -17,6 +18,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("campaign", campaign::campaign),
     ("commands", commands::commands),
     ("page", page::page),
+    ("wasm", wasm::wasm),
     #[cfg(feature = "peers")]
     ("decide", peers::decide),
     ("odds", odds::odds),

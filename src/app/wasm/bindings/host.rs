@@ -39,6 +39,12 @@ impl Host {
         self.0.folder.put(name, bytes);
     }
 
+    /// A copy of a file's bytes.
+    #[wasm_bindgen(js_name = readFile)]
+    pub fn read_file(&self, name: &str) -> Option<Vec<u8>> {
+        self.0.folder.bytes(name)
+    }
+
     /// Removes a file, if it is there.
     #[wasm_bindgen(js_name = removeFile)]
     pub fn remove_file(&self, name: &str) {

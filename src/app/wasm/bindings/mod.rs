@@ -1,3 +1,4 @@
 //! What JavaScript sees.
 
 mod host;
+mod library;

@@ -1,0 +1,98 @@
+// Generated from src/app/wasm by `UPDATE_TYPES=1 cargo test --lib typescript`. Do not edit.
+
+import type { Held, Line, Value } from "./service.js";
+
+/**
+ * Which parts to load, and the rule files that are not bundled.
+ */
+export type LoadOptions = { with?: Array<string>, without?: Array<string>,
+/**
+ * Each file's text, by its path.
+ */
+files?: { [key in string]: string }, };
+
+export type RollOptions = {
+/**
+ * Dice that a player rolled, such as `d20=3,d4=2`.
+ */
+dice?: string,
+/**
+ * Parameters, stats and options, by name.
+ */
+values?: Record<string, string | number | boolean>,
+/**
+ * Modifiers, such as `+2 luck to save`.
+ */
+bonuses?: Array<string>,
+/**
+ * Conditions to start with, such as `afraid(shaken)`.
+ */
+holding?: Array<string>, times?: number, };
+
+/**
+ * What came of a roll, and the character as it left them.
+ */
+export type RollResult = { result: Value,
+/**
+ * What the rules said and did.
+ */
+effects: Array<Line>, why: Array<string>, dice: Array<Thrown>,
+/**
+ * Dice that were given and not called for.
+ */
+unused_dice: Array<string>,
+/**
+ * Their own stats and the party's.
+ */
+stats: { [key in string]: Value },
+/**
+ * Their conditions, in the order gained.
+ */
+conditions: Array<Held>,
+/**
+ * The modifiers that the GM gave them.
+ */
+modifiers: Array<Held>, };
+
+export type Thrown = { dice: string, faces: Array<number>, total: number, };
+
+export type OddsOptions = {
+/**
+ * Expressions to count. With none, the result is counted.
+ */
+of?: Array<string>,
+/**
+ * Parameters, stats and options, by name.
+ */
+values?: Record<string, string | number | boolean>,
+/**
+ * Modifiers, such as `+2 luck to save`.
+ */
+bonuses?: Array<string>,
+/**
+ * Conditions to start with, such as `afraid(shaken)`.
+ */
+holding?: Array<string>, times?: number, };
+
+/**
+ * The exact odds for one combination of values.
+ */
+export type Distribution = {
+/**
+ * Those that were given as ranges.
+ */
+values: { [key in string]: Value }, outcomes: Array<Chance>,
+/**
+ * If every outcome is a number.
+ */
+mean: number | null, };
+
+export type Chance = { value: Value,
+/**
+ * If the rules stop with an error in this outcome.
+ */
+error: string | null,
+/**
+ * A fraction in lowest terms.
+ */
+exact: string, probability: number, };
