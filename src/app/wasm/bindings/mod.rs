@@ -1,0 +1,4 @@
+//! What JavaScript sees.
+
+mod host;
+mod library;
