@@ -115,6 +115,15 @@ fn kept_rules_replace_nothing_and_are_found_again() {
 }
 
 #[test]
+fn a_kept_file_does_not_stand_in_for_a_part_of_the_users_own() {
+    let (sandbox, served) = served();
+    sandbox.write("game/mine.rule", "use omens\n");
+    sandbox.write("game/mine/omens.rule", "stat luck = 1\n");
+    assert_eq!(served.ask("keep", files(&[("omens.rule", OMENS)])).unwrap(), "omens-2.rule");
+    assert_eq!(sandbox.json("roll game/mine.rule luck")["result"], 1);
+}
+
+#[test]
 fn odd_names_are_kept_as_plain_ones() {
     let (sandbox, served) = served();
     for (name, kept) in [

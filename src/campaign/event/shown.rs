@@ -56,6 +56,25 @@ pub struct Happening {
 }
 
 impl Happening {
+    /// A roll that is in no campaign, told as the log would tell it.
+    #[cfg(feature = "service")]
+    pub(crate) fn of_roll(roll: crate::game::Roll) -> Self {
+        let line = |event: Event| Entry::default().line_of(&event.seen_by(Audience::Everyone));
+        let thrown = roll.dice.iter().map(|it| format!("{}={}", it.dice, it.total));
+        let dice = crate::base::words::clipped(&joined(thrown, ", "));
+        let mut told = Self { dice, ..Self::default() };
+        for account in roll.calls {
+            let outcome = account.outcome();
+            told.result = Some(line(Event::Rolled { name: account.name, outcome }));
+            told.effects.extend(account.effects);
+            told.why.extend(account.why);
+        }
+        if !roll.unused_dice.is_empty() {
+            told.effects.push(line(Event::UnusedDice(roll.unused_dice)));
+        }
+        told
+    }
+
     /// The result, and then the effects.
     pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
         self.result.iter().chain(&self.effects)

@@ -27,10 +27,20 @@ pub fn keep(
         check_meaning(storage, &files)?;
         return Ok(root);
     }
+    let own = storage.list("");
     for number in 1..=TRIES {
         let stem = numbered(&plain_stem(&root), number);
-        // The user's own `use` lines would find such a file in place of the bundled one.
-        if bundled_rulesets().any(|name| name.eq_ignore_ascii_case(&stem)) {
+        // The user's own `use` lines would find such a file in place of a bundled ruleset, or of
+        // a part in the folder that is named after one of their files.
+        let is_their_part = |file: &String| {
+            matches!(
+                storage.read(&format!("{}/{stem}.rule", file.trim_end_matches(".rule"))),
+                Ok(Some(_))
+            )
+        };
+        if bundled_rulesets().any(|name| name.eq_ignore_ascii_case(&stem))
+            || own.iter().any(is_their_part)
+        {
             continue;
         }
         let files = parts.renamed(&stem);

@@ -7,11 +7,10 @@ use super::Tried;
 use crate::analysis::chart::{Chart, Figure, Fractions};
 use crate::analysis::odds::Question;
 use crate::base::diagnostic::Problems;
-use crate::base::words::{clipped, joined, listed};
 use crate::campaign::Happening;
 use crate::engine::dice::{Entry, Generator};
 use crate::game::outline::{Input, Outline};
-use crate::game::{Call, Game, Line, Rules};
+use crate::game::{Call, Game, Rules};
 use crate::service::storage::Storage;
 use crate::service::workshop::trying::filled_call;
 
@@ -82,16 +81,5 @@ pub fn roll(storage: &dyn Storage, asked: TrialRequest) -> Result<Happening, Pro
     let given = if asked.dice.is_empty() { Vec::new() } else { Entry::parse(&asked.dice)? };
     let mut dice = Generator::new(storage.fresh_seed()?);
     let roll = Game::new(&rules).roll_with(&asked.call.call(&rules)?, &given, &mut dice)?;
-    let line = |text| Line { text, said: false, public: true };
-    let thrown = roll.dice.iter().map(|it| format!("{}={}", it.dice, it.total));
-    let mut told = Happening { dice: clipped(&joined(thrown, ", ")), ..Happening::default() };
-    for account in roll.calls {
-        told.result = Some(line(format!("{}: {}", account.name, account.outcome())));
-        told.effects.extend(account.effects);
-        told.why.extend(account.why);
-    }
-    if !roll.unused_dice.is_empty() {
-        told.effects.push(line(format!("No roll used {}.", listed(&roll.unused_dice, "or"))));
-    }
-    Ok(told)
+    Ok(Happening::of_roll(roll))
 }
