@@ -28,7 +28,7 @@ pub fn report(done: u64, total: u64) {
     }
 }
 
-/// Says that work of unknown size goes on. Within a task of known size, it repeats that one's count.
+/// Says that work of unknown size goes on. Within work of known size, it repeats that count.
 #[cold]
 pub fn step() {
     let (done, total) = LATEST.get();
