@@ -1,5 +1,7 @@
 // The package's face. `.ci/npm-package` puts the module's bindings and the service's types beside this file.
 
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import start, * as wasm from "./dreadrule.js";
 import type { Command, CommandRequest, CommandResponse, Diagnostic, ErrorKind, Failure, Requests } from "./service.js";
 import type { Distribution, LoadOptions, OddsOptions, RollOptions, RollResult } from "./types.js";
