@@ -3,52 +3,19 @@
 use std::fs::{
     File, {self},
 };
-use std::io::{
-    ErrorKind, Read, {self},
-};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::app::saving::Kind;
 pub use crate::app::saving::cannot_make;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::limits;
+pub use crate::base::source::reading::{read_bytes, read_rules};
 use crate::base::source::{Binary, Files, decoding_warning, list_under};
 pub use crate::base::source::{decode, guess_encoding};
 use crate::language::check::load::find_root;
 
 /// The files on this computer.
 pub struct Disk;
-
-/// All of `reader`, unless it is a campaign or holds more than a file may.
-pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
-    read_unless(reader, |binary| binary == Binary::Campaign)
-}
-
-/// The same, unless it is any other file that is not text.
-pub fn read_rules(reader: impl Read) -> io::Result<Vec<u8>> {
-    read_unless(reader, |_| true)
-}
-
-fn read_unless(reader: impl Read, is_refused: fn(Binary) -> bool) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    match Binary::of(&bytes) {
-        Some(binary) if is_refused(binary) => {
-            let advice = match binary {
-                Binary::Campaign => ": use `play`",
-                Binary::Other("xlsx") => ": `import` makes rules of its tables",
-                Binary::Other("xls" | "ods") => ": save it as xlsx, and `import` that",
-                Binary::Other("pdf" | "docx" | "doc" | "odt" | "rtf") => {
-                    ": copy its text into a plain text file"
-                }
-                Binary::Other(_) => "",
-            };
-            Err(io::Error::other(format!("it is not plain text. This is {binary}{advice}.")))
-        }
-        _ if bytes.len() > limits::FILE_BYTES => Err(io::Error::other(limits::file_too_large())),
-        _ => Ok(bytes),
-    }
-}
 
 /// Says what a file is, if that is known and it is not a campaign.
 pub fn not_a_campaign(path: &Path) -> Option<Diagnostic> {

@@ -11,7 +11,6 @@ mod encoding;
 mod files;
 mod place;
 #[cfg(feature = "import")]
-#[allow(dead_code)]
 pub mod reading;
 
 use std::sync::{Arc, OnceLock};

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::disk_file::DiskFile;
 use super::failures::*;
 pub use super::medium::Access;
 use super::medium::{Change, Medium};
@@ -100,10 +99,6 @@ impl Database {
         let bytes =
             connected(&mut self.connection, &*self.medium, name)?.serialize(rusqlite::MAIN_DB);
         Ok(bytes.map_err(|error| explain(name, &error))?.to_vec())
-    }
-
-    pub fn write_copy(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-        DiskFile::write_copy(path, bytes)
     }
 }
 

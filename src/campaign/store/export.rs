@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Campaign;
-use super::database::{Access, Database, FORMAT};
+use super::database::{Access, FORMAT};
+use super::disk_file::DiskFile;
 use super::failures::damaged;
 use super::record::{Record, StoredCommand};
 use super::rows::Rows;
@@ -119,16 +120,8 @@ impl Campaign {
     /// Copies the campaign to a new file, and gives its path. With no `path`, it is named after the
     /// campaign.
     pub fn backup(&mut self, path: Option<&Path>) -> Result<PathBuf, Problems> {
-        let own = self.path();
-        let numbered = |count: u32| {
-            let stem = own.file_stem().unwrap_or_default().to_string_lossy();
-            own.with_file_name(format!("{stem}-backup-{count}.campaign"))
-        };
-        let path = path
-            .map(PathBuf::from)
-            .or_else(|| (1..).map(numbered).find(|path| !path.exists()))
-            .unwrap_or_default();
-        Database::write_copy(&path, &self.to_bytes()?)?;
+        let path = path.map_or_else(|| self.backup_path(Path::exists), PathBuf::from);
+        DiskFile::write_copy(&path, &self.to_bytes()?)?;
         Ok(path)
     }
 }

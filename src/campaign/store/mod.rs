@@ -105,14 +105,6 @@ impl Campaign {
         let database = Database::open(Path::new(name), Box::new(file.current()))?;
         Ok(Self { database, files, present: None })
     }
-
-    /// The first name for a backup that is not taken.
-    pub(crate) fn backup_path(&self, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
-        let stem = self.path().file_stem().unwrap_or_default().to_string_lossy();
-        let numbered =
-            |count| self.path().with_file_name(format!("{stem}-backup-{count}.campaign"));
-        (1_u32..).map(numbered).find(|path| !is_taken(path)).unwrap_or_default()
-    }
 }
 
 impl Campaign {
@@ -137,6 +129,14 @@ impl Campaign {
     /// Where it is.
     pub fn path(&self) -> &PathBuf {
         &self.database.path
+    }
+
+    /// The first name for a backup that is not taken.
+    pub(crate) fn backup_path(&self, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
+        let stem = self.path().file_stem().unwrap_or_default().to_string_lossy();
+        let numbered =
+            |count| self.path().with_file_name(format!("{stem}-backup-{count}.campaign"));
+        (1_u32..).map(numbered).find(|path| !is_taken(path)).unwrap_or_default()
     }
 
     /// Carries out one command.
