@@ -1,7 +1,11 @@
 // For the benchmark: prints the median seconds until the table is ready, a roll shows, and the odds follow an edit.
+// With DREADRULE_PAGE=file it measures the one file, and then also prints its bytes.
 // Usage: node speed.mjs FOLDER CAMPAIGN
 
-import { click, launch, named, serve } from "./harness.mjs";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { addressIn, click, html, isOneFile, launch, named, serve } from "./harness.mjs";
 
 /** In the page: when the log's newest entry has changed and been painted. */
 function watchLog() {
@@ -42,7 +46,7 @@ function watchOdds() {
 
 /** Retypes one digit of a variant of the house rules, with every panel following. */
 async function edits(page) {
-  await page.goto(`${server.address}workshop`);
+  await page.goto(addressIn(page, "workshop"));
   await page.getByRole("radio", { name: /^ravenloft/ }).check();
   await named(page, "textbox", "Name of the variant").fill("timed");
   await click(page, "Start");
@@ -61,24 +65,34 @@ async function edits(page) {
   return times;
 }
 
-const [server, browser] = await Promise.all([serve(...process.argv.slice(2)), launch()]);
+/** Gives the one file the campaign, as a GM would. */
+async function bringIn(page, path) {
+  await page.goto(address);
+  await click(page, "Files");
+  await page.locator("dialog input[type=file]").setInputFiles(path);
+  await click(page, "Open");
+  await page.locator(".log article").first().waitFor();
+}
+
+const [folder, campaign] = process.argv.slice(2);
+const [server, browser] = await Promise.all([isOneFile ? undefined : serve(folder, campaign), launch()]);
+const address = server?.address ?? pathToFileURL(html).href;
 try {
   const page = await browser.newPage();
+  if (isOneFile) await bringIn(page, join(folder, campaign));
   await page.addInitScript(watchLog);
   const [loads, rolls] = [[], []];
   for (let round = 0; round < 11; round++) {
-    await page.goto(server.address);
+    await page.goto(address);
     loads.push(await page.evaluate(() => window.ready));
     await page.getByRole("radio", { name: "horror" }).check();
     await page.getByRole("textbox", { name: "dc" }).fill("15");
     await page.locator(".odds li").first().waitFor();
     rolls.push(await page.evaluate(roll));
   }
-  console.log(
-    [loads, rolls, await edits(await browser.newPage())]
-      .map((times) => times.sort((a, b) => a - b)[times.length >> 1] / 1000)
-      .join(" "),
-  );
+  const median = (times) => times.sort((a, b) => a - b)[times.length >> 1] / 1000;
+  const seconds = [loads, rolls, await edits(page)].map(median);
+  console.log([...seconds, ...(isOneFile ? [statSync(html).size] : [])].join(" "));
 } finally {
-  await Promise.all([server.stop(), browser.close()]);
+  await Promise.all([server?.stop(), browser.close()]);
 }

@@ -18,9 +18,15 @@ const files = (page) => named(page, "dialog", "Files");
 const row = (page, name) => named(files(page), "listitem", name);
 const pick = (page, ...paths) => files(page).locator("input[type=file]").setInputFiles(paths);
 
-async function note(page, text) {
+async function tryNote(page, text) {
   await named(page, "textbox", "Note").fill(text);
   await click(page, "Write");
+}
+
+/** Writes a note, and waits until the form is ready for the next. */
+async function note(page, text) {
+  await tryNote(page, text);
+  await page.waitForFunction(() => document.querySelector("input[aria-label=Note]").value === "");
 }
 
 /** Anya, in entry 1 of a.campaign, which plays by mine.rule. */
@@ -36,8 +42,9 @@ async function evening(t) {
 }
 
 async function workerOf(page, name) {
-  for (const worker of page.workers()) {
-    if ((await worker.evaluate(() => self.name)) === name) return worker;
+  // The newest first, since one that was stopped may still be listed.
+  for (const worker of page.workers().toReversed()) {
+    if ((await worker.evaluate(() => self.name).catch(() => "")) === name) return worker;
   }
   assert.fail(`There is no worker called ${name}`);
 }
@@ -111,10 +118,7 @@ test("two tabs write at once and lose nothing", async (t) => {
   await other.goto(address);
   const notes = (tab) => Array.from({ length: 6 }, (_, count) => `${tab} ${count}`);
   const write = async (tab, texts) => {
-    for (const text of texts) {
-      await note(tab, text);
-      await sees(tab.getByRole("log"), text);
-    }
+    for (const text of texts) await note(tab, text);
   };
   await Promise.all([write(page, notes("first")), write(other, notes("second"))]);
   for (const tab of [page, other]) await entry(tab, 13).waitFor();
@@ -205,7 +209,7 @@ test("full storage refuses a command, which leaves no trace and can be given aga
       throw new DOMException("Full", "QuotaExceededError");
     };
   });
-  await note(page, "Too much");
+  await tryNote(page, "Too much");
   await sees(page.getByRole("alert"), "storage is full");
   assert.equal(await named(page, "textbox", "Note").inputValue(), "Too much");
   assert.deepEqual(await commands(), []);
@@ -253,11 +257,11 @@ const trapOn = (worker, text) =>
 test("a crash of either worker loses nothing, and the next request works", async (t) => {
   const { page, commands } = await evening(t);
   await trapOn(await workerOf(page, "main"), "Fatal");
-  await note(page, "Fatal");
+  await tryNote(page, "Fatal");
   await sees(page.getByRole("alert"), "a fault of its own");
-  await note(page, "Harmless");
-  await sees(entry(page, 2), "Harmless");
-  assert.deepEqual(await commands(), ["note Harmless"]);
+  await click(page, "+1 day");
+  await sees(entry(page, 2), "wait 1 day");
+  assert.deepEqual(await commands(), ["wait 1 day"]);
   await named(page, "textbox", "dc").fill("20");
   await sees(named(page, "list", "Odds for Anya"), "25%");
   await trapOn(await workerOf(page, "forecast"), "figures");

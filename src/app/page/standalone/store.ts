@@ -120,6 +120,8 @@ export async function load(
     const blocks = await (old ? Promise.all(file.blocks.map(block)) : store.getAll(blocksFrom(file.name, 0)));
     loaded.set(file.name, { file, blocks: blocks as Uint8Array[] });
   }
+  // Until it has ended it holds up every write, and the caller may now work for a long time.
+  await transaction.done;
   return { files, open, loaded };
 }
 
@@ -175,12 +177,10 @@ export function write(changes: Change[], how: { open?: string; fromOutside?: boo
       const before = (await files.get(name))?.blocks ?? [];
       const file = { name, length, revision, blocks: before.slice(0, count) };
       for (const [index] of changed) file.blocks[index] = revision;
-      await Promise.all([
-        ...changed.map(async ([index, bytes]) => blocks.put(bytes, [name, index])),
-        count < before.length && blocks.delete(blocksFrom(name, count)),
-        files.put(file),
-        how.fromOutside && transaction.objectStore("copies").put({ name, revision, savedAt: Date.now() }),
-      ]);
+      await Promise.all(changed.map(async ([index, bytes]) => blocks.put(bytes, [name, index])));
+      if (count < before.length) await blocks.delete(blocksFrom(name, count));
+      await files.put(file);
+      if (how.fromOutside) await transaction.objectStore("copies").put({ name, revision, savedAt: Date.now() });
       written.push(file);
     }
     if (how.open) await transaction.objectStore("settings").put(how.open, "open");
