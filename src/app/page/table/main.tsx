@@ -2,6 +2,7 @@
 
 import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
+import { Sharable } from "../share/received";
 import { Masthead } from "../shared/masthead";
 import { currentPage } from "../shared/platform";
 import type { CommandResponse, ShownEntry } from "../shared/service";
@@ -47,7 +48,7 @@ function Table(): JSX.Element {
         )}
       </Masthead>
       <Trouble error={error} />
-      {(screen === null || isChoosing) && <Start opened={opened} />}
+      {(screen === null || isChoosing) && <Start opened={opened} withOpening={screen === null} />}
       {screen && (
         <Live.Provider key={screen.campaign} value={{ campaign: screen.campaign, settled }}>
           <main class="table" hidden={isChoosing}>
@@ -65,4 +66,4 @@ function Table(): JSX.Element {
 }
 
 ignoreRepeats();
-render(currentPage() === "players" ? <Players /> : <Table />, document.body);
+render(currentPage() === "players" ? <Players /> : <Sharable own={<Table />} />, document.body);
