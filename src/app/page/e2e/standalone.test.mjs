@@ -185,6 +185,7 @@ test("a dropped file is checked, and replaces another only when the GM says so",
     await sees(files(page).getByRole("alert"), name);
     assert.equal(await row(page, name).count(), 0);
   }
+  assert.doesNotMatch(await files(page).innerText(), /dreadrule new/);
   await drop(page, "mine.rule", "use ravenloft\n");
   await sees(page, "mine.rule is here already, just the same.");
   await drop(page, "mine.rule", "use srd5\n");
@@ -195,6 +196,20 @@ test("a dropped file is checked, and replaces another only when the GM says so",
   await click(page, "Replace the one here");
   await sees(page, "Added mine.rule.");
   assert.equal(await text("mine.rule"), "use pf2\n");
+});
+
+test("rules that come in are offered at once", async (t) => {
+  const page = await scratch(t, browser, true).open();
+  for (const [path, name] of [
+    ["", "first.rule"],
+    ["workshop", "second.rule"],
+  ]) {
+    await page.goto(addressIn(page, path));
+    await page.getByRole("radio", { name: /^ravenloft/ }).waitFor();
+    await drop(page, name, "use srd5\n");
+    await click(files(page), "Close");
+    await page.getByRole("radio", { name }).waitFor();
+  }
 });
 
 test("full storage refuses a command, which leaves no trace and can be given again", async (t) => {

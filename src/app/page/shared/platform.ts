@@ -16,9 +16,6 @@ interface Standalone {
 /** Set before anything is rendered, and only in the one-file page. */
 export const platform: { standalone?: Standalone } = {};
 
-/** An event on the window: files may have been added or deleted, so a list of them is to be asked for again. */
-export const FILES_CHANGED = "dreadrule-files-changed";
-
 /** The address of a page: `/workshop` under `serve`, `?page=workshop` in the one file. A fragment may follow. */
 export function addressOfPage(page: Page): string {
   if (platform.standalone) return `?page=${page}`;

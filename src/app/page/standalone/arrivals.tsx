@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Refusal } from "../shared/api";
+import { announceFileChange } from "../shared/changes";
 import { Trouble } from "../shared/trouble";
 import { load } from "./store";
 import type { Workers } from "./workers";
@@ -22,7 +23,7 @@ async function freeName(name: string): Promise<string> {
   }
 }
 
-export function useArrivals(workers: Workers, changed: () => void) {
+export function useArrivals(workers: Workers, refresh: () => void) {
   const [arrivals, setArrivals] = useState<Arrival[]>([]);
   const without = (file: File) => (old: Arrival[]) => old.filter((other) => other.file !== file);
   const take = async (file: File, ifTaken?: "replace" | "rename") => {
@@ -32,11 +33,12 @@ export function useArrivals(workers: Workers, changed: () => void) {
         throw new Error(`\`${file.name}\` cannot be read. If it is a folder, add the files in it.`);
       });
       const isNew = await workers.add(name, new Uint8Array(bytes), ifTaken === "replace");
+      if (isNew) announceFileChange();
       return { file, told: isNew ? `Added ${name}.` : `${name} is here already, just the same.` };
     };
     const arrival = await add().catch((error: unknown) => ({ file, error }));
     setArrivals((old) => [...without(file)(old), arrival]);
-    changed();
+    refresh();
   };
   return {
     arrivals,

@@ -37,7 +37,8 @@ const page = await bundle("main.tsx", {
 // esbuild escapes `</script`, but this too changes where a script element ends.
 if (page.text.includes("<!--")) throw new Error("The script holds `<!--`.");
 
-const licences = joinNotices([readFileSync(join(root, "LICENSE"), "utf8"), ...worker.notices, ...page.notices]);
+const crates = readFileSync(wasm("licences.txt"), "utf8");
+const licences = joinNotices([readFileSync(join(root, "LICENSE"), "utf8"), crates, ...worker.notices, ...page.notices]);
 const packed = (data) => gzipSync(data, { level: 9 }).toString("base64");
 const policy = [
   "default-src 'none'",

@@ -102,7 +102,7 @@ async function bringUpToDate({ name, revision }: StoredFile): Promise<Obstacle |
 }
 
 /** Brings the real files up to date, and lists every file with its copy. */
-export function refreshCopies(): Promise<Listed[]> {
+export async function refreshCopies(): Promise<Listed[]> {
   return inTurn(async () => {
     const { files, open } = await load(() => false);
     const listed: Listed[] = [];

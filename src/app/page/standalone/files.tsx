@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { ask } from "../shared/api";
+import { announceFileChange } from "../shared/changes";
 import { addressOfPage } from "../shared/platform";
 import { addressOf } from "../workshop/shelf";
 import { canKeep, type Listed, startKeeping, stopKeeping } from "./copies";
@@ -17,7 +18,9 @@ function Row({ file, attempt, close }: { file: Listed; attempt: Attempt; close: 
   };
   const erase = async () => {
     const loss = copy?.revision === file.revision ? "Copies that you saved stay." : "No copy has its latest changes.";
-    if (confirm(`Delete ${name} from this browser for good? ${loss}`)) await remove(name);
+    if (!confirm(`Delete ${name} from this browser for good? ${loss}`)) return;
+    await remove(name);
+    announceFileChange();
   };
   const button = (label: string, work: () => Promise<unknown>) => (
     <button type="button" onClick={() => attempt(work)}>

@@ -8,6 +8,7 @@ const SHOWN_AFTER_MILLISECONDS = 600;
 const REDRAW_MILLISECONDS = 200;
 
 const LABELS: Record<string, string> = {
+  "opening/sheet": "Laying out the tables",
   "workshop/sweep": "Working out the sweep",
   "workshop/tests": "Running the tests",
 };

@@ -23,7 +23,7 @@ function wordsFor({ copy, revision, obstacle }: Listed): string {
   const last = `Last copy saved ${ago(copy.savedAt)}`;
   if (!copy.kept) return copy.revision === revision ? last : `${last}; changed since`;
   const real = copy.kept.handle.name;
-  if (obstacle === "permission") return `${last}; the browser needs your leave to update ${real}`;
+  if (obstacle === "permission") return `${last}; the browser needs your permission to update ${real}`;
   if (obstacle === "changed") return `${last}; something else has changed ${real}, so it is left alone`;
   if (obstacle === "unwritable") return `${last}; ${real} cannot be written`;
   return `Kept up to date in ${real}`;

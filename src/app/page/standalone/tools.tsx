@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { FILES_CHANGED } from "../shared/platform";
+import { currentPage } from "../shared/platform";
 import { Trouble } from "../shared/trouble";
 import { usePolled } from "../table/live";
 import { Arrivals, useArrivals } from "./arrivals";
@@ -14,7 +14,6 @@ import { storageMessage } from "./store";
 import type { Workers } from "./workers";
 
 const inWords = (error: unknown) => (error instanceof DOMException ? new Error(storageMessage(error)) : error);
-const list = async () => refreshCopies();
 
 /** Gives `take` the files that are dropped on the page, before the editor or the browser can open them. */
 function useDrop(take: (files: File[]) => void): void {
@@ -43,21 +42,17 @@ function usePersistence(hasFiles: boolean): boolean {
 }
 
 export function Tools({ workers, licences }: { workers: Workers; licences: () => void }): JSX.Element {
-  const { data, error: refused, refresh } = usePolled(list);
+  const { data, error: refused, refresh } = usePolled(refreshCopies);
   const files = data ?? [];
   const [error, setError] = useState<unknown>();
   const [isOpen, setOpen] = useState(false);
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => (isOpen ? dialog.current?.showModal() : dialog.current?.close()), [isOpen]);
   const isPersistent = usePersistence(files.length > 0);
-  const changed = () => {
-    dispatchEvent(new Event(FILES_CHANGED));
-    refresh();
-  };
-  const incoming = useArrivals(workers, changed);
+  const incoming = useArrivals(workers, refresh);
   const attempt: Attempt = (work) => {
     setError(undefined);
-    work().then(changed, (error: unknown) => {
+    work().then(refresh, (error: unknown) => {
       setError(inWords(error));
       setOpen(true);
     });
@@ -71,7 +66,7 @@ export function Tools({ workers, licences }: { workers: Workers; licences: () =>
     setOpen(true);
     incoming.takeAll(dropped);
   });
-  const campaign = files.find((file) => file.isOpen);
+  const campaign = currentPage() === "table" && files.find((file) => file.isOpen);
   return (
     <>
       <div class="row keeping">

@@ -50,7 +50,8 @@ async function answer({ name, body, isLong }: Job & { do: "answer" }, refused?: 
 /** Gives whether the file is new here. */
 async function add({ name, bytes, replace }: Job & { do: "add" }): Promise<Outcome> {
   const checked: Outcome = JSON.parse(mirror.host.checkFile(name, bytes));
-  if ("failure" in checked) return checked;
+  // Without the advice, which is for the command line.
+  if ("failure" in checked) return failure(checked.failure.kind, checked.failure.error);
   return locked(async () => {
     const taken = replace ? undefined : await read(name);
     if (taken && indexedDB.cmp(bytesOf(taken), bytes) === 0) return { ok: false };

@@ -4,7 +4,7 @@ import type { Transport } from "../shared/api";
 import type { ToWorker } from "./messages";
 import { Queue } from "./queue";
 
-const LONG = /^forecast$|\/(odds|sweep|tests)$/;
+const LONG = /^forecast$|\/(odds|sheet|sweep|tests)$/;
 
 export class Workers {
   /** By the name of the request. */

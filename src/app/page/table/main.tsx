@@ -3,6 +3,7 @@
 import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
 import { Sharable } from "../share/received";
+import { useFileChanges } from "../shared/changes";
 import { Masthead } from "../shared/masthead";
 import { currentPage } from "../shared/platform";
 import type { CommandResponse, ShownEntry } from "../shared/service";
@@ -23,6 +24,7 @@ function Table(): JSX.Element {
   const [last, setLast] = useState(ENTRIES_AT_FIRST);
   const [isChoosing, setChoosing] = useState(false);
   const { data: screen, error, refresh } = useScreen(last);
+  const fileChanges = useFileChanges();
   // A new entry shows at once, without waiting for the rest of the screen.
   const [early, setEarly] = useState<ShownEntry | null>();
   const [latest, setLatest] = useState<CommandResponse>();
@@ -48,7 +50,7 @@ function Table(): JSX.Element {
         )}
       </Masthead>
       <Trouble error={error} />
-      {(screen === null || isChoosing) && <Start opened={opened} withOpening={screen === null} />}
+      {(screen === null || isChoosing) && <Start key={fileChanges} opened={opened} withOpening={screen === null} />}
       {screen && (
         <Live.Provider key={screen.campaign} value={{ campaign: screen.campaign, settled }}>
           <main class="table" hidden={isChoosing}>

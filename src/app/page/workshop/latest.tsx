@@ -3,6 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ask, type Body, type Name, Refusal, type Response } from "../shared/api";
+import { useFileChanges } from "../shared/changes";
 import { Prose, Trouble } from "../shared/trouble";
 
 export interface Latest<Data> {
@@ -13,10 +14,11 @@ export interface Latest<Data> {
   retry: () => void;
 }
 
-/** Asks at once whenever `body` changes, with at most one request in flight. A stale answer is dropped. */
+/** Asks at once whenever `body` or the files change, with at most one request in flight. A stale answer is dropped. */
 export function useLatest<N extends Name>(route: N, body: Body<N> | undefined): Latest<Response<N>> {
   const [tries, setTries] = useState(0);
-  const key = body && JSON.stringify([tries, body]);
+  const fileChanges = useFileChanges();
+  const key = body && JSON.stringify([tries, fileChanges, body]);
   const [state, setState] = useState<{ data?: Response<N>; error?: unknown; key?: string }>({});
   const line = useRef({ key, body, asking: undefined as AbortController | undefined }).current;
   useLayoutEffect(() => {
