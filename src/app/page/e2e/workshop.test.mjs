@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { click, launch, named, scratch, sees, servedOnly } from "./harness.mjs";
+import { click, isOneFile, launch, named, scratch, sees, servedOnly } from "./harness.mjs";
 
 const browser = await launch();
 after(() => browser.close());
@@ -89,12 +89,14 @@ test("a change on disk is shown beside mine, and either can be kept", async (t) 
   assert.equal(await outside(() => readFileSync(path, "utf8")), "use ravenloft\n# Mine\n");
 });
 
-test("unsaved text survives a failed save and a reload", servedOnly, async (t) => {
+test("unsaved text survives a failed save and a reload", async (t) => {
   const { page, path, outside } = await opened(t);
   await add(page, "# A long thought\n");
-  await page.route("**/api/workshop/save", (route) => route.abort());
-  await click(page, "Save");
-  await sees(page.getByRole("alert"), "does not answer");
+  if (!isOneFile) {
+    await page.route("**/api/workshop/save", (route) => route.abort());
+    await click(page, "Save");
+    await sees(page.getByRole("alert"), "does not answer");
+  }
   await page.reload();
   await sees(editor(page), "# A long thought");
   await sees(page, "Not saved");
