@@ -34,15 +34,15 @@ const page = await bundle("main.tsx", {
   loader: { ".css": "text" },
   define: { WORKER_SCRIPT: JSON.stringify(worker.text) },
 });
-// esbuild escapes `</script`, but this too changes where a script element ends.
-if (page.text.includes("<!--")) throw new Error("The script holds `<!--`.");
+const loader = await bundle("loader.ts");
 
 const crates = readFileSync(wasm("licences.txt"), "utf8");
 const licences = joinNotices([readFileSync(join(root, "LICENSE"), "utf8"), crates, ...worker.notices, ...page.notices]);
 const packed = (data) => gzipSync(data, { level: 9 }).toString("base64");
+const hashOf = ({ text }) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 const policy = [
   "default-src 'none'",
-  `script-src 'sha256-${createHash("sha256").update(page.text).digest("base64")}' 'wasm-unsafe-eval'`,
+  `script-src ${hashOf(loader)} ${hashOf(page)} 'wasm-unsafe-eval'`,
   "worker-src blob:",
   "style-src 'unsafe-inline'",
   "img-src data: blob:",
@@ -62,7 +62,8 @@ const html = `<!doctype html>
 <script type="application/json" id="shared-rules">null</script>
 <script type="text/plain" id="licences">${packed(licences)}</script>
 <script type="text/plain" id="module">${packed(readFileSync(wasm("dreadrule_bg.wasm")))}</script>
-<script type="module">${page.text}</script>
+<script type="text/plain" id="page">${packed(page.text)}</script>
+<script type="module">${loader.text}</script>
 </head>
 <body>
 <p>dreadrule is starting. If this stays, open the file in an up-to-date browser, with JavaScript on.</p>
