@@ -25,6 +25,7 @@ test("in Firefox a campaign goes in, is played and kept, and the other pages wor
   await page.goto(address);
   await click(page, "Files");
   await (await page.waitForSelector("dialog input[type=file]")).uploadFile(join(folder, "a.campaign"));
+  await sees(page, "Added a.campaign.");
   await Promise.all([page.waitForNavigation(), click(page, "Open")]);
   await page.locator('::-p-xpath(//label[span = "dc"]/input)').fill("20");
   await sees(page, "saved 25%");
