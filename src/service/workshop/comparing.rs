@@ -80,7 +80,7 @@ impl OddsRequest {
             ),
             both => (both, None),
         };
-        let advice = || "Count one thing, narrow the ranges, or use `dreadrule simulate`.".into();
+        let advice = || "Count one thing, or narrow the ranges.".into();
         Ok(Compared {
             title: title(&question),
             cells: cells.map_err(|error| error.into_problems(advice))?,
