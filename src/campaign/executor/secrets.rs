@@ -92,8 +92,8 @@ impl Executor<'_> {
                 .chain(changes.held.iter().map(|(identity, _)| identity.clone()));
             learnt.extend(all.filter(|identity| is_unknown(state, identity)));
         }
-        // Each entry numbers what it gains from a start of its own, so that an amendment which gains
-        // one more thing does not renumber, and so rewrite, every later entry.
+        // Each entry numbers what it gains from a start of its own, so that an amendment which
+        // gains one more thing does not renumber, and so rewrite, every later entry.
         let (first_gained, mut next_gained) = (self.context.entry as u64 * 1000, None);
         for (identity, new) in changes.held {
             let old = state.find(&identity);

@@ -1,4 +1,5 @@
-//! The GM's screen in Chromium: served, on a campaign of 100,000 entries, and as one file, on 10,000.
+//! The GM's screen in Chromium: served, on a campaign of 100,000 entries, and as one file, on
+//! 10,000.
 
 use std::fs;
 use std::process::{Command, Stdio};
