@@ -7,6 +7,9 @@ import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { html, onPath, scratch } from "./harness.mjs";
 
+/** Firefox starts slowly on a busy machine, and each page compiles the module again. */
+const PATIENCE_MILLISECONDS = 180_000;
+
 const sees = (page, text) =>
   page.waitForFunction((text) => document.body?.textContent.includes(text), { polling: 100 }, text);
 const click = (page, text) => page.locator(`::-p-xpath(//button[normalize-space() = "${text}"])`).click();
@@ -17,16 +20,27 @@ test("in Firefox a campaign goes in, is played and kept, and the other pages wor
   run("play", "a.campaign", "add", "Anya", "will=4");
   const executablePath = process.env.FIREFOX ?? onPath("firefox-esr", "firefox");
   assert(executablePath, "Firefox is not on PATH. Install it, or set FIREFOX.");
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath });
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    timeout: PATIENCE_MILLISECONDS,
+    protocolTimeout: 2 * PATIENCE_MILLISECONDS,
+  });
   t.after(() => browser.close());
   const address = pathToFileURL(html).href;
-  const page = await browser.newPage();
-  await page.setViewport({ width: 1360, height: 900 });
+  const newPage = async () => {
+    const page = await browser.newPage();
+    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+    await page.setViewport({ width: 1360, height: 900 });
+    return page;
+  };
+  const page = await newPage();
   await page.goto(address);
   await click(page, "Files");
   await (await page.waitForSelector("dialog input[type=file]")).uploadFile(join(folder, "a.campaign"));
   await sees(page, "Added a.campaign.");
   await Promise.all([page.waitForNavigation(), click(page, "Open")]);
+  await sees(page, "Roll for Anya");
   await page.locator('::-p-xpath(//label[span = "dc"]/input)').fill("20");
   await sees(page, "saved 25%");
   await click(page, "Roll for Anya");
@@ -34,7 +48,7 @@ test("in Firefox a campaign goes in, is played and kept, and the other pages wor
   await page.reload();
   await sees(page, "roll fear Anya dc=20");
 
-  const other = await browser.newPage();
+  const other = await newPage();
   await other.goto(`${address}?page=players`);
   await sees(other, "Anya");
   await other.goto(`${address}?page=workshop`);

@@ -194,8 +194,46 @@ test("a dropped file is checked, and replaces another only when the GM says so",
   assert.deepEqual([await text("mine.rule"), await text("mine_2.rule")], ["use ravenloft\n", "use srd5\n"]);
   await drop(page, "mine.rule", "use pf2\n");
   await click(page, "Replace the one here");
-  await sees(page, "Added mine.rule.");
+  await sees(page, "Replaced mine.rule.");
   assert.equal(await text("mine.rule"), "use pf2\n");
+});
+
+test("the editor follows a file that is replaced or deleted, and keeps unsaved edits", async (t) => {
+  const { page } = await evening(t);
+  const editor = named(page, "textbox", "Rule text");
+  const replace = async (text) => {
+    await drop(page, "mine.rule", text);
+    await click(page, "Replace the one here");
+    await sees(page, "Replaced mine.rule.");
+    await click(files(page), "Close");
+  };
+  await page.goto(addressIn(page, "workshop#file=mine.rule"));
+  await sees(editor, "use ravenloft");
+  await replace("use srd5\n");
+  await sees(editor, "use srd5");
+  await sees(page, /^Saved$/);
+  await click(page, "Files");
+  page.once("dialog", (question) => question.accept());
+  await click(row(page, "mine.rule"), "Delete…");
+  await sees(page, "Not saved");
+  await click(files(page), "Close");
+  await click(page, "Save");
+  await sees(page, /^Saved$/);
+  await editor.fill("# Mine");
+  await replace("use pf2\n");
+  await click(page, "Save");
+  await sees(named(page, "region", "Mine"), "# Mine");
+  await sees(named(page, "region", "The saved one"), "use pf2");
+});
+
+test("the licences come from inside the file", async (t) => {
+  const { folder, open } = scratch(t, browser, true);
+  const page = await open("workshop");
+  await sees(page, "You have no rule files yet.");
+  assert.equal(await named(page, "link", "Licences").count(), 0);
+  await click(page, "Files");
+  await downloaded(page, files(page), "Licences", join(folder, "licences.txt"));
+  assert.match(readFileSync(join(folder, "licences.txt"), "utf8"), /preact/);
 });
 
 test("rules that come in are offered at once", async (t) => {

@@ -276,3 +276,9 @@ test("an NPC is not ticked, and secrets are revealed one by one", async (t) => {
   await play("lose", "Anya", "frozen", "--secret");
   await reveal("the truth about frozen (minor)", (shown) => !shown.includes("frozen"));
 });
+
+test("a double click on a name unticks it once", async (t) => {
+  const { page } = await evening(t);
+  await named(page, "form", "Roll").getByText("Boris", { exact: true }).dblclick();
+  await named(page, "button", "Roll for Anya").waitFor();
+});

@@ -75,15 +75,15 @@ test("a change on disk is shown beside mine, and either can be kept", async (t) 
   await add(page, "# Mine\n");
   await outside(() => writeFileSync(path, "use ravenloft\n# Theirs\n"));
   await click(page, "Save");
-  await sees(panel(page, "On disk"), "# Theirs");
+  await sees(panel(page, "The saved one"), "# Theirs");
   await sees(panel(page, "Mine"), "# Mine");
   assert.match(await outside(() => readFileSync(path, "utf8")), /Theirs/);
-  await click(page, "Take the one on disk");
+  await click(page, "Take the saved one");
   await sees(editor(page), "# Theirs");
   await page.keyboard.press("ControlOrMeta+z");
   await outside(() => writeFileSync(path, "use ravenloft\n# Later\n"));
   await page.keyboard.press("ControlOrMeta+s");
-  await sees(panel(page, "On disk"), "# Later");
+  await sees(panel(page, "The saved one"), "# Later");
   await click(page, "Save mine over it");
   await sees(page, /^Saved$/);
   assert.equal(await outside(() => readFileSync(path, "utf8")), "use ravenloft\n# Mine\n");
@@ -143,4 +143,25 @@ test("a slow sweep holds up no odds, and does not pile up", servedOnly, async (t
   const next = page.waitForRequest("**/api/workshop/sweep");
   await held[0].continue();
   assert.equal((await next).postDataJSON().values.dc, "14");
+});
+
+test("with no campaign open, taking a file in offers to start one on it", async (t) => {
+  const { page } = await opened(t);
+  await click(page, "Take into the campaign");
+  await click(page, "Start a campaign on these rules");
+  await sees(page, "mine.campaign · mine.rule");
+});
+
+test("a double click on Override… adds nothing, and one on a part ticks it", async (t) => {
+  const { page } = await opened(t);
+  await click(page, "Override…");
+  // The second click lands on whatever has opened under the pointer.
+  await page.getByRole("button", { name: /^table failure/ }).dispatchEvent("click", { detail: 2 });
+  await click(page, "Close");
+  assert.doesNotMatch(await editor(page).innerText(), /override/);
+  await named(page, "link", "All rules").click();
+  await page.getByRole("radio", { name: /^ravenloft/ }).check();
+  const part = page.getByRole("checkbox").first();
+  await part.dblclick();
+  assert(await part.isChecked());
 });

@@ -8,20 +8,29 @@ import { keep, unsavedNames } from "../workshop/draft";
 import { useAttempt } from "../workshop/latest";
 import { addressOf } from "../workshop/shelf";
 
+const whole = (rules: string) => ({ rules, with: [], without: [] });
+const freeNames = (name: string) => ask("opening/names", { name, unsaved: unsavedNames() });
+
+/** Starts a campaign under a free name, and makes it the open one. */
+export async function startCampaign(rules: string): Promise<void> {
+  await ask("choose", { name: (await freeNames(rules)).campaign, rules: whole(rules) });
+}
+
 export function NextSteps(props: {
   rules: string;
   opened: () => Promise<void>;
   children: ComponentChildren;
 }): JSX.Element {
   const { attempt, error } = useAttempt();
-  const selection = { rules: props.rules, with: [], without: [] };
-  const freeNames = () => ask("opening/names", { name: props.rules, unsaved: unsavedNames() });
   const campaign = async () => {
-    await ask("choose", { name: (await freeNames()).campaign, rules: selection });
+    await startCampaign(props.rules);
     await props.opened();
   };
   const variant = async () => {
-    const file = await ask("workshop/start", { name: (await freeNames()).variant, from: selection });
+    const file = await ask("workshop/start", {
+      name: (await freeNames(props.rules)).variant,
+      from: whole(props.rules),
+    });
     // The workshop is another page, so the text must be kept somewhere on the way.
     if (!keep({ ...file, known: null })) await ask("workshop/save", { ...file, known: null });
     location.assign(addressOfPage("workshop") + addressOf(file.name));

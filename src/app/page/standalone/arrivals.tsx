@@ -34,7 +34,8 @@ export function useArrivals(workers: Workers, refresh: () => void) {
       });
       const isNew = await workers.add(name, new Uint8Array(bytes), ifTaken === "replace");
       if (isNew) announceFileChange();
-      return { file, told: isNew ? `Added ${name}.` : `${name} is here already, just the same.` };
+      const done = ifTaken === "replace" ? "Replaced" : "Added";
+      return { file, told: isNew ? `${done} ${name}.` : `${name} is here already, just the same.` };
     };
     const arrival = await add().catch((error: unknown) => ({ file, error }));
     setArrivals((old) => [...without(file)(old), arrival]);

@@ -6,6 +6,7 @@ import { Sharable } from "../share/received";
 import { useFileChanges } from "../shared/changes";
 import { Masthead } from "../shared/masthead";
 import { currentPage } from "../shared/platform";
+import { ignoreDoubleClicks, ignoreSecondEnter } from "../shared/repeats";
 import type { CommandResponse, ShownEntry } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { Clock } from "./clock";
@@ -13,7 +14,6 @@ import { Live, useScreen } from "./live";
 import { Log } from "./log";
 import { Party } from "./party";
 import { Players } from "./players";
-import { ignoreRepeats } from "./repeats";
 import { RollPanel } from "./roll";
 import { Outdated, Switches } from "./rules";
 import { Start } from "./start";
@@ -67,5 +67,6 @@ function Table(): JSX.Element {
   );
 }
 
-ignoreRepeats();
+ignoreDoubleClicks();
+ignoreSecondEnter();
 render(currentPage() === "players" ? <Players /> : <Sharable own={<Table />} />, document.body);

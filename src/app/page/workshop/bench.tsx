@@ -2,8 +2,10 @@
 
 import type { JSX } from "preact";
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
+import { startCampaign } from "../opening/next";
 import { HowToOpen, type Sent, share } from "../share/sharing";
 import { ask } from "../shared/api";
+import { addressOfPage } from "../shared/platform";
 import { Trouble } from "../shared/trouble";
 import { Importer, Overrides } from "./adding";
 import { Dialog } from "./dialog";
@@ -11,12 +13,13 @@ import { type Draft, keep } from "./draft";
 import { append, createEditor, goTo, rewrite } from "./editor";
 import { useAttempt } from "./latest";
 import { Problems } from "./problems";
-import { Conflict, takeIn, useSaving } from "./saving";
+import { Conflict, takeIn, useSavedText, useSaving } from "./saving";
 import { Trials } from "./trials";
 
 export function Bench({ opened }: { opened: Draft }): JSX.Element {
   const [draft, setDraft] = useState(opened);
-  const [told, setTold] = useState("");
+  /** What the campaign said, or `null` if none was open. */
+  const [told, setTold] = useState<string | null>("");
   const [isKept, setKept] = useState(true);
   const [dialog, setDialog] = useState<"override" | "import">();
   const [sent, setSent] = useState<Sent>();
@@ -27,11 +30,18 @@ export function Bench({ opened }: { opened: Draft }): JSX.Element {
     }),
   );
   const mount = useCallback((box: HTMLElement | null) => (box ? box.append(view.dom) : view.destroy()), [view]);
-  const know = (known: string) => setDraft((old) => ({ ...old, known }));
+  const know = (known: string | null) => setDraft((old) => ({ ...old, known }));
   const { save, conflict, dismiss } = useSaving(draft, know);
   const { attempt, error } = useAttempt();
   const file = { name: draft.name, text: draft.text };
 
+  useSavedText(draft.name, (text) => {
+    if (text === null) return know(null);
+    // Unsaved edits stay, and Save then shows both texts.
+    if (text === draft.known || draft.text !== draft.known) return;
+    know(text);
+    rewrite(view, text);
+  });
   useLayoutEffect(() => setKept(keep(draft)), [draft]);
   useLayoutEffect(() => {
     window.onbeforeunload = isKept ? null : (event) => event.preventDefault();
@@ -50,6 +60,10 @@ export function Bench({ opened }: { opened: Draft }): JSX.Element {
     if (view.state.doc.toString() === file.text && tidy !== file.text) rewrite(view, tidy);
   };
   const take = async () => (await save()) && setTold(await takeIn(draft.name));
+  const play = async () => {
+    await startCampaign(draft.name);
+    location.assign(addressOfPage("table"));
+  };
   const close = () => setDialog(undefined);
   /** The editor can have the focus only once the dialog is shut. */
   const closeAnd = (work: () => void) => {
@@ -73,7 +87,7 @@ export function Bench({ opened }: { opened: Draft }): JSX.Element {
   return (
     <main class="bench">
       <div class="row tools">
-        <a href="#files">Files</a>
+        <a href="#files">All rules</a>
         <h1>{draft.name}</h1>
         <span class="faint standing" role="status">
           {draft.text === draft.known ? "Saved" : "Not saved"}
@@ -90,7 +104,20 @@ export function Bench({ opened }: { opened: Draft }): JSX.Element {
       <div class="news">
         <Trouble error={conflict === null && error} />
         <Trouble error={!isKept && new Error("This browser cannot keep the unsaved text. Save before you leave.")} />
-        <div role="status">{told && <p class="told">{told}</p>}</div>
+        <div role="status">
+          {told && <p class="told">{told}</p>}
+          {told === null && (
+            <p class="told row">
+              <span>
+                The file is saved, but no campaign is open. Open one at <a href={addressOfPage("table")}>the table</a>,
+                or:
+              </span>
+              <button type="button" onClick={() => attempt(play)}>
+                Start a campaign on these rules
+              </button>
+            </p>
+          )}
+        </div>
       </div>
       <div class="panel writing">
         <div class="editor" ref={mount} />

@@ -3,7 +3,7 @@
 import type { Edited } from "../shared/service";
 
 export interface Draft extends Edited {
-  /** The text as it was opened or last saved; `null` for a file that is not on disk yet. */
+  /** The text as it was opened or last saved; `null` for a file that is not saved yet. */
   known: string | null;
 }
 

@@ -4,6 +4,7 @@ import { type JSX, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { ask } from "../shared/api";
 import { Masthead } from "../shared/masthead";
+import { ignoreDoubleClicks } from "../shared/repeats";
 import { Trouble } from "../shared/trouble";
 import { Bench } from "./bench";
 import { type Draft, recall } from "./draft";
@@ -42,4 +43,5 @@ function Workshop(): JSX.Element {
   );
 }
 
+ignoreDoubleClicks();
 render(<Workshop />, document.body);

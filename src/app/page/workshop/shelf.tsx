@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { ask } from "../shared/api";
+import { platform } from "../shared/platform";
 import type { Ruleset } from "../shared/service";
 import { Prose, Trouble } from "../shared/trouble";
 import { type Draft, forget, recall, unsavedNames } from "./draft";
@@ -93,7 +94,7 @@ export function Shelf({ onStart }: { onStart: (draft: Draft) => void }): JSX.Ele
       </form>
       <section class="panel stack">
         <h2>Open a file</h2>
-        {files.length === 0 && <p class="faint">This folder has no .rule files yet.</p>}
+        {files.length === 0 && <p class="faint">You have no rule files yet.</p>}
         {files.map((file) => (
           <div class="row" key={file}>
             <a href={addressOf(file)}>{file}</a>
@@ -104,9 +105,12 @@ export function Shelf({ onStart }: { onStart: (draft: Draft) => void }): JSX.Ele
             )}
           </div>
         ))}
-        <a class="faint" href="/licences.txt">
-          Licences
-        </a>
+        {/* The one file has them under Files. */}
+        {!platform.standalone && (
+          <a class="faint" href="/licences.txt">
+            Licences
+          </a>
+        )}
       </section>
     </main>
   );
