@@ -24,6 +24,10 @@ pub fn print(reply: &Reply, request: &Request, out: &mut Out) {
         return out.data(reply);
     }
     match reply {
+        // It is not in the players' log, so it has no number there.
+        Reply::Done { entry, .. } if request.players && entry.events.is_empty() => {
+            out.line(PLAIN, "Done.")
+        }
         Reply::Done { entry, rolls, unused_dice, explanation, .. } => {
             // The warning tells of unused dice here, in place of the entry's last event.
             let shown = entry.events.len() - usize::from(!unused_dice.is_empty());

@@ -72,11 +72,11 @@ impl Campaign {
         Ok(match (&changed[..], &gone[..]) {
             ([], []) => None,
             (_, []) => Some(format!(
-                "{} changed on disk. The campaign plays by its own copy until you `reload`.",
+                "{} changed. The campaign plays by its own copy until you `reload`.",
                 names(&changed)
             )),
             _ => Some(format!(
-                "{} cannot be found on disk. The campaign plays by its own copy.",
+                "{} cannot be found. The campaign plays by its own copy.",
                 names(&gone)
             )),
         })
