@@ -1,7 +1,7 @@
 // Copies of the GM's files outside the browser, which may clear its storage at any time.
 
 import { download } from "../shared/platform";
-import { type Bytes, bytesOf, type Copy, copies, copyOf, load, noteCopy, read, type StoredFile } from "./store";
+import { type Bytes, bytesOf, type Copy, copies, copyOf, inTurn, load, noteCopy, read, type StoredFile } from "./store";
 
 declare global {
   interface Window {
@@ -25,9 +25,6 @@ export interface Listed extends StoredFile {
 }
 
 export const canKeep = (): boolean => Boolean(window.showSaveFilePicker);
-
-/** Tabs take turns with the copies. It is not the files' own lock, so a slow disk holds up no roll. */
-const inTurn = <T>(work: () => Promise<T>): Promise<T> => navigator.locks.request("dreadrule copies", work);
 
 async function contentOf(name: string): Promise<{ bytes: Bytes; revision: number }> {
   const loaded = await read(name);

@@ -80,6 +80,12 @@ async function connect(): Promise<IDBPDatabase<Schema>> {
 /** Runs `work` while no other tab or worker changes a file. */
 export const locked = <T>(work: () => Promise<T>): Promise<T> => navigator.locks.request(LOCK, work);
 
+/** Tabs take turns with the copies. It is not the files' own lock, so a slow disk holds up no roll. */
+export const inTurn = <T>(work: () => Promise<T>): Promise<T> => navigator.locks.request("dreadrule copies", work);
+
+/** For replacing or deleting a file. Else a copy that is being written would tie its real file to the name's next owner. */
+export const lockedWithCopies = <T>(work: () => Promise<T>): Promise<T> => inTurn(() => locked(work));
+
 /** Throws unless this browser lets the page keep files. */
 export const checkStorage = (): Promise<unknown> => locked(connect);
 
@@ -91,6 +97,8 @@ export function storageMessage(error: unknown): string {
   switch (error instanceof Error && error.name) {
     case "QuotaExceededError":
       return "The browser's storage is full, so that was not done. Free some disk space, or under Files save a copy of an old campaign and delete it.";
+    case "DataError":
+      return "The browser has just cleared its storage, so that was not done. Under Files, add your last copy.";
     case "VersionError":
       return "A newer dreadrule.html has stored files in this browser. Open that one instead.";
     default:
@@ -177,6 +185,8 @@ export function write(changes: Change[], how: { open?: string; fromOutside?: boo
       const before = (await files.get(name))?.blocks ?? [];
       const file = { name, length, revision, blocks: before.slice(0, count) };
       for (const [index] of changed) file.blocks[index] = revision;
+      // The lock does not stop the browser from clearing the blocks that this change leaves as they were.
+      if (Object.keys(file.blocks).length < count) throw new DOMException(`Part of ${name} is gone`, "DataError");
       await Promise.all(changed.map(async ([index, bytes]) => blocks.put(bytes, [name, index])));
       if (count < before.length) await blocks.delete(blocksFrom(name, count));
       await files.put(file);
@@ -189,7 +199,7 @@ export function write(changes: Change[], how: { open?: string; fromOutside?: boo
 }
 
 export function remove(name: string): Promise<void> {
-  return locked(() =>
+  return lockedWithCopies(() =>
     commit(async (transaction) => {
       const settings = transaction.objectStore("settings");
       if ((await settings.get("open")) === name) await settings.delete("open");
