@@ -3,9 +3,12 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import start, * as wasm from "./dreadrule.js";
-import type { Command, CommandRequest, CommandResponse, Diagnostic, ErrorKind, Failure, Requests } from "./service.js";
+import { rethrow, unwrap } from "./error.js";
+import { parsing, useInstance } from "./instance.js";
+import type { Command, CommandRequest, CommandResponse, Diagnostic, Requests } from "./service.js";
 import type { Distribution, LoadOptions, OddsOptions, RollOptions, RollResult } from "./types.js";
 
+export { DreadruleError } from "./error.js";
 export type { Command, CommandResponse, Diagnostic, ErrorKind, Value } from "./service.js";
 export type * from "./types.js";
 
@@ -14,32 +17,7 @@ export type Seeded = { seed?: number | bigint };
 
 /** Loads the WebAssembly module: from beside this file, or from the given address or bytes. Node needs no call. */
 export async function init(module?: wasm.InitInput): Promise<void> {
-  await start({ module_or_path: module ?? new URL("dreadrule_bg.wasm", import.meta.url) });
-}
-
-/** Why something could not be done. Nothing has changed. */
-export class DreadruleError extends Error {
-  override readonly name = "DreadruleError";
-  readonly kind: ErrorKind;
-  readonly problems: Diagnostic[];
-
-  constructor(failure: Failure) {
-    super(failure.error);
-    this.kind = failure.kind;
-    this.problems = failure.problems;
-  }
-}
-
-function unwrap<T>(json: string): T {
-  const outcome: { ok: T } | { failure: Failure } = JSON.parse(json);
-  if ("failure" in outcome) throw new DreadruleError(outcome.failure);
-  return outcome.ok;
-}
-
-/** The module throws its failures as JSON. */
-function rethrow(thrown: unknown): never {
-  if (typeof thrown === "string") unwrap(thrown);
-  throw thrown;
+  useInstance(await start({ module_or_path: module ?? new URL("dreadrule_bg.wasm", import.meta.url) }));
 }
 
 /** The module would misread any other value as memory. */
@@ -57,7 +35,8 @@ function seedOrFresh(seed: Seeded["seed"]): bigint {
 
 /** Every mistake and warning in a bundled ruleset, or in one of the `files`. */
 export function lint(rules: string, options: LoadOptions = {}): Diagnostic[] {
-  return unwrap(wasm.lint(text(rules, "The rules' name"), JSON.stringify(options)));
+  const json = JSON.stringify(options);
+  return unwrap(parsing([json], () => wasm.lint(text(rules, "The rules' name"), json)));
 }
 
 export class Rules {
@@ -65,11 +44,8 @@ export class Rules {
 
   /** Loads a bundled ruleset, or one of the `files`. */
   constructor(rules: string, options: LoadOptions = {}) {
-    try {
-      this.#rules = new wasm.LoadedRules(text(rules, "The rules' name"), JSON.stringify(options));
-    } catch (thrown) {
-      rethrow(thrown);
-    }
+    const json = JSON.stringify(options);
+    this.#rules = parsing([json], () => new wasm.LoadedRules(text(rules, "The rules' name"), json));
   }
 
   /** Loads the text of one rule file. It may `use` a bundled ruleset. */
@@ -80,13 +56,15 @@ export class Rules {
   /** Rolls a check, table or expression for a new character. */
   roll(what: string, { seed, ...options }: RollOptions & Seeded = {}): RollResult & { seed: bigint } {
     const used = seedOrFresh(seed);
-    const answer = this.#rules.roll(text(what, "What is rolled"), JSON.stringify(options), used);
+    const json = JSON.stringify(options);
+    const answer = parsing([text(what, "What is rolled"), json], () => this.#rules.roll(what, json, used));
     return { ...unwrap<RollResult>(answer), seed: used };
   }
 
   /** Exact odds: one distribution, or one for each combination if some `values` are ranges such as `10..20`. */
   odds(what: string, options: OddsOptions = {}): Distribution[] {
-    return unwrap(this.#rules.odds(text(what, "What is rolled"), JSON.stringify(options)));
+    const json = JSON.stringify(options);
+    return unwrap(parsing([text(what, "What is rolled"), json], () => this.#rules.odds(what, json)));
   }
 }
 
@@ -95,11 +73,10 @@ export class Dice {
   readonly #dice: wasm.ParsedDice;
 
   constructor(expression: string, { seed }: Seeded = {}) {
-    try {
-      this.#dice = new wasm.ParsedDice(text(expression, "The expression"), seedOrFresh(seed));
-    } catch (thrown) {
-      rethrow(thrown);
-    }
+    this.#dice = parsing(
+      [text(expression, "The expression")],
+      () => new wasm.ParsedDice(expression, seedOrFresh(seed)),
+    );
   }
 
   /** The total of the next roll. */
@@ -119,9 +96,15 @@ export class Campaign {
   readonly #host: wasm.Host;
 
   private constructor(files: LoadOptions["files"], seed: bigint) {
-    this.#host = new wasm.Host(
-      () => seed,
-      () => {},
+    // Any command may read the files, so one that is nested too deeply is refused now.
+    for (const name of Object.keys(files ?? {})) lint(name, { files });
+    this.#host = parsing(
+      [],
+      () =>
+        new wasm.Host(
+          () => seed,
+          () => {},
+        ),
     );
     for (const [name, source] of Object.entries(files ?? {})) {
       this.#host.putFile(name, new TextEncoder().encode(source));
@@ -141,7 +124,7 @@ export class Campaign {
     if (!(bytes instanceof Uint8Array)) throw new TypeError("A campaign's bytes must be a Uint8Array");
     const campaign = new Campaign(files, 0n);
     campaign.#host.putFile(CAMPAIGN, bytes);
-    unwrap(campaign.#host.open(CAMPAIGN));
+    unwrap(parsing([bytes], () => campaign.#host.open(CAMPAIGN)));
     return campaign;
   }
 
@@ -164,6 +147,7 @@ export class Campaign {
   }
 
   #ask<Name extends keyof Requests>(name: Name, body: Requests[Name][0]): Requests[Name][1] {
-    return unwrap(this.#host.answer(name, JSON.stringify(body)));
+    const json = JSON.stringify(body);
+    return unwrap(parsing([json], () => this.#host.answer(name, json)));
   }
 }

@@ -2,7 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { initSync } from "./dreadrule.js";
+import { useInstance } from "./instance.js";
 
-initSync({ module: readFileSync(new URL("dreadrule_bg.wasm", import.meta.url)) });
+useInstance(initSync({ module: readFileSync(new URL("dreadrule_bg.wasm", import.meta.url)) }));
 
 export * from "./index.js";

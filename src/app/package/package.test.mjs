@@ -150,6 +150,46 @@ test("the deepest rules fit in half of Node's call stack", () => {
   }
 });
 
+test("text that overflows the call stack is refused, and harms no other object", () => {
+  const source = `
+    import assert from "node:assert/strict";
+    import { Campaign, Dice, lint, Rules } from "dreadrule";
+    const make = () => [new Rules("ravenloft"), new Dice("d1000", { seed: 1 }), Campaign.create("ravenloft", { seed: 1 })];
+    const use = ([rules, dice, campaign], seed) => [
+      rules.roll("horror", { values: { dc: 25 }, seed }),
+      dice.roll(),
+      campaign.run("roll d1000").entry.lines,
+    ];
+    const untouched = make();
+    const expected = Array.from({ length: 100 }, (_, round) => use(untouched, round));
+    const objects = make();
+    const [rules, , campaign] = objects;
+    const deep = "(".repeat(5000) + "1" + ")".repeat(5000);
+    const files = { "deep.rule": "check c -> number { result " + deep + " }" };
+    const calls = [
+      () => new Rules("deep.rule", { files }),
+      () => lint("deep.rule", { files }),
+      () => new Dice(deep),
+      () => rules.roll(deep),
+      () => rules.odds(deep),
+      () => Campaign.create("deep.rule", { files }),
+      () => Campaign.open(campaign.bytes(), { files }),
+      () => campaign.run("roll " + deep),
+    ];
+    const { initSync } = await import("./node_modules/dreadrule/dreadrule.js");
+    const { memory } = initSync();
+    const size = memory.buffer.byteLength;
+    for (const [round, results] of expected.entries()) {
+      for (const call of calls) assert.throws(call, { name: "DreadruleError", kind: "rules", message: /too deeply/ }, String(call));
+      assert.deepEqual(use(objects, round), results);
+    }
+    Campaign.open(campaign.bytes()).close();
+    campaign.close();
+    console.log(memory.buffer.byteLength - size);`;
+  const grown = Number(script(source));
+  assert(grown < 16 << 20, `${grown} bytes`);
+});
+
 test("the browser's entry starts from the module's bytes", () => {
   const source = `
     import { readFileSync } from "node:fs";
