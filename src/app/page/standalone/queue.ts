@@ -20,6 +20,10 @@ export interface Progress {
   total: number;
 }
 
+const OWN_FAULT = {
+  kind: "internal",
+  error: "dreadrule has met a fault of its own. What the log shows is saved.",
+} as const;
 const cancelled = () => new Refusal("Cancelled.");
 
 export class Queue {
@@ -43,6 +47,7 @@ export class Queue {
     });
   }
 
+  /** Ends the worker, and the job that it is running. */
   cancel(): void {
     this.stop(cancelled());
   }
@@ -66,8 +71,9 @@ export class Queue {
     const receive = (message: FromWorker) => {
       if (worker !== this.worker) return;
       if ("crashed" in message) {
-        console.error(message.crashed);
-        this.stop(new Refusal("dreadrule has met a fault of its own. What the log shows is saved.", "internal"));
+        if (!message.refusal) console.error(message.crashed);
+        const { error, kind } = message.refusal ?? OWN_FAULT;
+        this.stop(new Refusal(error, kind));
       } else if ("done" in message) {
         if (this.progress) Object.assign(this.progress, message);
       } else if ("ok" in message) {

@@ -1,9 +1,22 @@
 // A worker: the service as WebAssembly, over the files in storage. A change is stored before it is answered.
 
 import { Host, initSync } from "dreadrule-wasm";
+import { isStackOverflow, TOO_DEEP } from "../../package/overflow";
 import { type FromWorker, failure, type Job, type Outcome, type ToWorker } from "./messages";
 import { Mirror } from "./mirror";
-import { bytesOf, checkStorage, isCampaign, load, locked, read, storageMessage, whole, write } from "./store";
+import {
+  bytesOf,
+  checkStorage,
+  isCampaign,
+  load,
+  locked,
+  lockedWithCopies,
+  read,
+  storageMessage,
+  whole,
+  write,
+} from "./store";
+import { warmUp } from "./warmup";
 
 const PROGRESS_MILLISECONDS = 100;
 /** Other requests are spared reading the open campaign, and work even if it is damaged. */
@@ -25,11 +38,11 @@ function start(module: WebAssembly.Module): void {
 }
 
 /** If storage is `refused`, a request is still answered as long as it changes nothing. */
-async function answer({ name, body, isLong }: Job & { do: "answer" }, refused?: unknown): Promise<Outcome> {
+async function answer({ name, body, isLong, namesOnly }: Job & { do: "answer" }, refused?: unknown): Promise<Outcome> {
   const needsCampaign = NEED_THE_CAMPAIGN.includes(name);
   const chosen = name === "choose" ? JSON.parse(body).name : undefined;
   const wanted = (file: string, open?: string) =>
-    !isCampaign(file) || file === chosen || (needsCampaign && file === open);
+    !namesOnly && (!isCampaign(file) || file === chosen || (needsCampaign && file === open));
   const catalog = refused ? { files: [], loaded: new Map(), open: undefined } : await load(wanted, mirror.contents);
   mirror.update(catalog);
   if (needsCampaign) {
@@ -52,7 +65,7 @@ async function add({ name, bytes, replace }: Job & { do: "add" }): Promise<Outco
   const checked: Outcome = JSON.parse(mirror.host.checkFile(name, bytes));
   // Without the advice, which is for the command line.
   if ("failure" in checked) return failure(checked.failure.kind, checked.failure.error);
-  return locked(async () => {
+  return (replace ? lockedWithCopies : locked)(async () => {
     const taken = replace ? undefined : await read(name);
     if (taken && indexedDB.cmp(bytesOf(taken), bytes) === 0) return { ok: false };
     if (taken) return failure("exists", `A different \`${name}\` is here already.`);
@@ -62,6 +75,10 @@ async function add({ name, bytes, replace }: Job & { do: "add" }): Promise<Outco
 }
 
 async function run(job: Job): Promise<Outcome> {
+  if (job.do === "warm up") {
+    warmUp(mirror.host);
+    return { ok: null };
+  }
   try {
     if (!hasStorage) await checkStorage();
     hasStorage = true;
@@ -77,7 +94,11 @@ async function run(job: Job): Promise<Outcome> {
   }
 }
 
+function crash(error: unknown): void {
+  post({ crashed: String(error), refusal: isStackOverflow(error) ? TOO_DEEP : undefined });
+}
+
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("module" in data) start(data.module);
-  else run(data).then(post, (error: unknown) => post({ crashed: String(error) }));
+  else run(data).then(post, crash);
 });
