@@ -58,10 +58,9 @@ pub fn backup(BackupArguments { campaign, copy }: BackupArguments, out: &mut Out
 }
 
 pub fn open(path: &Path) -> Result<Campaign, Problems> {
-    if let Some(problem) = super::disk::not_a_campaign(path) {
-        return Err(problem.into());
-    }
+    // Telling what else a file is takes reading much of it, so that waits for a failure.
     Campaign::open(path, Box::new(CampaignFolder::campaign(path)))
+        .map_err(|problems| super::disk::not_a_campaign(path).map_or(problems, Problems::from))
 }
 
 /// A campaign, and how its replies are shown.
