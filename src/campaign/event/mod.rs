@@ -119,7 +119,6 @@ pub enum Event {
         line: Line,
         is_result: bool,
     },
-    #[serde(untagged)]
     Effect(Effect),
 }
 

@@ -46,8 +46,8 @@ impl History<'_> {
             return Err(problem.of_kind(ErrorKind::NotFound).into());
         }
         let (mut then, mut back) = (CampaignState::clone(&self.present.state), Patch::default());
-        rows.rewind_to(number, |patch| back.also_undo(then.apply(patch)))?;
-        let mut baseline = Baseline::new(self, &then, number)?;
+        let last_of_format_1 = rows.rewind_to(number, |patch| back.also_undo(then.apply(patch)))?;
+        let mut baseline = Baseline::new(self, &then, last_of_format_1)?;
         let mut state = with_rules(then, rows)?;
         rows.forget_after(turn - 1)?;
         let players_counts =

@@ -17,10 +17,9 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// `state` is the one that the entry `number` ran on.
-    pub fn new(history: &History, state: &CampaignState, number: i64) -> Result<Self, Problems> {
-        let last = history.rows.last_of_format_1(number)?;
-        let state = (last >= number).then(|| with_rules(state.clone(), history.rows));
+    /// `state` is the one that the amended entry ran on. `last` is 0 if no entry needs this.
+    pub fn new(history: &History, state: &CampaignState, last: i64) -> Result<Self, Problems> {
+        let state = (last > 0).then(|| with_rules(state.clone(), history.rows));
         Ok(Self { state: state.transpose()?, last })
     }
 

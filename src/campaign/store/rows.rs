@@ -166,13 +166,6 @@ impl Rows<'_> {
         )
     }
 
-    /// The number of the last entry from `first` on whose command is words, or else 0.
-    pub fn last_of_format_1(self, first: i64) -> Stored<i64> {
-        let query = r#"SELECT coalesce(max(number), 0) FROM entries
-            WHERE live AND number >= ? AND instr(json, '"words":[')"#;
-        self.number(query, [first])
-    }
-
     pub fn record(self, number: i64) -> Stored<Record> {
         let found = self.first_record(
             "SELECT json, checksum FROM entries WHERE live AND number = ?",
@@ -224,16 +217,21 @@ impl Rows<'_> {
     }
 
     /// Visits the patch that takes back each entry, from the last down to that of the number
-    /// `first`.
-    pub fn rewind_to(self, first: i64, mut visit: impl FnMut(Patch)) -> Stored<()> {
+    /// `first`. Gives the number of the last of them whose command is words, as in format 1, or 0.
+    pub fn rewind_to(self, first: i64, mut visit: impl FnMut(Patch)) -> Stored<i64> {
         #[derive(serde::Deserialize)]
         struct Back {
             back: Patch,
         }
+        let mut last_in_words = 0;
         self.backwards_from_json(|json, number| {
             visit(self.decode::<Back>(json)?.back);
+            if last_in_words == 0 && json.contains(r#""words":["#) {
+                last_in_words = number;
+            }
             Ok(number > first)
-        })
+        })?;
+        Ok(last_in_words)
     }
 
     /// The reply that a request of this id has had.
