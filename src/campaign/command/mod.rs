@@ -6,6 +6,7 @@ pub(crate) mod flags;
 mod line;
 mod parse;
 mod request;
+mod times;
 mod verb;
 mod words;
 
@@ -17,6 +18,7 @@ pub(super) use line::{lasting, text_literal};
 pub(super) use parse::TypedCommand;
 pub(super) use request::Input;
 pub use request::{Answer, Request};
+pub(super) use times::seconds_until;
 pub use verb::Usage;
 pub(super) use verb::Verb;
 pub(super) use words::{split, sum_of_times};

@@ -105,7 +105,8 @@ impl TypedCommand {
         if !parser.own_dice.is_empty() && !takes_dice {
             return Err(self.verb.misused("takes no dice"));
         }
-        let Command::Act(action) = command else { return Ok(command) };
+        let Command::Act(mut action) = command else { return Ok(command) };
+        action.kind.spell_out_times(&rules.program)?;
         let flags::Rolling { dice, ask, seed, .. } = self.flags();
         let dice = GivenDice {
             own: parser.own_dice,
@@ -271,6 +272,17 @@ impl Parser<'_> {
             }
             Verb::Gain => ActionKind::Gain(self.holding(&rest)?),
             Verb::Lose => ActionKind::Lose(self.holding(&rest)?),
+            Verb::Wait
+                if let [until, time, dice @ ..] = &rest[..]
+                    && until.eq_ignore_ascii_case("until")
+                    && time.starts_with(|first: char| first.is_ascii_digit()) =>
+            {
+                if dice.iter().any(|word| !word.contains(':')) {
+                    return Err(verb.misused("takes one time of day after `until`"));
+                }
+                self.who(dice)?;
+                ActionKind::Wait { time: Some(format!("until {time}")) }
+            }
             Verb::Wait => {
                 let (dice, time): (Vec<String>, Vec<String>) =
                     rest.into_iter().partition(|word| word.contains(':'));

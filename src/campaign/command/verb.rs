@@ -88,7 +88,7 @@ verbs! {
         ["gain Anya afraid(shaken)", "gain party shaken for 1 hour"];
     Lose "lose" "End a condition" [Rolling, Secret] ["lose Anya afraid", "lose party shaken"];
     Wait "wait" "Let time pass, and run what falls due" [Rolling]
-        ["wait 2 weeks", "wait round", "wait next", "wait 30 days Anya:18"];
+        ["wait 2 weeks", "wait 8h", "wait until 18:00", "wait round", "wait next", "wait 30 days Anya:18"];
     Reveal "reveal" "Tell the players what was secret" [] ["reveal Anya", "reveal party afraid"];
     Status "status" "Who holds what, and what is due next" [] ["status", "status Anya"];
     Log "log" "The numbered history" [Listing] ["log", "log Anya --last 10", "log --markdown"];

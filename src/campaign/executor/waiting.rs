@@ -4,7 +4,7 @@ use super::dice::DiceTray;
 use super::run::{Resources, Run, run_on};
 use super::{Executor, Halt};
 use crate::base::diagnostic::Diagnostic;
-use crate::campaign::command::{ActionKind, Verb, sum_of_times};
+use crate::campaign::command::{ActionKind, Verb, seconds_until, sum_of_times};
 use crate::campaign::event::{Audience, Event};
 use crate::campaign::loaded::Changes;
 use crate::campaign::state::{Identity, IndexedState, Patch};
@@ -70,6 +70,12 @@ impl Executor<'_> {
     fn seconds_in(&mut self, time: &str) -> Result<i64, Halt> {
         if time.trim().is_empty() {
             return Err(Verb::Wait.misused("needs a time").into());
+        }
+        if let Some(time_of_day) = time.strip_prefix("until ")
+            && (time_of_day.contains(':')
+                || !self.state.rules.program.variables.contains_key("until"))
+        {
+            return Ok(seconds_until(time_of_day, self.state.clock)?);
         }
         self.run(&[], |run| {
             let (script, ()) =

@@ -95,7 +95,11 @@ impl History<'_> {
         let (typed, was) = (correction.typed()?, old.command.action(state));
         let mut action = match (correction, &typed) {
             (Correction::Strike, _) => return Ok(struck(old, state)),
-            (Correction::Action(action), _) => action.clone(),
+            (Correction::Action(action), _) => {
+                let mut action = action.clone();
+                action.kind.spell_out_times(&state.rules.program)?;
+                action
+            }
             (Correction::Values(values), _) => with_values(was.clone()?, values)?,
             (_, Some(typed)) => typed.action(&state.roster, &state.rules)?,
             (_, None) => return Err(Verb::Amend.misused("needs a command").into()),

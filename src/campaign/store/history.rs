@@ -98,7 +98,13 @@ impl History<'_> {
             Input::Typed(typed) => {
                 typed.command(&self.present.state.roster, &self.present.state.rules)
             }
-            Input::Command(command) => Ok(command.clone()),
+            Input::Command(command) => {
+                let mut command = command.clone();
+                if let Command::Act(action) = &mut command {
+                    action.kind.spell_out_times(&self.present.state.rules.program)?;
+                }
+                Ok(command)
+            }
         }
     }
 

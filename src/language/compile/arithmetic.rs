@@ -153,6 +153,7 @@ impl Body<'_> {
         let Some(seconds) = self.vocabulary().unit(&unit.key) else {
             let (written, units) = (self.quote(unit.span), &self.vocabulary().units);
             let after_name = amount.word().map(|name| self.sources.text(name.span));
+            let count = self.sources.text(amount.span).parse::<u32>().unwrap_or(1);
             self.report.unknown(&unit.key, || {
                 if let Some(advice) = crate::language::syntax::instead_of_word(&unit.key) {
                     return Diagnostic::error(format!("{written} does not fit here"))
@@ -165,6 +166,11 @@ impl Body<'_> {
                     nearest(unit.key.trim_end_matches('s'), units.keys().map(String::as_str)),
                     after_name,
                 ) {
+                    _ if matches!(&*unit.key, "month" | "months") => {
+                        let days = u64::from(count) * 30;
+                        problem =
+                            problem.help(format!("Months differ in length. Try `{days} days`."))
+                    }
                     (Some(near), _) => problem = problem.did_you_mean(near),
                     (_, Some(first)) => {
                         problem = problem.help(format!(
