@@ -85,7 +85,7 @@ verbs! {
     ];
     Drop "drop" "Take a named modifier away" [Secret] ["drop Anya cloak"];
     Gain "gain" "Give a condition, by its own stacking rules" [Rolling, Secret]
-        ["gain Anya afraid(shaken)", "gain party shaken for 1 hour"];
+        ["gain Anya afraid(shaken)", "gain party shaken for 1 hour", "gain Anya,Bor shaken for a day"];
     Lose "lose" "End a condition" [Rolling, Secret] ["lose Anya afraid", "lose party shaken"];
     Wait "wait" "Let time pass, and run what falls due" [Rolling]
         ["wait 2 weeks", "wait 8h", "wait until 18:00", "wait round", "wait next", "wait 30 days Anya:18"];

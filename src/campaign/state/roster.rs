@@ -28,6 +28,11 @@ impl Roster {
         Self::listing(state.characters.iter().filter(|(_, character)| !character.secret).collect())
     }
 
+    /// Those whom the players, or else the GM, know of.
+    pub fn known(state: &CampaignState, players: bool) -> Self {
+        if players { Self::known_to_players(state) } else { Self::of(state) }
+    }
+
     fn listing(mut all: Vec<(&String, &Character)>) -> Self {
         all.sort_by_key(|(_, character)| (character.npc, character.joined));
         let mut roster = Self::default();

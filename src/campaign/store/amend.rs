@@ -11,7 +11,7 @@ use crate::campaign::event::shown::{Happening, LogEntry};
 use crate::campaign::event::{Entry, Mark};
 use crate::campaign::executor::{Context, Halt, Wants};
 use crate::campaign::reply::{Amended, Reply};
-use crate::campaign::state::{CampaignState, IndexedState, Patch};
+use crate::campaign::state::{CampaignState, IndexedState, Patch, Roster};
 
 /// The reply lists changed entries until it holds this many events, and counts the rest.
 const LISTED_EVENTS: usize = 40_000;
@@ -59,7 +59,7 @@ impl History<'_> {
             let retold = baseline.retell(self, &old);
             let was = retold.as_ref().unwrap_or(&old);
             let new = if place == number {
-                let new = self.corrected(was, correction, &mut state)?;
+                let new = self.corrected(was, correction, players, &mut state)?;
                 if new.entry.mark != Some(Mark::Struck) {
                     command = format!("{command} {}", new.entry.line);
                 }
@@ -90,9 +90,11 @@ impl History<'_> {
         &self,
         old: &Record,
         correction: &Correction,
+        players: bool,
         state: &mut IndexedState,
     ) -> Result<Record, Problems> {
         let (typed, was) = (correction.typed()?, old.command.action(state));
+        let known = Roster::known(state, players);
         let mut action = match (correction, &typed) {
             (Correction::Strike, _) => return Ok(struck(old, state)),
             (Correction::Action(action), _) => {
@@ -101,7 +103,7 @@ impl History<'_> {
                 action
             }
             (Correction::Values(values), _) => with_values(was.clone()?, values)?,
-            (_, Some(typed)) => typed.action(&state.roster, &state.rules)?,
+            (_, Some(typed)) => typed.action(&state.roster, &known, &state.rules)?,
             (_, None) => return Err(Verb::Amend.misused("needs a command").into()),
         };
         let was_npc =

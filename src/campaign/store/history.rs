@@ -9,7 +9,7 @@ use crate::campaign::event::Entry;
 use crate::campaign::executor::{self, Context, Halt, Performed, Wants};
 use crate::campaign::reply::Reply;
 use crate::campaign::rule_change::{RuleChange, Texts};
-use crate::campaign::state::{CampaignState, IndexedState, Patch, RulesInForce};
+use crate::campaign::state::{CampaignState, IndexedState, Patch, Roster, RulesInForce};
 use crate::campaign::status::Status;
 use crate::game::Rules;
 
@@ -96,7 +96,13 @@ impl History<'_> {
     pub fn command(&self, request: &Request) -> Result<Command, Diagnostic> {
         match &request.input {
             Input::Typed(typed) => {
-                typed.command(&self.present.state.roster, &self.present.state.rules)
+                let state = &self.present.state;
+                let for_players = request.players.then(|| Roster::known_to_players(state));
+                typed.command(
+                    &state.roster,
+                    for_players.as_ref().unwrap_or(&state.roster),
+                    &state.rules,
+                )
             }
             Input::Command(command) => {
                 let mut command = command.clone();

@@ -63,7 +63,12 @@ impl StoredCommand {
         match self {
             StoredCommand::Action(action) => Ok(action.clone()),
             StoredCommand::Words(words) => {
-                TypedCommand::new(words.clone())?.action(&state.roster, &state.rules)
+                // Format 1 had no short forms of names.
+                TypedCommand::new(words.clone())?.action(
+                    &state.roster,
+                    &Default::default(),
+                    &state.rules,
+                )
             }
         }
     }

@@ -1,5 +1,7 @@
 //! From the words of a typed command to a [`Command`].
 
+mod names;
+
 use clap::FromArgMatches;
 
 use super::verb::spelled;
@@ -97,8 +99,14 @@ impl TypedCommand {
         }
     }
 
-    pub fn command(&self, roster: &Roster, rules: &Rules) -> Result<Command, Diagnostic> {
-        let mut parser = Parser { typed: self, roster, rules, own_dice: IndexMap::new() };
+    /// A short form of a name can stand only for those who are `known`.
+    pub fn command(
+        &self,
+        roster: &Roster,
+        known: &Roster,
+        rules: &Rules,
+    ) -> Result<Command, Diagnostic> {
+        let mut parser = Parser { typed: self, roster, known, rules, own_dice: IndexMap::new() };
         let command = parser.command()?;
         let takes_dice = matches!(command, Command::Act(_)) && self.verb.flag("dice").is_some()
             || self.verb == Verb::Set;
@@ -118,9 +126,14 @@ impl TypedCommand {
     }
 
     /// The same, for what must be an entry of the log.
-    pub fn action(&self, roster: &Roster, rules: &Rules) -> Result<Action, Diagnostic> {
+    pub fn action(
+        &self,
+        roster: &Roster,
+        known: &Roster,
+        rules: &Rules,
+    ) -> Result<Action, Diagnostic> {
         if self.verb != Verb::Amend
-            && let Command::Act(action) = self.command(roster, rules)?
+            && let Command::Act(action) = self.command(roster, known, rules)?
         {
             return Ok(action);
         }
@@ -186,6 +199,7 @@ fn unusable_value(error: clap::Error) -> Diagnostic {
 struct Parser<'a> {
     typed: &'a TypedCommand,
     roster: &'a Roster,
+    known: &'a Roster,
     rules: &'a Rules,
     /// Those that were typed after a name.
     own_dice: IndexMap<String, String>,
@@ -306,69 +320,6 @@ impl Parser<'_> {
         Ok(kind.into())
     }
 
-    fn is_name(&self, word: &str) -> bool {
-        self.roster.places(name_in(word)).is_some()
-    }
-
-    /// The words, with each run of them that spells a character's name as one.
-    fn with_whole_names(&self, words: &[String]) -> Vec<String> {
-        if !self.roster.names.iter().any(|name| name.contains(' ')) {
-            return words.to_vec();
-        }
-        rejoined(words, " ", |run| {
-            let ends_with_dice = run.split_once(':').is_none_or(|(_, dice)| !dice.contains(' '));
-            // With Mary, Ann and Mary Ann in the party, only quotes make one name of two.
-            ends_with_dice && self.is_name(run) && !run.split(' ').all(|word| self.is_name(word))
-        })
-    }
-
-    /// Reads `Anya Boris`, `party -Boris` or `Anya:18,2`.
-    fn who(&mut self, words: &[String]) -> Result<Who, Diagnostic> {
-        let mut who = Who::default();
-        for word in words {
-            let name = name_in(word).to_owned();
-            if !self.is_name(word) {
-                return Err(self.with_advice_on_values(self.roster.unknown(&name), word));
-            }
-            if let Some((_, dice)) = word.split_once(':') {
-                let own = self.own_dice.entry(name.clone()).or_default();
-                *own = if own.is_empty() { dice.into() } else { format!("{own},{dice}") };
-            }
-            if word.starts_with(['-', '–']) { &mut who.except } else { &mut who.names }.push(name);
-        }
-        Ok(who)
-    }
-
-    /// Adds advice if `stray`, which names nobody, may be part of a `name=value`.
-    fn with_advice_on_values(&self, problem: Diagnostic, stray: &str) -> Diagnostic {
-        let words = &self.typed.words;
-        let Some(place) = words.iter().skip(1).position(|word| word == stray) else {
-            return problem;
-        };
-        let (before, stray) = (clipped(&words[place]), clipped(stray));
-        match (before.split_once('='), words.get(place + 2)) {
-            (Some((name, value)), _) => problem.help(format!(
-                "A value with spaces needs quotes, as in `{name}=\"{value} {stray}\"`."
-            )),
-            (None, Some(next)) if next.parse::<i64>().is_ok() => {
-                problem.help(format!("A value needs `=`, as in `{stray}={next}`."))
-            }
-            _ => problem,
-        }
-    }
-
-    /// The first word and those after it that are names; and the rest, which is at least the last
-    /// word.
-    fn names_then(
-        &mut self,
-        words: &[String],
-        complaint: &str,
-    ) -> Result<(Who, String), Diagnostic> {
-        let [_, between @ .., _] = words else { return Err(self.typed.verb.misused(complaint)) };
-        let count = 1 + between.iter().take_while(|word| self.is_name(word)).count();
-        Ok((self.who(&words[..count])?, words[count..].join(" ")))
-    }
-
     fn new_name(&self) -> Result<String, Diagnostic> {
         let rest = &self.typed.rest;
         let is_stat = |word: &&String| self.rules.program.variables.contains_key(&typed_key(word));
@@ -391,7 +342,9 @@ impl Parser<'_> {
         let is_callable = |word: &String| rules.program.callables.contains_key(&typed_key(word));
         let (what, who) = if is_callable(first) {
             words.split_at(1)
-        } else if is_callable(last) && self.is_name(first) {
+        } else if is_callable(last)
+            && (self.is_name(first) || self.may_name(first) && !self.is_name(last))
+        {
             (&words[words.len() - 1..], &words[..words.len() - 1])
         } else {
             // Dice with spaces in them: `2d6 + 3`.
