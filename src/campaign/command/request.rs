@@ -142,7 +142,7 @@ impl Request {
     pub(crate) fn may_be_secret(&self) -> bool {
         use Verb::{Bonus, Drop, Help, Log, Redo, Roll, Status, Undo, Wait};
         !matches!(self.verb(), Roll | Bonus | Drop | Wait | Status | Log | Undo | Redo | Help)
-            || matches!(&self.input, Input::Typed(typed) if typed.is_secret())
+            || matches!(&self.input, Input::Typed(typed) if typed.is_secret() || typed.omits_verb)
     }
 
     /// Renames the parts that a typed `with` or `without` names, as when a path is to be seen from

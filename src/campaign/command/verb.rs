@@ -68,6 +68,7 @@ verbs! {
         "roll horror party -Boris dc=20 source=ghoul",
         "roll horror Anya:18,2 Boris:3,4 dc=20",
         "roll 2d6+1",
+        "fear all 15",
     ];
     Odds "odds" "Exact odds from someone's present state" [Counted, Repeated, Starting, Charted] [
         "odds horror Anya dc=20",

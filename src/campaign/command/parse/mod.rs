@@ -1,5 +1,6 @@
 //! From the words of a typed command to a [`Command`].
 
+mod call;
 mod names;
 
 use clap::FromArgMatches;
@@ -15,6 +16,8 @@ use crate::game::{Rules, split_values};
 #[derive(Clone, Debug)]
 pub struct TypedCommand {
     pub verb: Verb,
+    /// Whether `roll` was left out, so that the first word must name a check or a table.
+    pub omits_verb: bool,
     /// All of it, as typed.
     words: Vec<String>,
     /// The words after the first that are neither flags nor `name=value`.
@@ -26,15 +29,29 @@ pub struct TypedCommand {
 impl TypedCommand {
     pub fn new(words: Vec<String>) -> Result<Self, Diagnostic> {
         let first = words.first().map_or("help", String::as_str);
-        let verb = Verb::find(first).map_err(|problem| {
-            if words.len() > 1 && nearest(first, Verb::names()).is_none() {
-                return problem.help("To roll a check or a table, put `roll` before its name.");
+        let verb = match Verb::find(first) {
+            Ok(verb) => verb,
+            Err(unknown) => {
+                let is_misspelt = nearest(first, Verb::names()).is_some();
+                return match Self::new([&[Verb::Roll.name().into()], &words[..]].concat()) {
+                    Ok(roll) if roll.verb == Verb::Roll && roll.rest.first() == words.first() => {
+                        Ok(Self { omits_verb: true, ..roll })
+                    }
+                    Err(problem) if !is_misspelt && !first.starts_with('-') => Err(problem),
+                    _ => Err(unknown),
+                };
             }
-            problem
-        })?;
+        };
         let after = words.get(1..).unwrap_or_default();
         if matches!(verb, Verb::Note | Verb::Amend) {
-            return Ok(Self { verb, rest: after.to_vec(), words, values: Vec::new(), flags: None });
+            return Ok(Self {
+                verb,
+                omits_verb: false,
+                rest: after.to_vec(),
+                words,
+                values: Vec::new(),
+                flags: None,
+            });
         }
         if after.iter().any(|word| word == "--help") && verb != Verb::Help {
             return Self::new(vec!["help".into(), verb.name().into()]);
@@ -46,7 +63,7 @@ impl TypedCommand {
         } else {
             split_values(&plain)
         };
-        Ok(Self { verb, words, rest, values, flags })
+        Ok(Self { verb, omits_verb: false, words, rest, values, flags })
     }
 
     /// One group of its flags; as if none were given, if the verb does not take that group.
@@ -330,39 +347,6 @@ impl Parser<'_> {
             }
             _ => Err(Verb::Add.misused("needs one name; put quotes round a name with spaces")),
         }
-    }
-
-    fn call(&mut self, words: &[String]) -> Result<Call, Diagnostic> {
-        let rules = self.rules;
-        let words =
-            rejoined(words, "_", |run| rules.program.callables.contains_key(&name_key(run)));
-        let (Some(first), Some(last)) = (words.first(), words.last()) else {
-            return Err(Diagnostic::error("Say what to roll").help(rules.offer()));
-        };
-        let is_callable = |word: &String| rules.program.callables.contains_key(&typed_key(word));
-        let (what, who) = if is_callable(first) {
-            words.split_at(1)
-        } else if is_callable(last)
-            && (self.is_name(first) || self.may_name(first) && !self.is_name(last))
-        {
-            (&words[words.len() - 1..], &words[..words.len() - 1])
-        } else {
-            // Dice with spaces in them: `2d6 + 3`.
-            let goes_on = |pair: &&[String]| {
-                !self.is_name(&pair[1])
-                    && (pair[0].ends_with(['+', '-', '*', '/'])
-                        || !pair[1].starts_with(char::is_alphabetic))
-            };
-            words.split_at(1 + words.windows(2).take_while(goes_on).count())
-        };
-        let flags::Repeated { bonus, times } = self.typed.flags();
-        Ok(Call {
-            what: what.join(" "),
-            who: self.who(who)?,
-            values: self.typed.values.clone(),
-            bonuses: bonus,
-            times,
-        })
     }
 
     fn bonus(&mut self, words: &[String]) -> Result<ActionKind, Diagnostic> {
