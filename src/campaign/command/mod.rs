@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use completion::Completer;
 pub(super) use line::{lasting, text_literal};
-pub(super) use parse::TypedCommand;
+pub(super) use parse::{TypedCommand, are_changes};
 pub(super) use request::Input;
 pub use request::{Answer, Request};
 pub(super) use times::seconds_until;

@@ -159,6 +159,7 @@ impl Correction {
     pub(in crate::campaign) fn typed(&self) -> Result<Option<TypedCommand>, Diagnostic> {
         match self {
             Correction::Line(line) => TypedCommand::new(words_of(line)?).map(Some),
+            Correction::Words(words) if super::are_changes(words) => Ok(None),
             Correction::Words(words) => TypedCommand::new(words.clone()).map(Some),
             Correction::Strike | Correction::Values(_) | Correction::Action(_) => Ok(None),
         }

@@ -97,7 +97,7 @@ verbs! {
     Undo "undo" "Take the last command back" [] ["undo"];
     Redo "redo" "Put back what was undone" [] ["redo"];
     Amend "amend" "Correct an entry, or strike it; later ones keep their dice" []
-        ["amend 12 dc=15", "amend 12 roll horror Anya dc=15", "amend 12"];
+        ["amend 12 dc=15", "amend 12 Anya:16 --bonus +2", "amend 12 roll horror Anya dc=15", "amend 12"];
     With "with" "Swap a part of the rules in" [] ["with madness"];
     Without "without" "Swap a part of the rules out" [] ["without madness"];
     Option "option" "Set an option" [] ["option naturals=no"];

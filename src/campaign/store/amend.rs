@@ -6,7 +6,7 @@ use super::history::{History, perform, with_rules};
 use super::record::{Record, Turn};
 use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
 use crate::base::words::{clipped, text_key, typed_key};
-use crate::campaign::command::{Action, ActionKind, Correction, GivenDice, Verb};
+use crate::campaign::command::{Action, ActionKind, Correction, GivenDice, Verb, are_changes};
 use crate::campaign::event::shown::{Happening, LogEntry};
 use crate::campaign::event::{Entry, Mark};
 use crate::campaign::executor::{Context, Halt, Wants};
@@ -102,7 +102,16 @@ impl History<'_> {
                 action.kind.spell_out_times(&state.rules.program)?;
                 action
             }
-            (Correction::Values(values), _) => with_values(was.clone()?, values)?,
+            (Correction::Values(values), _) => {
+                let mut action = with_values(was.clone()?, values)?;
+                (action.dice.ask, action.dice.seed) = (Vec::new(), None);
+                action
+            }
+            (Correction::Words(words), _) if are_changes(words) => {
+                let mut action = was.clone()?;
+                let values = action.change(words, &state.roster, &known, &state.rules)?;
+                if values.is_empty() { action } else { with_values(action, &values)? }
+            }
             (_, Some(typed)) => typed.action(&state.roster, &known, &state.rules)?,
             (_, None) => return Err(Verb::Amend.misused("needs a command").into()),
         };
@@ -212,7 +221,6 @@ fn with_values(mut action: Action, values: &[(String, String)]) -> Result<Action
     let own = action.kind.values_mut().ok_or_else(needs_all)?;
     own.retain(|(name, _)| values.iter().all(|(other, _)| typed_key(other) != typed_key(name)));
     own.extend_from_slice(values);
-    (action.dice.ask, action.dice.seed) = (Vec::new(), None);
     Ok(action)
 }
 

@@ -1,7 +1,10 @@
 //! From the words of a typed command to a [`Command`].
 
 mod call;
+mod changes;
 mod names;
+
+pub use changes::are_changes;
 
 use clap::FromArgMatches;
 
@@ -393,9 +396,6 @@ fn amendment(words: &[String]) -> Result<Command, Diagnostic> {
     let correction = match (&words[1..], split_values(&words[1..])) {
         ([], _) => Correction::Strike,
         (_, (rest, values)) if rest.is_empty() => Correction::Values(values),
-        ([first, ..], _) if first.contains('=') => {
-            return Err(Verb::Amend.misused("takes only values, or else a whole command"));
-        }
         (command, _) => Correction::Words(command.to_vec()),
     };
     Ok(Command::Amend { number, correction })
