@@ -1,8 +1,9 @@
-//! The log as Markdown, for a GM's notes.
+//! The log and the status as Markdown, for a GM's notes.
 
+use super::replies::{held_label, rules_words, values_words};
 use crate::base::escape::markdown_text;
 use crate::base::words::joined;
-use crate::campaign::{LogEntry, day_and_time};
+use crate::campaign::{LogEntry, Status, clock_words, day_and_time};
 
 pub fn markdown(entries: &[LogEntry]) -> String {
     let mut page = String::from("# Campaign log\n");
@@ -42,4 +43,37 @@ pub fn markdown(entries: &[LogEntry]) -> String {
         }
     }
     page
+}
+
+pub fn status(status: &Status) -> String {
+    let mut page = format!("# Campaign status\n\n- It is {}.\n", clock_words(status.clock_seconds));
+    page += &item("Rules", &rules_words(&status.rules));
+    page += &item("Options", &values_words(&status.options));
+    page += &item("The party", &values_words(&status.party));
+    for character in &status.characters {
+        let role = match (character.npc, character.secret) {
+            (true, true) => " (NPC, secret)",
+            (true, false) => " (NPC)",
+            (false, _) => "",
+        };
+        page += &format!("\n## {}{role}\n\n", markdown_text(&character.name));
+        let sheet = &character.sheet;
+        let own = sheet.stats.iter().filter(|(name, _)| !status.party.contains_key(*name));
+        page += &item("Stats", &values_words(own));
+        for held in sheet.conditions.iter().chain(&sheet.modifiers) {
+            page += &format!("- {}", markdown_text(&held_label(held)));
+            if let Some(time) = &held.remaining {
+                page += &format!(", {} left", markdown_text(&time.to_string()));
+            }
+            page += "\n";
+        }
+        page += &item("The players still see", &character.believed.join(", "));
+        page += &item("Asleep", &character.asleep.join(", "));
+    }
+    page
+}
+
+/// A list item, unless there is no text for it.
+fn item(title: &str, text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("- {title}: {}\n", markdown_text(text)) }
 }

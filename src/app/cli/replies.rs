@@ -40,6 +40,7 @@ pub fn print(reply: &Reply, request: &Request, out: &mut Out) {
         }
         Reply::Forecast(forecast) if forecast.format == Format::Json => out.data(reply),
         Reply::Forecast(forecast) => charts::print(&forecast.charts, forecast.format, out),
+        Reply::Status(status) if request.wants_markdown() => out.document(&journal::status(status)),
         Reply::Status(status) => print_status(status, out),
         Reply::Log { entries, markdown: true } => out.document(&journal::markdown(entries)),
         Reply::Log { entries, .. } if entries.is_empty() => {
@@ -191,7 +192,7 @@ pub fn rules_words(rules: &Selection) -> String {
     })
 }
 
-fn values_words<'a>(values: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
+pub fn values_words<'a>(values: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
     joined(
         values
             .into_iter()
@@ -199,6 +200,14 @@ fn values_words<'a>(values: impl IntoIterator<Item = (&'a String, &'a Value)>) -
             .map(|(name, value)| format!("{} {value}", spoken(name))),
         ", ",
     )
+}
+
+pub fn held_label(held: &Holding) -> String {
+    match &held.shown {
+        Some(label) if held.secret => format!("{label} (secret)"),
+        Some(label) => label.clone(),
+        None => format!("{} (hidden)", spoken(&held.name)),
+    }
 }
 
 fn print_status(status: &Status, out: &mut Out) {
@@ -220,11 +229,6 @@ fn print_status(status: &Status, out: &mut Out) {
     if status.characters.is_empty() {
         out.line(PLAIN, "Nobody is in the party yet. Add someone with `add NAME`.");
     }
-    let label = |held: &Holding| match &held.shown {
-        Some(label) if held.secret => format!("{label} (secret)"),
-        Some(label) => label.clone(),
-        None => format!("{} (hidden)", spoken(&held.name)),
-    };
     let time_left = |held: &Holding| {
         held.remaining.as_ref().map(|time| format!("{time} left")).unwrap_or_default()
     };
@@ -234,7 +238,7 @@ fn print_status(status: &Status, out: &mut Out) {
             .iter()
             .flat_map(|one| one.sheet.conditions.iter().chain(&one.sheet.modifiers))
     };
-    let (labels, times) = (column(all_held().map(label)), column(all_held().map(time_left)));
+    let (labels, times) = (column(all_held().map(held_label)), column(all_held().map(time_left)));
     for character in &status.characters {
         out.put(STRONG, &character.name);
         if character.npc {
@@ -247,7 +251,7 @@ fn print_status(status: &Status, out: &mut Out) {
             )),
         );
         for held in character.sheet.conditions.iter().chain(&character.sheet.modifiers) {
-            let label = label(held);
+            let label = held_label(held);
             let untold = held.fields.iter().filter(|(_, value)| {
                 matches!(value, Value::Number(_)) || !label.contains(&value.to_string())
             });

@@ -96,6 +96,13 @@ pub struct Npc {
 }
 
 #[derive(Args, Default)]
+pub struct Markdown {
+    /// Write it as Markdown
+    #[arg(long)]
+    pub markdown: bool,
+}
+
+#[derive(Args, Default)]
 pub struct Listing {
     /// Only so many entries from the end
     #[arg(long, value_name = "N")]

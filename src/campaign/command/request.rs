@@ -123,6 +123,11 @@ impl Request {
         self.verb() == Verb::Backup
     }
 
+    /// Whether it is `status --markdown`.
+    pub(crate) fn wants_markdown(&self) -> bool {
+        matches!(&self.input, Input::Typed(typed) if typed.wants_markdown())
+    }
+
     /// Whether it is `quit`.
     pub(crate) fn is_quit(&self) -> bool {
         self.verb() == Verb::Quit

@@ -91,7 +91,8 @@ verbs! {
     Wait "wait" "Let time pass, and run what falls due" [Rolling]
         ["wait 2 weeks", "wait 8h", "wait until 18:00", "wait round", "wait next", "wait 30 days Anya:18"];
     Reveal "reveal" "Tell the players what was secret" [] ["reveal Anya", "reveal party afraid"];
-    Status "status" "Who holds what, and what is due next" [] ["status", "status Anya"];
+    Status "status" "Who holds what, and what is due next" [Markdown]
+        ["status", "status Anya", "status --markdown"];
     Log "log" "The numbered history" [Listing] ["log", "log Anya --last 10", "log --markdown"];
     Note "note" "Write a line in the log" [] ["note The party reaches the village."];
     Undo "undo" "Take the last command back" [] ["undo"];

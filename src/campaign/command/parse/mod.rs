@@ -91,6 +91,10 @@ impl TypedCommand {
         !self.flags::<flags::Rolling>().ask.is_empty()
     }
 
+    pub fn wants_markdown(&self) -> bool {
+        self.flags::<flags::Markdown>().markdown
+    }
+
     pub fn is_secret(&self) -> bool {
         self.flags::<flags::Secret>().secret
     }
