@@ -61,11 +61,8 @@ pub fn status(status: &Status) -> String {
         let own = sheet.stats.iter().filter(|(name, _)| !status.party.contains_key(*name));
         page += &item("Stats", &values_words(own));
         for held in sheet.conditions.iter().chain(&sheet.modifiers) {
-            page += &format!("- {}", markdown_text(&held_label(held)));
-            if let Some(time) = &held.remaining {
-                page += &format!(", {} left", markdown_text(&time.to_string()));
-            }
-            page += "\n";
+            let left = held.remaining.as_ref().map(|time| format!(", {time} left"));
+            page += &item("Holds", &(held_label(held) + &left.unwrap_or_default()));
         }
         page += &item("The players still see", &character.believed.join(", "));
         page += &item("Asleep", &character.asleep.join(", "));

@@ -60,7 +60,9 @@ fn spelled_out(typed: &str, vocabulary: &Vocabulary) -> Result<String, Diagnosti
         after_unit = is_unit(word) && at > 0;
         time.push(match word.as_str() {
             "a" | "an" if starts_term(at) => "1",
-            word if after_unit && starts_term(at + 1) => word.trim_end_matches(','),
+            word if after_unit && (starts_term(at + 1) || starts_term(at + 2)) => {
+                word.trim_end_matches(',')
+            }
             word => word,
         });
     }
@@ -114,4 +116,16 @@ pub fn seconds_until(time_of_day: &str, clock: i64) -> Result<i64, Diagnostic> {
     let target = read()
         .ok_or_else(|| Verb::Wait.misused("needs a time from 00:00 to 23:59 after `until`"))?;
     Ok((target - clock - 1).rem_euclid(DAY) + 1)
+}
+
+#[test]
+fn a_time_is_stored_with_whole_units() {
+    for (sent, stored) in [
+        ("8h", "8 hour"),
+        ("a day, and 30 min", "1 day + 30 minute"),
+        ("1d4 hours", "1d4 hours"),
+        ("if a then 1 hour else 2 hours", "if a then 1 hour else 2 hours"),
+    ] {
+        assert_eq!(spelled_out(sent, &Vocabulary::default()).unwrap(), stored);
+    }
 }

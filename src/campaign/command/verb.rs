@@ -86,10 +86,16 @@ verbs! {
     ];
     Drop "drop" "Take a named modifier away" [Secret] ["drop Anya cloak"];
     Gain "gain" "Give a condition, by its own stacking rules" [Rolling, Secret]
-        ["gain Anya afraid(shaken)", "gain party shaken for 1 hour", "gain Anya,Bor shaken for a day"];
+        ["gain Anya afraid(shaken)", "gain party shaken for 1 hour", "gain Anya,Bor shaken"];
     Lose "lose" "End a condition" [Rolling, Secret] ["lose Anya afraid", "lose party shaken"];
-    Wait "wait" "Let time pass, and run what falls due" [Rolling]
-        ["wait 2 weeks", "wait 8h", "wait until 18:00", "wait round", "wait next", "wait 30 days Anya:18"];
+    Wait "wait" "Let time pass, and run what falls due" [Rolling] [
+        "wait 2 weeks",
+        "wait 8h",
+        "wait until 18:00",
+        "wait round",
+        "wait next",
+        "wait 30 days Anya:18",
+    ];
     Reveal "reveal" "Tell the players what was secret" [] ["reveal Anya", "reveal party afraid"];
     Status "status" "Who holds what, and what is due next" [Markdown]
         ["status", "status Anya", "status --markdown"];
@@ -97,8 +103,12 @@ verbs! {
     Note "note" "Write a line in the log" [] ["note The party reaches the village."];
     Undo "undo" "Take the last command back" [] ["undo"];
     Redo "redo" "Put back what was undone" [] ["redo"];
-    Amend "amend" "Correct an entry, or strike it; later ones keep their dice" []
-        ["amend 12 dc=15", "amend 12 Anya:16 --bonus +2", "amend 12 roll horror Anya dc=15", "amend 12"];
+    Amend "amend" "Correct an entry, or strike it; later ones keep their dice" [] [
+        "amend 12 dc=15",
+        "amend 12 Anya:16 --bonus +2",
+        "amend 12 roll horror Anya dc=15",
+        "amend 12",
+    ];
     With "with" "Swap a part of the rules in" [] ["with madness"];
     Without "without" "Swap a part of the rules out" [] ["without madness"];
     Option "option" "Set an option" [] ["option naturals=no"];

@@ -120,10 +120,25 @@ impl History<'_> {
             Command::Act(action) => self.act(action, request)?,
             Command::Status(who) if players => Reply::Status(Status::for_players(state, &who)?),
             Command::Status(who) => Reply::Status(Status::of(state, &who)?),
-            Command::Log { names, last, markdown } => Reply::Log {
-                entries: self.log(&names, last.unwrap_or(usize::MAX), players)?,
-                markdown,
-            },
+            Command::Log { names, last, markdown } => {
+                let last = last.unwrap_or(usize::MAX);
+                let entries = match (self.log(&names, last, players), &request.input) {
+                    // Short forms come second, since a whole name may be of someone who has left.
+                    (Err(problem), Input::Typed(typed)) if problem.kind == ErrorKind::NotFound => {
+                        match typed.names(&Roster::known(state, players), &state.rules) {
+                            Ok(who) if who.except.is_empty() => {
+                                self.log(&who.names, last, players)?
+                            }
+                            Err(unclear) if unclear.kind == ErrorKind::Usage => {
+                                return Err(unclear.into());
+                            }
+                            _ => return Err(problem.into()),
+                        }
+                    }
+                    (entries, _) => entries?,
+                };
+                Reply::Log { entries, markdown }
+            }
             Command::Undo => Reply::Undone {
                 undone: self.step(false, players)?,
                 clock_seconds: self.present.state.clock,

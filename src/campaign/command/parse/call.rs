@@ -17,6 +17,11 @@ impl Parser<'_> {
         };
         let is_callable = |word: &String| rules.program.callables.contains_key(&typed_key(word));
         if self.typed.omits_verb && !is_callable(first) {
+            if nearest(first, Verb::names()).is_none()
+                && nearest(first, rules.program.callables.keys().map(String::as_str)).is_some()
+            {
+                rules.callable(first)?;
+            }
             Verb::find(&self.typed.words[1]).map_err(|problem| {
                 problem.help("A line may also start with the name of a check or a table.")
             })?;

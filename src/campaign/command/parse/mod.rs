@@ -149,7 +149,14 @@ impl TypedCommand {
         Ok(Command::Act(Action { dice, secret: self.is_secret(), ..action }))
     }
 
-    /// The same, for what must be an entry of the log.
+    /// The whole names that its words stand for.
+    pub fn names(&self, known: &Roster, rules: &Rules) -> Result<Who, Diagnostic> {
+        let mut parser =
+            Parser { typed: self, roster: known, known, rules, own_dice: IndexMap::new() };
+        parser.who(&parser.with_whole_names(&self.rest))
+    }
+
+    /// The same as [`Self::command`], for what must be an entry of the log.
     pub fn action(
         &self,
         roster: &Roster,
