@@ -142,11 +142,11 @@ test("a campaign that replaces another while its real file is being written does
     const { held, pending } = await navigator.locks.query();
     const writer = held.find(({ name }) => name === "dreadrule copies").clientId;
     const isWaiting = pending.some(({ name, clientId }) => name === "dreadrule copies" && clientId !== writer);
-    return isWaiting || document.body.textContent.includes("Added a.campaign");
+    return isWaiting || document.body.textContent.includes("Replaced a.campaign");
   };
   while (!(await page.evaluate(isHeld))) await page.waitForTimeout(20);
   await page.evaluate(() => window.resume());
-  await sees(page, "Added a.campaign.");
+  await sees(page, "Replaced a.campaign.");
   await named(page, "button", "Keep a file up to date…").waitFor();
   assert.match(
     await page.evaluate(async () => (await (await showSaveFilePicker()).getFile()).text()),
