@@ -277,3 +277,15 @@ fn an_amended_npc_stays_unknown_and_a_misspelt_name_lists_nobody() {
     assert!(!misspelt.contains("Strahd"), "{misspelt}");
     assert!(play("amend 2 --players").contains("There is no entry 2"));
 }
+
+#[test]
+fn a_file_that_is_cut_short_is_not_named_to_the_players() {
+    let sandbox = Sandbox::campaign("stat hp = 1", "add Anya");
+    std::fs::write(sandbox.path("traitor.campaign"), &sandbox.bytes()[..9000]).unwrap();
+    let play = |line: &str| sandbox.run(&format!("play traitor.campaign {line}")).transcript();
+    assert!(play("status").contains("`traitor.campaign` is damaged"));
+    for line in ["--players status", "status --players", "'status --players'"] {
+        let told = play(line);
+        assert!(told.contains("cannot be opened") && !told.contains("traitor"), "{told}");
+    }
+}

@@ -11,7 +11,7 @@ use super::disk::{CampaignFolder, decode};
 use super::failure::{Failure, Outcome};
 use super::output::Out;
 use super::replies;
-use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
 use crate::base::limits;
 use crate::campaign::store::Campaign;
 use crate::campaign::store::alone;
@@ -63,6 +63,17 @@ pub fn open(path: &Path) -> Result<Campaign, Problems> {
         .map_err(|problems| super::disk::not_a_campaign(path).map_or(problems, Problems::from))
 }
 
+/// Why a file cannot be opened is told with its path, which the players are not to see.
+fn without_path(problems: Problems) -> Problems {
+    if problems.0.iter().all(|problem| problem.kind != ErrorKind::Storage) {
+        return problems;
+    }
+    Diagnostic::error("The campaign cannot be opened")
+        .of_kind(ErrorKind::Storage)
+        .help("It has been left as it is. Without `--players` the reason is shown.")
+        .into()
+}
+
 /// A campaign, and how its replies are shown.
 pub struct Session {
     pub campaign: Campaign,
@@ -73,11 +84,11 @@ pub struct Session {
 
 pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
     out.json |= arguments.command.iter().any(|word| word == "--json");
-    let mut session = Session {
-        campaign: open(&arguments.campaign)?,
-        players: arguments.players,
-        outdated: None,
-    };
+    let mut words = arguments.command.iter().flat_map(|word| word.split_whitespace());
+    let is_seen = arguments.players || words.any(|word| word == "--players");
+    let campaign = open(&arguments.campaign)
+        .map_err(|problems| if is_seen { without_path(problems) } else { problems })?;
+    let mut session = Session { campaign, players: arguments.players, outdated: None };
     let request = match &arguments.command[..] {
         [] if io::stdin().is_terminal() => return super::prompt::run(session, out),
         [] => return session.pipe(out),
