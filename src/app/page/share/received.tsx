@@ -1,7 +1,7 @@
 // The opening of a shared page or link.
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { NextSteps } from "../opening/next";
 import { Sheet } from "../opening/sheet";
 import { Trial } from "../opening/trial";
@@ -75,6 +75,7 @@ function Received(): JSX.Element {
 export function Sharable({ own }: { own: JSX.Element }): JSX.Element {
   const [fragment, setFragment] = useState(location.hash);
   // A link that is pasted over this page's address does not load the page again.
-  useEffect(() => addEventListener("hashchange", () => setFragment(location.hash)), []);
+  // A plain effect would start listening only after the first paint, and miss one that comes sooner.
+  useLayoutEffect(() => addEventListener("hashchange", () => setFragment(location.hash)), []);
   return isShared() ? <Received key={fragment} /> : own;
 }
