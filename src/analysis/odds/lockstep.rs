@@ -177,7 +177,7 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
             Flow::Call { function, arguments, .. } => self.answer_call(function, arguments, weight),
             Flow::Jump(to) => self.go_on(to.index(), weight),
             Flow::Next | Flow::Switch | Flow::Loop { .. } | Flow::Return(_) | Flow::Fail => {
-                unreachable!("`pauses_at` is false for these")
+                unreachable!("states do not pause at these")
             }
         }
     }
@@ -257,6 +257,7 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
         steps: StepRange,
     ) -> Within<(Destination, Tally, StepRange)> {
         let (frame, plan) = (self.frame(), self.explorer.plan);
+        let pauses = &plan.pauses[self.function.index()];
         let mut transcript = (plan.reader.detail == Detail::Told).then(|| plan.reader.transcript());
         if transcript.is_some() {
             // The limit on questions is for one roll, and this machine serves them all.
@@ -269,7 +270,7 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
             if machine.steps_left < 0 {
                 break machine.spend(0).map(|()| None);
             }
-            if pauses_at(&plan.program, frame.function, at) {
+            if pauses[at] {
                 break Ok(Some(at));
             }
             nodes += 1;
@@ -311,17 +312,14 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
         let (world, tally) = self.explorer.keep_world(self.function)?;
         let registers = &self.explorer.state.registers;
         let place = match stop {
-            Some(at) => Destination::Paused(
-                at,
-                FrameState {
-                    world,
-                    actor,
-                    registers: plan.live[self.function.index()][at]
-                        .ones()
-                        .map(|register| registers[frame.base + register])
-                        .collect(),
-                },
-            ),
+            Some(at) => {
+                // Not `collect`, which is slower for so few.
+                let mut kept = Slots::new();
+                for register in plan.live[self.function.index()][at].ones() {
+                    kept.push(registers[frame.base + register]);
+                }
+                Destination::Paused(at, FrameState { world, actor, registers: kept })
+            }
             None => {
                 Destination::Ended(End::Returned { results: registers[..frame.base].into(), world })
             }
@@ -389,20 +387,5 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
 
     pub(super) fn count_bytes(&mut self, bytes: usize) {
         self.all.bytes += bytes;
-    }
-}
-
-/// Whether states stop before this node: a roll, a call that may roll, or the end of a loop's turn.
-#[inline(always)]
-fn pauses_at(program: &Program, function: &Function, at: usize) -> bool {
-    let Description { flow, access, .. } = function.nodes[at].describe();
-    match flow {
-        Flow::Call { function: callee, .. } => {
-            program.function(callee).effects.any_of(Effects::ROLLS)
-        }
-        Flow::Jump(to) => to.index() <= at && function.effects.any_of(Effects::ROLLS),
-        Flow::Next | Flow::Switch | Flow::Loop { .. } | Flow::Return(_) | Flow::Fail => {
-            matches!(access, Access::Rolls(_))
-        }
     }
 }

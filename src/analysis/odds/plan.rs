@@ -27,6 +27,8 @@ pub struct Plan {
     pub(super) dependencies: Dependencies,
     /// For each function that pauses, its live registers.
     pub(super) live: Vec<Vec<FixedBitSet>>,
+    /// For each node of each function, whether states stop before it.
+    pub(super) pauses: Vec<Vec<bool>>,
     pub(super) counters: Vec<Counter>,
     /// All that runs, with what is asked at the end.
     pub(super) whole: FunctionId,
@@ -76,6 +78,7 @@ impl Plan {
             .take(Tally::COUNTERS)
             .collect();
         Ok(Self {
+            pauses: pauses(&program),
             program,
             start,
             heap,
@@ -113,6 +116,7 @@ impl Plan {
         program.functions[root.index()] = Function::default();
         Ok(Self {
             live: live_at_pauses(&program, |index| index >= first, budget)?,
+            pauses: pauses(&program),
             may_go_too_deep: vec![false; program.functions.len()],
             heap: self.heap.clone(),
             reader: self.reader.clone(),
@@ -167,4 +171,21 @@ fn live_at_pauses(
         }
     });
     live.collect()
+}
+
+/// States stop before a roll, a call that may roll, or the end of a loop's turn.
+fn pauses(program: &Program) -> Vec<Vec<bool>> {
+    let rolls = |function: &Function| function.effects.any_of(Effects::ROLLS);
+    let pauses_at = |function: &Function, at: usize| {
+        let Description { flow, access, .. } = function.nodes[at].describe();
+        match flow {
+            Flow::Call { function: callee, .. } => rolls(program.function(callee)),
+            Flow::Jump(to) => to.index() <= at && rolls(function),
+            Flow::Next | Flow::Switch | Flow::Loop { .. } | Flow::Return(_) | Flow::Fail => {
+                matches!(access, Access::Rolls(_))
+            }
+        }
+    };
+    let functions = program.functions.iter();
+    functions.map(|it| (0..it.nodes.len()).map(|at| pauses_at(it, at)).collect()).collect()
 }

@@ -4,12 +4,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rand::RngExt;
-use rand_distr::{Binomial, Distribution as _};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::counts::Counts;
+use super::multinomial::Multinomial;
 use crate::analysis::odds::{
     Budget, CallKey, Explorer, OverBudget, PausedRun, Plan, RollQuery, Slots, Tally, Weight, ratio,
 };
@@ -44,29 +43,7 @@ pub fn run(
     Ok(counts)
 }
 
-/// Outcomes to draw from, each with the chance of it or of any after it.
-type Chances<T> = Rc<[(T, f64)]>;
-
-fn accumulated<T>(mut outcomes: Vec<(T, f64)>) -> Chances<T> {
-    for later in (1..outcomes.len()).rev() {
-        outcomes[later - 1].1 += outcomes[later].1;
-    }
-    outcomes.into()
-}
-
-/// Deals trials out among some chances. Gives the place of each that comes up, and how often.
-pub fn split_trials(
-    trials: u64,
-    chances: impl Iterator<Item = f64>,
-    generator: Generator,
-    mut budget: Budget,
-) -> Result<impl Iterator<Item = (usize, u64)>, OverBudget> {
-    let (rolls, calls) = Default::default();
-    let shared = RefCell::new(Shared { generator, rolls, calls });
-    let group = TrialGroup { shared: &shared, groups: smallvec![(Tally::default(), trials)] };
-    let drawn = group.draw(&accumulated(chances.enumerate().collect()), &mut budget)?;
-    Ok(drawn.into_iter().map(|(place, _, count)| (place, count)))
-}
+type Chances<T> = Rc<(Vec<T>, Multinomial)>;
 
 /// The exact chances of a roll or call, which are worked out once enough trials have reached it.
 enum CachedChances<T> {
@@ -120,7 +97,8 @@ impl<T> CachedChances<T> {
             explorer.budget.work = allowed;
             let outcomes = exactly(explorer);
             explorer.budget.work = whole - allowed + explorer.budget.work.max(0);
-            *self = CachedChances::Exact(accumulated(outcomes.ok()?));
+            let (outcomes, chances): (Vec<T>, Vec<f64>) = outcomes.ok()?.into_iter().unzip();
+            *self = CachedChances::Exact(Rc::new((outcomes, Multinomial::new(chances))));
         }
         if let CachedChances::Exact(table) = self { Some(table.clone()) } else { None }
     }
@@ -136,39 +114,17 @@ impl<'s> TrialGroup<'s> {
     }
 
     /// Each outcome that some trials draw, by its place in the table, with their tally and number.
-    fn draw<T>(
+    fn draw(
         &self,
-        table: &Chances<T>,
+        chances: &Multinomial,
         budget: &mut Budget,
     ) -> Result<Vec<(usize, Tally, u64)>, OverBudget> {
-        let mut shared = self.shared.borrow_mut();
-        let words = shared.generator.words();
-        let mut drawn = Vec::new();
-        for &(tally, mut left) in &self.groups {
-            let mut place = 0;
-            while left > 0 {
-                // Many trials are split outcome by outcome; the last few each draw for themselves.
-                if left > 2 && left * 4 > (table.len() - place) as u64 {
-                    let chance = table
-                        .get(place + 1)
-                        .map_or(1.0, |later| (1.0 - later.1 / table[place].1).clamp(0.0, 1.0));
-                    let count =
-                        Binomial::new(left, chance).map_or(left, |split| split.sample(words));
-                    if count > 0 {
-                        drawn.push((place, tally, count));
-                    }
-                    (left, place) = (left - count, place + 1);
-                } else {
-                    let point = words.random::<f64>() * table[place].1;
-                    drawn.push((
-                        place + table[place + 1..].partition_point(|later| later.1 > point),
-                        tally,
-                        1,
-                    ));
-                    left -= 1;
-                }
-                budget.spend(50)?;
-            }
+        let generator = &mut self.shared.borrow_mut().generator;
+        let mut drawn = Vec::with_capacity(32);
+        for &(tally, trials) in &self.groups {
+            let before = drawn.len();
+            chances.split(trials, generator, |place, count| drawn.push((place, tally, count)));
+            budget.spend(50 * (drawn.len() - before))?;
         }
         Ok(drawn)
     }
@@ -245,8 +201,10 @@ impl Weight for TrialGroup<'_> {
             }
             return Ok(());
         };
-        let (distribution, mut drawn) =
-            (pause.explorer.distribution(&query)?, self.draw(&table, &mut pause.explorer.budget)?);
+        let (distribution, mut drawn) = (
+            pause.explorer.distribution(&query)?,
+            self.draw(&table.1, &mut pause.explorer.budget)?,
+        );
         drawn.sort_by_key(|(place, ..)| *place);
         for same in drawn.chunk_by(|a, b| a.0 == b.0) {
             let groups = same.iter().map(|&(_, tally, count)| (tally, count)).collect();
@@ -279,13 +237,14 @@ impl Weight for TrialGroup<'_> {
         });
         let Some(table) = table.flatten() else { return pause.descend(&key, self) };
         let (exits, mut drawn) =
-            (pause.explorer.exits(&key)?, self.draw(&table, &mut pause.explorer.budget)?);
-        drawn.sort_by_key(|&(place, ..)| table[place].0.0);
-        for same in drawn.chunk_by(|a, b| table[a.0].0.0 == table[b.0].0.0) {
-            let (end, _, steps) = &exits[table[same[0].0].0.0];
+            (pause.explorer.exits(&key)?, self.draw(&table.1, &mut pause.explorer.budget)?);
+        let table = &table.0;
+        drawn.sort_by_key(|&(place, ..)| table[place].0);
+        for same in drawn.chunk_by(|a, b| table[a.0].0 == table[b.0].0) {
+            let (end, _, steps) = &exits[table[same[0].0].0];
             let group = self.of(same
                 .iter()
-                .map(|&(place, tally, count)| (tally.plus(table[place].0.1), count))
+                .map(|&(place, tally, count)| (tally.plus(table[place].1), count))
                 .collect());
             pause.send(&key, end, *steps, group)?;
         }

@@ -2,10 +2,11 @@
 //!
 //! Trials are split into batches, each with dice of its own, so the counts depend on the seed and
 //! not on the number of threads. Where trials keep meeting in the same states, a batch moves
-//! through the rules as one group; where they do not, each trial runs by itself on the machine.
+//! through the rules as one group; where they do not, each trial runs by itself.
 
 mod batched;
 mod counts;
+mod multinomial;
 mod party;
 mod single;
 
@@ -92,14 +93,14 @@ impl Simulation {
         }
         let script = Script::new(game, question, Detail::Counted)?;
         let (bounds, may_run_long) = (script.trimmed.bounds, script.trimmed.keeps_steps());
-        let singles = Singles::new(script);
         let pool = crate::base::threads::pool(trials.threads)?;
         let generator = |path: [u64; 2]| Generator::new(Generator::derive(trials.seed, path));
+        let singles = Singles::new(script, generator([0, 0]));
         let sizes: Vec<_> = pool.install(|| {
             split(trials.count, trials.count.div_ceil(BATCHES).max(SMALLEST_BATCH)).collect()
         });
         // A group is given up once it has cost as much as the same trials would, one by one.
-        let work_per_trial = singles.work(generator([0, 0]));
+        let work_per_trial = singles.work;
         let work = work_per_trial.saturating_mul(sizes[0].1 as i64);
         // A few trials may well miss the one that runs to the step limit, which a group pays for
         // only once.
@@ -121,9 +122,11 @@ impl Simulation {
             progress(trials.count);
             return Ok(Self::counted(question, counts, trials.count, bounds));
         }
-        // Where trials end far apart, a group gains only if it is quick until near the end.
-        let is_scattered = !may_run_long && singles.rarely_meet(sizes[0].1, generator([0, 0]));
-        let group_work = if is_scattered { budget.work.min(work / 128) } else { budget.work };
+        // A group that looks slower is given up soon, since the estimate is rough.
+        let expected =
+            if may_run_long { 0.0 } else { singles.group_work(sizes[0].1, generator([0, 0])) };
+        let is_scattered = expected > 2.0 * work as f64;
+        let group_work = if is_scattered { budget.work.min(work / 64) } else { budget.work };
         let run_batch = |batch: u64, size: u64| {
             let dice = || generator([0, batch + 1]);
             let as_group = |work: i64| {

@@ -5,8 +5,8 @@
 
 use rand::RngExt;
 
-use super::batched::split_trials;
 use super::counts::Counts;
+use super::multinomial::Multinomial;
 use crate::analysis::odds::{
     Budget, End, Factored, OverBudget, Population, Ranked, Tally, Transitions, drive, exact_ends,
     ratio,
@@ -25,14 +25,16 @@ fn outcome(transitions: &mut Transitions, end: &End) -> Result<Ranked, OverBudge
 pub fn by_chances(
     factored: &Factored,
     trials: u64,
-    generator: Generator,
+    mut generator: Generator,
     budget: Budget,
 ) -> Result<Counts, OverBudget> {
     let mut transitions = Transitions::new(factored, budget)?;
     let ends = exact_ends(&mut transitions, budget.work / 16)?;
     let chances = ends.iter().map(|(_, it)| ratio(&it.terms[0].1, &it.denominator.value()));
-    let mut counts = Counts::new();
-    for (place, count) in split_trials(trials, chances, generator, budget)? {
+    let (mut counts, mut drawn) = (Counts::new(), Vec::new());
+    Multinomial::new(chances)
+        .split(trials, &mut generator, |place, count| drawn.push((place, count)));
+    for (place, count) in drawn {
         *counts.entry(outcome(&mut transitions, &ends[place].0)?).or_default() += count;
     }
     Ok(counts)

@@ -1,4 +1,4 @@
-//! Trials one at a time, on the machine.
+//! Trials that each run by themselves, on the machine or in its lanes.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,78 +6,123 @@ use super::counts::{Counts, check_outcomes};
 use crate::analysis::odds::{Outcome, Script, Slots};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
-use crate::engine::dice::Generator;
-use crate::engine::eval::{Machine, Silent, State};
+use crate::engine::dice::{Generator, Roller, Throw};
+use crate::engine::eval::{Fault, LANES, Lanes, Machine, Silent, State};
 use crate::engine::optimize::inline;
 
 /// Texts made during trials are dropped when they pass this many bytes.
 const HEAP_BYTES: usize = 8 << 20;
 
-pub struct Singles(Script);
+/// Roughly, in nanoseconds: a step of the machine, a node in a lane, and a group's move by a roll.
+const STEP_WORK: i64 = 20;
+const LANE_WORK: i64 = 2;
+const MOVE_WORK: f64 = 130.0;
+
+pub struct Singles {
+    script: Script,
+    uses_lanes: bool,
+    /// Roughly the nanoseconds that one trial takes.
+    pub work: i64,
+}
 
 impl Singles {
-    pub fn new(mut script: Script) -> Self {
+    /// A few trials with `generator` tell how the rest are best run.
+    pub fn new(mut script: Script, mut generator: Generator) -> Self {
+        const SAMPLES: usize = 8;
         inline(&mut script.trimmed, script.whole);
-        Self(script)
-    }
-
-    fn fresh(&self) -> State {
-        State::new(self.0.trimmed.world.clone(), self.0.heap.clone())
-    }
-
-    /// Roughly the nanoseconds that one trial takes, from the steps of a few.
-    pub fn work(&self, mut generator: Generator) -> i64 {
-        const SAMPLES: i64 = 8;
-        let steps = (0..SAMPLES).map(|_| {
-            let mut state = self.fresh();
-            let mut machine = Machine::new(&self.0.trimmed.program, &mut state, self.0.actor);
-            _ = machine.start(
-                machine.program.function(self.0.whole),
-                &[],
-                &mut generator,
-                &mut Silent,
-            );
-            limits::STEPS - machine.steps_left
+        let mut state = fresh(&script);
+        let in_lanes = lanes(&script).and_then(|mut lanes| {
+            lanes.run(SAMPLES, &mut state, &mut generator, |_| ());
+            (lanes.runs_left <= SAMPLES / 4).then_some(LANE_WORK * lanes.nodes_done as i64)
         });
-        20 + 20 * steps.sum::<i64>() / SAMPLES
+        let steps = (0..SAMPLES).map(|_| run(&script, &mut fresh(&script), &mut generator).1);
+        let work = in_lanes.unwrap_or_else(|| STEP_WORK * steps.sum::<i64>());
+        Self { script, uses_lanes: in_lanes.is_some(), work: 20 + work / SAMPLES as i64 }
     }
 
-    /// Whether the acting character can end in about as many states as there are trials, or more.
-    /// If there were far fewer, a sample of the square root of the trials would have some alike.
-    pub fn rarely_meet(&self, trials: u64, mut generator: Generator) -> bool {
-        const ENOUGH_MEETINGS: u32 = 2;
-        let Script { trimmed, actor, whole, .. } = &self.0;
-        let (program, mut state) = (&trimmed.program, self.fresh());
-        let (mut ends, mut meetings) = (FxHashSet::default(), 0);
-        for _ in 0..trials.isqrt() {
-            state.world.clone_from(&trimmed.world);
-            let mut machine = Machine::new(program, &mut state, *actor);
-            _ = machine.start(program.function(*whole), &[], &mut generator, &mut Silent);
+    /// Roughly the nanoseconds that these trials would take as a group. At each roll, that moves
+    /// once for each state and outcome, or for each trial if those are fewer. How soon some trials
+    /// end alike tells how many states the acting character has.
+    pub fn group_work(&self, trials: u64, generator: Generator) -> f64 {
+        const ENOUGH_MEETINGS: usize = 8;
+        let Script { trimmed, actor, .. } = &self.script;
+        let mut state = fresh(&self.script);
+        let mut roller = Surveyor { generator, rolls: FxHashMap::default() };
+        let (mut ends, mut samples) = (FxHashSet::default(), 0);
+        while samples <= trials.isqrt() as usize && samples - ends.len() < ENOUGH_MEETINGS {
+            _ = run(&self.script, &mut state, &mut roller);
+            if state.heap.bytes() > HEAP_BYTES {
+                return 0.0;
+            }
             let world = &state.world;
-            let places = program.variables.values().map(|variable| world.place(variable, *actor));
+            let places = trimmed.program.variables.values().map(|it| world.place(it, *actor));
             let values: Vec<_> = places.map(|place| world.values.get(place).copied()).collect();
             let held = world.held.iter().filter(|held| held.holder as usize == *actor);
-            meetings += u32::from(!ends.insert((values, Vec::from_iter(held.cloned()))));
-            if meetings == ENOUGH_MEETINGS || state.heap.bytes() > HEAP_BYTES {
-                return false;
-            }
+            ends.insert((values, Vec::from_iter(held.cloned())));
+            samples += 1;
         }
-        true
+        let states = (samples * samples) as f64 / (2 * (samples - ends.len())) as f64;
+        let moves = |outcomes: u64| (states * outcomes as f64).min(trials as f64);
+        let all = roller.rolls.iter().map(|(&outcomes, &rolls)| rolls as f64 * moves(outcomes));
+        MOVE_WORK * all.sum::<f64>() / samples as f64
     }
 
     pub fn counter(&self) -> Counter<'_> {
         Counter {
-            script: &self.0,
-            state: self.fresh(),
+            script: &self.script,
+            lanes: self.uses_lanes.then(|| lanes(&self.script)).flatten(),
+            state: fresh(&self.script),
             by_slots: FxHashMap::default(),
             counts: Counts::new(),
         }
     }
 }
 
+fn fresh(script: &Script) -> State {
+    State::new(script.trimmed.world.clone(), script.heap.clone())
+}
+
+fn lanes(Script { trimmed, whole, actor, .. }: &Script) -> Option<Lanes<'_>> {
+    let lanes = || Lanes::new(&trimmed.program, *whole, &trimmed.world, *actor);
+    (!trimmed.keeps_steps()).then(lanes).flatten()
+}
+
+/// One trial on the machine: how it ends, and the steps that it takes.
+#[inline(always)]
+fn run<'s>(
+    Script { trimmed, whole, actor, .. }: &Script,
+    state: &'s mut State,
+    roller: &mut impl Roller,
+) -> (Result<&'s [i64], Fault>, i64) {
+    state.world.clone_from(&trimmed.world);
+    let mut machine = Machine::new(&trimmed.program, state, *actor);
+    let end = machine.start(trimmed.program.function(*whole), &[], roller, &mut Silent);
+    let (end, steps) = (end.map(<[i64]>::len), limits::STEPS - machine.steps_left);
+    (end.map(|count| &state.registers[..count]), steps)
+}
+
+/// Dice that count their throws, by about how many outcomes each has.
+struct Surveyor {
+    generator: Generator,
+    rolls: FxHashMap<u64, u64>,
+}
+
+impl Roller for Surveyor {
+    fn face(&mut self, sides: u32) -> Result<u32, Fault> {
+        self.generator.face(sides)
+    }
+
+    fn throw(&mut self, throw: &Throw, faces: &mut Vec<i64>) -> Result<i64, Fault> {
+        let outcomes = u64::from(throw.dice.count).isqrt() * u64::from(throw.dice.sides);
+        *self.rolls.entry(outcomes).or_default() += 1;
+        self.generator.throw(throw, faces)
+    }
+}
+
 /// Counts trials by their slots, and puts those in words as seldom as it can.
 pub struct Counter<'s> {
     script: &'s Script,
+    lanes: Option<Lanes<'s>>,
     state: State,
     by_slots: FxHashMap<Slots, u64>,
     counts: Counts,
@@ -85,16 +130,23 @@ pub struct Counter<'s> {
 
 impl Counter<'_> {
     pub fn run(mut self, trials: u64, mut generator: Generator) -> Result<Self, Diagnostic> {
-        let Script { trimmed, actor, whole, .. } = self.script;
-        for _ in 0..trials {
-            self.state.world.clone_from(&trimmed.world);
-            let mut machine = Machine::new(&trimmed.program, &mut self.state, *actor);
-            match machine.start(trimmed.program.function(*whole), &[], &mut generator, &mut Silent)
-            {
-                Ok(slots) => *self.by_slots.entry(slots.into()).or_default() += 1,
+        let at_once = if self.lanes.is_some() { LANES } else { 1 };
+        for done in (0..trials).step_by(at_once) {
+            let mut count = |end: Result<&[i64], Fault>| match end {
+                Ok(slots) => match self.by_slots.get_mut(slots) {
+                    Some(count) => *count += 1,
+                    None => _ = self.by_slots.insert(slots.into(), 1),
+                },
                 Err(fault) => {
                     *self.counts.entry(Outcome::ranked_error(fault.message)).or_default() += 1
                 }
+            };
+            match &mut self.lanes {
+                Some(lanes) => {
+                    let runs = at_once.min((trials - done) as usize);
+                    lanes.run(runs, &mut self.state, &mut generator, count)
+                }
+                None => count(run(self.script, &mut self.state, &mut generator).0),
             }
             if self.state.heap.bytes() > HEAP_BYTES {
                 self.read_slots();
@@ -120,19 +172,53 @@ impl Counter<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::odds::{Detail, Question};
+    use crate::analysis::odds::{Detail, Odds, Question};
     use crate::game::{Call, Game, Rules};
 
+    fn game(body: &str) -> Game {
+        let check = format!("check main -> number {{ {body}; result gold }}");
+        Game::new(&Rules::from_text(&format!("stat gold = 0\n{check}")).unwrap())
+    }
+
+    fn singles(body: &str) -> Singles {
+        let script = Script::new(&game(body), &Question::new(Call::new("main")), Detail::Counted);
+        Singles::new(script.unwrap(), Generator::new(1))
+    }
+
     #[test]
-    fn trials_rarely_meet_where_there_are_far_more_states_than_trials() {
-        let rarely_meet = |die: &str| {
-            let text =
-                format!("stat gold = 0\ncheck main -> number {{ set gold = {die}; result gold }}");
-            let game = Game::new(&Rules::from_text(&text).unwrap());
-            let question = Question::new(Call::new("main"));
-            let script = Script::new(&game, &question, Detail::Counted).unwrap();
-            Singles::new(script).rarely_meet(10_000, Generator::new(1))
+    fn a_group_takes_longer_where_there_are_more_states_and_outcomes_than_trials() {
+        let is_slower = |die: &str| {
+            let singles = singles(&format!("repeat 9 {{ set gold = (gold + {die}) / 2 }}"));
+            singles.group_work(100_000, Generator::new(1)) > 100_000.0 * singles.work as f64
         };
-        assert_eq!(["d20", "d1000000"].map(rarely_meet), [false, true]);
+        assert_eq!(["d6", "d1000", "d1000000"].map(is_slower), [false, true, true]);
+    }
+
+    #[test]
+    fn trials_in_lanes_agree_with_the_exact_odds() {
+        const TRIALS: u64 = 40_000;
+        for body in [
+            // Lanes part, loop for different times, and come together.
+            "repeat d4 { when d6 { 1 -> set gold += 2d4; 2-3 -> set gold -= 1; otherwise -> {} } }",
+            // A few leave for the whole machine, with what they have done so far.
+            "let kept = d4; set gold = d3; if d50 == 1 {  set gold += 4d6kh1 + kept }",
+            // A few fail.
+            "set gold = 40 / (d40 - 1)",
+        ] {
+            let singles = singles(body);
+            assert!(singles.uses_lanes, "{body}");
+            let counts = singles.counter().run(TRIALS, Generator::new(2)).unwrap().finish();
+            assert_eq!(counts.values().sum::<u64>(), TRIALS);
+            let odds = Odds::of(&game(body), &Question::new(Call::new("main"))).unwrap();
+            let mut seen = 0;
+            for chance in odds.chances() {
+                let same = counts.iter().find(|((_, outcome), _)| outcome == chance.outcome);
+                let count = same.map_or(0, |(_, count)| *count);
+                let expected = chance.probability() * TRIALS as f64;
+                assert!((count as f64 - expected).abs() < 5.0 * expected.sqrt() + 2.0, "{body}");
+                seen += count;
+            }
+            assert_eq!(seen, TRIALS, "{body}");
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The loop that steps through a function's nodes.
 
 use super::bonus::NoDice;
-use super::local::{Local, Stop};
+use super::local::{Local, Running, Stop};
 use super::spending::{self, Fault};
 use super::state::State;
 use super::trace::{Event, Observer, Silent};
@@ -111,9 +111,9 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn local(&mut self, frame: Frame) -> Local<'_> {
+    pub(super) fn local(&mut self, frame: Frame) -> Running<'_> {
         let State { registers, world, faces, .. } = &mut *self.state;
-        Local {
+        Running {
             program: self.program,
             registers: &mut registers[frame.base..],
             world,

@@ -10,6 +10,7 @@ mod characters;
 mod decks;
 mod faults;
 mod held;
+mod lanes;
 mod local;
 #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 mod machine;
@@ -22,6 +23,7 @@ mod watching;
 mod world;
 
 pub use answers::Query;
+pub use lanes::{LANES, Lanes};
 pub use machine::{Frame, Machine};
 pub use spending::{Fault, too_many_steps};
 pub use state::{HeldQuery, State};

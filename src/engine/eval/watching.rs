@@ -1,5 +1,6 @@
 //! Putting what the machine does into steps for an observer. Nothing here changes a run.
 
+use super::local::Local;
 use super::machine::{Frame, Machine};
 use super::trace::{Event, HeldSnapshot, Observer, Step};
 use crate::base::source::Span;

@@ -43,8 +43,14 @@ impl Operand {
     /// Its value, in a function that has these registers.
     #[inline(always)]
     pub fn among(&self, registers: &[i64]) -> i64 {
+        self.with(|register| registers[register.index()])
+    }
+
+    /// Its value, if `get` gives each register's.
+    #[inline(always)]
+    pub fn with(&self, get: impl FnOnce(Register) -> i64) -> i64 {
         match *self {
-            Operand::Register(register) => registers[register.index()],
+            Operand::Register(register) => get(register),
             Operand::Constant(value) => value,
         }
     }
