@@ -76,9 +76,6 @@ impl Dice {
         if !self.is_plain() {
             return self.throw(faces, face);
         }
-        if self.count == 1 {
-            return face(self.sides).map(i64::from);
-        }
         let mut sum = 0;
         for _ in 0..self.count {
             sum += i64::from(face(self.sides)?);
