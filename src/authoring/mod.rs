@@ -5,3 +5,5 @@ pub mod editor;
 pub mod export;
 #[cfg(feature = "import")]
 pub mod import;
+#[cfg(any(feature = "export", feature = "import"))]
+mod ways;

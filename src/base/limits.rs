@@ -6,6 +6,10 @@ pub const FILE_BYTES: usize = 16 << 20;
 pub const PIECES: usize = 2_000_000;
 /// Lines in a text that is imported.
 pub const IMPORT_LINES: usize = 500_000;
+/// Files in a folder that is imported.
+pub const IMPORT_FILES: usize = 20_000;
+/// Bytes in all the files of one import.
+pub const IMPORT_BYTES: usize = 32 << 20;
 /// Declarations in one file.
 pub const DECLARATIONS: usize = 100_000;
 /// Parameters or fields of one declaration.

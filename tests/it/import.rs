@@ -1,5 +1,7 @@
 //! Imports that a session cannot show: workbooks, long tables, and exports read back.
 
+use std::io::{Cursor, Write};
+
 use dreadrule::import;
 
 use crate::sandbox::Sandbox;
@@ -31,7 +33,82 @@ fn every_sheet_of_a_workbook_is_read() {
         imported.tables.iter().map(|table| (&*table.name, &*table.die, table.rows)).collect();
     assert_eq!(tables, [("omens", "d4", 2), ("names", "d3", 3)]);
     assert!(imported.text.contains("| 1-2  | Fog"), "{}", imported.text);
-    assert_eq!(imported.notes[0].place("book"), "book[Omens]:3");
+    assert_eq!(imported.notes[0].place(), "input[Omens]:3");
+}
+
+#[test]
+fn a_cell_is_read_as_the_spreadsheet_shows_it() {
+    use rust_xlsxwriter::{Format, Formula, Workbook};
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("Risks").unwrap();
+    sheet.write_row(0, 0, ["d2", "Place", "Risk"]).unwrap().write_column(1, 0, [1, 2]).unwrap();
+    sheet.merge_range(1, 1, 2, 1, "Moor", &Format::new()).unwrap();
+    sheet.write_with_format(1, 2, 0.25, &Format::new().set_num_format("0%")).unwrap();
+    sheet.write(2, 2, Formula::new("=C2*2")).unwrap();
+    // As a program writes it that does not work formulas out.
+    let mut saved = zip::ZipArchive::new(Cursor::new(workbook.save_to_buffer().unwrap())).unwrap();
+    let xlsx = zipped((0..saved.len()).map(|index| {
+        let part = saved.by_index(index).unwrap();
+        let name = part.enclosed_name().unwrap().to_string_lossy().replace('\\', "/");
+        let text = std::io::read_to_string(part).unwrap();
+        (name, text.replace(" t=\"str\"", "").replace("</f><v>0</v>", "</f>"))
+    }));
+
+    let row = |cells: &str| format!("<table:table-row>{cells}</table:table-row>");
+    let cell = |more: &str, text: &str| {
+        format!("<table:table-cell {more}><text:p>{text}</text:p></table:table-cell>")
+    };
+    let rows = [
+        row(&["d2", "Place", "Risk"].map(|text| cell("", text)).concat()),
+        row(&[
+            cell("", "1"),
+            cell("table:number-rows-spanned='2'", "Moor"),
+            cell("office:value='0.25'", "25%"),
+        ]
+        .concat()),
+        row(&(cell("", "2")
+            + "<table:covered-table-cell/><table:table-cell table:formula='of:=1'/>")),
+    ];
+    for bytes in [xlsx, ods(&rows.concat())] {
+        let imported = import::from_bytes("", &bytes).unwrap();
+        assert!(
+            imported.text.contains("| 1    | Moor  | 25%  |\n  | 2    | Moor  |  "),
+            "{}",
+            imported.text
+        );
+        assert_eq!(imported.notes[0].place(), "input[Risks]:3");
+        assert!(imported.notes[0].message.contains("no saved value"));
+    }
+}
+
+fn zipped(parts: impl IntoIterator<Item = (String, String)>) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in parts {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn ods(rows: &str) -> Vec<u8> {
+    let table = format!("<table:table table:name='Risks'>{rows}</table:table>");
+    let content = format!("<office:document-content>{table}</office:document-content>");
+    zipped([("content.xml".into(), content)])
+}
+
+#[test]
+fn a_small_file_that_repeats_a_cell_without_end_is_refused() {
+    let bytes = ods("<table:table-row table:number-rows-repeated='4000000000'>\
+         <table:table-cell table:number-columns-repeated='1000' office:value='1'/></table:table-row>");
+    let problems = import::from_bytes("", &bytes).unwrap_err();
+    assert!(problems.to_string().contains("more than a rule file can"), "{problems}");
+}
+
+#[test]
+fn an_older_excel_file_is_read() {
+    let imported = import::from_bytes("", include_bytes!("../fuzz/table.xls")).unwrap();
+    assert!(imported.text.contains("| 3-4  | Moor  | Rain |"), "{}", imported.text);
+    assert!(imported.notes.is_empty());
 }
 
 #[test]

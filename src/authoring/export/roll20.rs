@@ -3,18 +3,15 @@
 use std::collections::BTreeMap;
 
 use num_integer::Integer;
-use num_traits::ToPrimitive;
 
 use super::cells::{Cell, Piece};
 use super::rollable::rollable;
 use super::tables::{ExportedTable, exact_intervals, names};
 use super::tabletop_dice::Tabletop::Roll20;
-use crate::analysis::odds::{Odds, Outcome, Question};
+use crate::authoring::ways::ways;
 use crate::base::band::Band;
 use crate::base::limits;
 use crate::base::words::joined;
-use crate::engine::graph::Value;
-use crate::game::{Call, Game, Rules};
 
 /// What Roll20's chat expands: rolls, attributes, abilities, queries and tags.
 const COMMANDS: [&str; 5] = ["[[", "@{", "%{", "?{", "<"];
@@ -81,7 +78,7 @@ fn escaped(text: &str) -> String {
 
 /// Each set of rows that come up together, with the number of ways that it does.
 fn items(table: &ExportedTable) -> Option<BTreeMap<Vec<usize>, u64>> {
-    let totals = totals(table)?;
+    let totals = ways(&table.die.as_ref()?.written)?;
     let intervals =
         |band: &Band| exact_intervals(band).map(|(low, high)| [low, high + 1]).collect::<Vec<_>>();
     let mut edges: Vec<i64> =
@@ -118,22 +115,4 @@ fn items(table: &ExportedTable) -> Option<BTreeMap<Vec<usize>, u64>> {
         }
     }
     (!items.contains_key(&Vec::new())).then_some(items)
-}
-
-/// The ways to roll each total of the table's die, if JavaScript can count them all exactly.
-fn totals(table: &ExportedTable) -> Option<Vec<(i64, u64)>> {
-    let die = table.die.as_ref()?;
-    let sides = die.spelled(Roll20).and_then(|formula| formula.strip_prefix("1d"));
-    if let Some(sides) = sides.and_then(|sides| sides.parse::<i64>().ok()) {
-        return Some((1..=sides).map(|face| (face, 1)).collect());
-    }
-    let odds =
-        Odds::of(&Game::new(&Rules::from_text("").ok()?), &Question::new(Call::new(&die.written)))
-            .ok()?;
-    odds.total().to_u64().filter(|&total| total < 1 << 53)?;
-    let ways = odds.chances().map(|chance| match chance.outcome {
-        Outcome::Value(Value::Number(total)) => Some((*total, chance.ways.to_u64()?)),
-        _ => None,
-    });
-    ways.collect()
 }

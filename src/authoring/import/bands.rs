@@ -1,5 +1,8 @@
 //! The rolls of a row, read by the language's own parser.
 
+use std::borrow::Cow;
+
+use super::model::RAISED;
 use super::pattern;
 use crate::base::band::{Band, GREATEST, LEAST};
 use crate::base::source::Span;
@@ -16,15 +19,15 @@ const ITEM: &str = concat!(
 
 /// A cell as a band, without the footnote marks and stops that books put around one.
 pub fn read(text: &str) -> Option<Band> {
-    let text = text
-        .trim_end_matches(['.', ':', ')', ']', '*', '†', '‡', ' '])
-        .trim_start_matches(['(', '[', ' ']);
+    let is_mark = |letter: char| ".:)]*†‡ ".contains(letter) || RAISED.contains(letter);
+    let text = text.trim_end_matches(is_mark).trim_start_matches(['(', '[', ' ']);
     let text = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
     if let Ok(number) = text.parse::<i32>()
         && number != 0
     {
         return Some(Band::only(number.into()));
     }
+    let text = &*with_usual_words(text);
     let text = &*pattern!(r"(^| )\+([0-9])").replace_all(text, "$1$2");
     if !pattern!(format!("(?i)^{ITEM}(?: ?(?:,|/| or ) ?{ITEM})*$")).is_match(text)
         || is_grouped(text)
@@ -50,6 +53,21 @@ pub fn read(text: &str) -> Option<Band> {
         BandItem::Text(_) => None,
     };
     syntax::band(&text, span_of(&text)).ok()?.items.iter().map(interval).collect()
+}
+
+/// Other ways to write an open end, as the language does.
+fn with_usual_words(text: &str) -> Cow<'_, str> {
+    let spellings = [
+        (pattern!(r"(?i)^(?:less than|under|below) (\S+)$"), "< $1"),
+        (pattern!(r"(?i)^(?:more than|over|above) (\S+)$"), "> $1"),
+        (
+            pattern!(r"(?i)^up to (\S+)$|^([0-9]+) ?[-–−]$|^(\S+) (?:or|and) (?:under|below)$"),
+            "<= $1$2$3",
+        ),
+        (pattern!(r"(?i)^(\S+) (?:\+|(?:or|and) (?:up|over|above))$"), ">= $1"),
+    ];
+    let found = spellings.iter().find(|(written, _)| written.is_match(text));
+    found.map_or(text.into(), |(written, usual)| written.replace(text, *usual))
 }
 
 /// Whether it is `1,000` or `1/2/2026`, which only look like lists of rolls.

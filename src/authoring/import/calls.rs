@@ -1,46 +1,79 @@
 //! Which links between imported tables become calls of one table by another.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
-use super::model::Mark;
+use super::model::{Cell, Heading, Linked, Mark};
 use super::names::slug;
+use super::pattern;
 use super::repair::FittedTable;
 
-pub struct TableCalls {
-    /// `None` for an id that several tables have.
-    tables: FxHashMap<String, Option<usize>>,
+/// Where an id is looked for.
+#[derive(PartialEq, Eq, Hash)]
+enum Scope {
+    File(Rc<str>),
+    /// The files of one name, whatever their folder and ending.
+    Page(String),
+    Anywhere,
+}
+
+pub struct TableCalls<'a> {
+    tables: &'a [FittedTable],
+    /// `None` for an id that several tables have. Every table of a page has the empty id there.
+    ids: FxHashMap<(Scope, String), Option<usize>>,
     /// Whether a roll on each table can come to an end.
     pub ends: Vec<bool>,
 }
 
-impl TableCalls {
-    pub fn among(tables: &[FittedTable]) -> Self {
-        let mut calls = Self { tables: FxHashMap::default(), ends: vec![false; tables.len()] };
+impl<'a> TableCalls<'a> {
+    pub fn among(tables: &'a [FittedTable]) -> Self {
+        let mut ids = FxHashMap::<_, Option<usize>>::default();
         for (index, fitted) in tables.iter().enumerate() {
-            let heading = &fitted.table.heading;
-            for id in heading
-                .ids
-                .iter()
-                .chain([&heading.title])
-                .map(|id| slug(id))
-                .filter(|id| !id.is_empty())
-            {
-                let known = calls.tables.entry(id).or_insert(Some(index));
+            let Heading { origin, ids: own, title, .. } = &fitted.table.heading;
+            let page = || Scope::Page(slug(origin.stem()));
+            let own = own.iter().chain([title]).map(|id| slug(id)).filter(|id| !id.is_empty());
+            let scoped = own.flat_map(|id| {
+                [Scope::File(origin.file.clone()), page(), Scope::Anywhere]
+                    .map(|it| (it, id.clone()))
+            });
+            for id in scoped.chain([(page(), String::new())]) {
+                let known = ids.entry(id).or_insert(Some(index));
                 *known = known.filter(|&known| known == index);
             }
         }
-        calls.find_ends(tables);
+        let mut calls = Self { tables, ids, ends: vec![false; tables.len()] };
+        calls.find_ends();
         calls
     }
 
-    /// The table that a link is to.
-    pub fn target(&self, mark: &Mark) -> Option<usize> {
-        let Mark::Link { ids, .. } = mark else { return None };
-        ids.iter().find_map(|id| *self.tables.get(&slug(id))?)
+    /// The table that a link is to, in a cell of the table `from`.
+    pub fn target(&self, from: &FittedTable, cell: &Cell, mark: &Mark) -> Option<usize> {
+        let Mark::Link(link) = mark else { return None };
+        let find = |scope: Scope, id: &str| *self.ids.get(&(scope, slug(id)))?;
+        let by_id = |scope: &dyn Fn() -> Scope| link.ids.iter().find_map(|id| find(scope(), id));
+        let here = || Scope::File(from.table.heading.origin.file.clone());
+        let page = || Scope::Page(slug(&link.page));
+        let found = match (link.page.as_str(), &link.ids[..]) {
+            ("", _) => by_id(&here),
+            (name, []) => {
+                find(page(), "").or_else(|| find(page(), name)).or_else(|| find(here(), name))
+            }
+            _ => by_id(&page),
+        };
+        match link.to {
+            Linked::Table | Linked::Entry => {
+                found.or_else(|| by_id(&here)).or_else(|| by_id(&|| Scope::Anywhere))
+            }
+            Linked::Page if pattern!(r"(?i)\b(?:roll|table)\b").is_match(&cell.text) => found,
+            // A link to a spell's page is not a roll on the table in it.
+            Linked::Page => found.filter(|&to| !self.tables[to].table.heading.is_in_prose),
+        }
     }
 
     /// A table can end if it has a row whose calls all can.
-    fn find_ends(&mut self, tables: &[FittedTable]) {
+    fn find_ends(&mut self) {
+        let tables = self.tables;
         let (mut rows, mut callers, mut ending) =
             (Vec::new(), vec![Vec::new(); tables.len()], Vec::new());
         for (index, fitted) in tables.iter().enumerate() {
@@ -48,10 +81,14 @@ impl TableCalls {
                 .table
                 .rows
                 .iter()
-                .filter(|row| !row.band.intersect(&fitted.totals).is_empty())
+                .filter(|row| !row.band.intersect(&fitted.key.totals).is_empty())
             {
-                let marks = row.cells.iter().flat_map(|cell| &cell.marks);
-                let targets: Vec<usize> = marks.filter_map(|(_, mark)| self.target(mark)).collect();
+                let marks = row
+                    .cells
+                    .iter()
+                    .flat_map(|cell| cell.marks.iter().map(move |(_, mark)| (cell, mark)));
+                let targets: Vec<usize> =
+                    marks.filter_map(|(cell, mark)| self.target(fitted, cell, mark)).collect();
                 for &target in &targets {
                     callers[target].push(rows.len());
                 }

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::model::Key;
+use super::names::slug;
 use super::{bands, pattern};
 use crate::base::band::{Band, GREATEST, LEAST};
 use crate::game::Rules;
@@ -73,55 +75,22 @@ pub fn tidy(formula: &str) -> String {
     formula.strip_prefix('1').filter(|rest| rest.starts_with('d')).unwrap_or(&formula).into()
 }
 
-/// A formula of Foundry or Roll20, where `d66` has 66 sides and `[fire]` is a remark. What the two
-/// read differently, such as `r1`, is left for the language to refuse.
-pub fn from_tabletop(formula: &str) -> String {
-    let formula = pattern!(r"\[[^\]]*\]").replace_all(formula, "");
-    // Division rounds down here already.
-    let formula = pattern!(r"\bfloor\(([^()/]*/[0-9 ]+)\)").replace_all(&formula, "($1)");
-    let dice = pattern!(r"(?i)([0-9]*d)([0-9]+|f|%)([a-z!<>=][a-z0-9!<>=]*)?");
-    let respelled = |found: &regex::Captures| {
-        let (start, sides) = (&found[1], &found[2]);
-        let written = found.get(3).map_or("", |suffixes| suffixes.as_str()).to_lowercase();
-        let suffixes = suffixes(&written, sides, matches!(&start[..start.len() - 1], "" | "1"));
-        if matches!(sides, "66" | "666") {
-            format!("{start}({sides}){suffixes}")
-        } else {
-            format!("{start}{sides}{suffixes}")
-        }
-    };
-    dice.replace_all(formula.trim(), respelled).into_owned()
-}
-
-/// The formula of a Foundry table, where `r` rerolls once.
-pub fn from_foundry(formula: &str) -> String {
-    pattern!(r"([0-9!])r([<>=0-9])").replace_all(&from_tabletop(formula), "${1}ro$2").into_owned()
-}
-
-/// Roll20's `<` and `>` take in their number. Its `ro`, `!` and bare test tell it from Foundry.
-fn suffixes(written: &str, sides: &str, is_single: bool) -> String {
-    let respelled = |found: &regex::Captures| match (&found[1], &found[2], &found[3]) {
-        ("x", "", "") => "!".into(),
-        ("x", "" | "=", number) if number == sides => "!".into(),
-        ("x" | "!", "=", number) => format!("!{number}"),
-        ("!" | "!!", "" | "=" | ">", number) if number == sides => found[1].to_owned(),
-        ("!", sign @ ("<" | ">"), number) => format!("x{sign}={number}"),
-        ("ro", sign @ ("<" | ">"), number) => format!("ro{sign}={number}"),
-        ("", sign @ ("<" | ">"), number) => format!("cs{sign}={number}"),
-        // Roll20 marks critical hits with these and counts nothing, so they stay unreadable.
-        ("cs", "" | "<" | ">", _) if is_single => format!(" {}", &found[0]),
-        ("", "=", number) => format!("cs{number}"),
-        (kind, "=", number) => format!("{kind}{number}"),
-        _ => found[0].to_owned(),
-    };
-    let suffix = pattern!(r"(!!?|r[or]?|cs|min|[kd][hl]?|xo?|)([<>]=?|=|)([0-9]*)");
-    suffix.replace_all(written, respelled).into_owned()
-}
-
 /// `text` without its dice: `Omens (d6)` is `Omens`.
 pub fn without(text: &str) -> String {
     let text = written().replace_all(text, "").replace("()", "");
-    text.trim_matches(|letter: char| letter.is_whitespace() || ":-–—,".contains(letter)).into()
+    text.trim_matches(|letter: char| letter.is_whitespace() || ":-–—,+*".contains(letter)).into()
+}
+
+/// What the heading of a column of bands says of them.
+pub fn key_of(heading: &str) -> Key {
+    // In German, Polish, Russian and Swedish a d6 is W6, k6, к6 and T6.
+    let heading = pattern!(r"(?i)^([0-9]*)[wkкt]([0-9]+)$").replace(heading, "${1}d$2");
+    match named_in(&heading) {
+        Some(die) => Key::Die(die),
+        None if slug(&heading).is_empty() || is_heading(&heading) => Key::Rolled,
+        None if pattern!(r"(?i)\broll(?:ed|s)?\b").is_match(&heading) => Key::Rolled,
+        None => Key::Named(heading.into()),
+    }
 }
 
 /// Whether this is the heading of a range column.

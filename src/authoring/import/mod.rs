@@ -13,9 +13,12 @@
 
 mod bands;
 mod calls;
+mod column_types;
 mod dates;
 mod dice;
 mod findings;
+mod html;
+mod keys;
 mod layout;
 mod markup;
 mod model;
@@ -23,19 +26,22 @@ mod names;
 mod note;
 mod read;
 mod repair;
+mod reroll;
+mod tool_dice;
 mod write;
+
+use std::mem::take;
 
 use serde::Serialize;
 
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::limits;
-use crate::base::source::{Binary, Source, decode, decoding_warning};
-use crate::base::words::grouped;
+
 use crate::game::Rules;
 use findings::Findings;
-use model::without_terminal_codes;
-use note::called;
+use model::Origin;
 pub use note::{Note, NoteKind};
+pub(crate) use read::may_hold_tables;
 
 /// What an import gives.
 #[derive(Clone, Debug, Serialize)]
@@ -57,47 +63,42 @@ pub struct Summary {
     pub name: String,
     /// What the source calls it.
     pub title: String,
-    /// What it rolls.
+    /// What it rolls; empty if it is only looked up.
     pub die: String,
     /// How many rows came from the source.
     pub rows: usize,
+    /// The name of its source.
+    pub file: String,
     /// Where it starts in the source, from 1.
     pub line: usize,
     /// Its sheet, in a workbook.
     pub sheet: Option<String>,
 }
 
-/// Imports a file. Its `name` hints at the format and names a table that has no title; it may be
-/// empty.
-pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Imported, Problems> {
-    let binary = Binary::of(bytes);
-    if read::workbook::recognises(bytes) && !matches!(binary, Some(Binary::Other("docx" | "odt"))) {
-        return import(name, Naming::default(), |findings| read::workbook::read(bytes, findings));
-    }
-    if let Some(binary) = binary {
-        let problem = Diagnostic::error(format!(
-            "{} is {binary}, not text or an xlsx workbook",
-            called(name)
-        ));
-        return Err(problem
-            .help("Open it, copy the tables into a text file, and import that.")
-            .into());
-    }
-    let text = decode(bytes);
-    let mut imported = from_text(name, &text)?;
-    if let Some(warning) = decoding_warning(bytes) {
-        let line = 1 + text.lines().position(|line| !line.is_ascii()).unwrap_or(0);
-        imported.notes.insert(
-            0,
-            Note { kind: NoteKind::Check, line, sheet: None, message: format!("this {warning}") },
-        );
-    }
-    Ok(imported)
+/// A file to import.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// It hints at the format, and names a table that has no title. It may be empty.
+    pub name: &'a str,
+    /// Its content.
+    pub bytes: &'a [u8],
+    /// Whether it is only left out, with a note, if it holds no table that can be read.
+    pub is_optional: bool,
 }
 
-/// Imports text, in any format but a workbook. `name` is as in [`from_bytes`].
+/// Imports a file. `name` is as in an [`Input`].
+pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Imported, Problems> {
+    from_files(&[Input { name, bytes, is_optional: false }])
+}
+
+/// Imports text, in any format but a workbook. `name` is as in an [`Input`].
 pub fn from_text(name: &str, text: &str) -> Result<Imported, Problems> {
-    from_text_named(name, text, Naming::default())
+    from_bytes(name, text.as_bytes())
+}
+
+/// Imports several files as one rule file, in which the links between their tables are calls.
+pub fn from_files(inputs: &[Input]) -> Result<Imported, Problems> {
+    from_files_named(inputs, Naming::default())
 }
 
 /// How to name tables that go into a file with other rules.
@@ -109,42 +110,38 @@ pub(crate) struct Naming<'a> {
     pub taken: &'a [String],
 }
 
-pub(crate) fn from_text_named(
-    name: &str,
-    text: &str,
-    naming: Naming,
-) -> Result<Imported, Problems> {
-    let text = Source::with_plain_line_ends(
-        without_terminal_codes(text.trim_start_matches('\u{feff}')).into(),
-    );
-    if text.matches('\n').count() > limits::IMPORT_LINES
-        || text.matches([',', ';', '\t', '|']).count() > limits::PIECES
-    {
-        let (lines, cells) = (grouped(limits::IMPORT_LINES), grouped(limits::PIECES));
-        let problem = Diagnostic::error(format!(
-            "{} has more than {lines} lines or {cells} cells",
-            called(name)
-        ));
-        return Err(problem.help("Import the tables a few at a time.").into());
+pub(crate) fn from_files_named(inputs: &[Input], naming: Naming) -> Result<Imported, Problems> {
+    let mut findings = Findings { has_several_files: inputs.len() > 1, ..Findings::default() };
+    let mut fitted = Vec::new();
+    for input in inputs {
+        findings.origin = Origin { file: input.name.into(), sheet: None };
+        let (notes, tables) = (findings.notes.len(), fitted.len());
+        let read = read::file(input.bytes, &mut findings);
+        let (found, errors) = (take(&mut findings.tables), take(&mut findings.errors));
+        if read.is_ok() && errors.is_empty() {
+            fitted.extend(found.into_iter().filter_map(|table| repair::fit(table, &mut findings)));
+        }
+        if fitted.len() > tables {
+            continue;
+        }
+        let reasons = findings.notes.split_off(notes);
+        match (read, errors.first()) {
+            (Err(problem), _) if input.is_optional => findings.left_out(1, problem.message),
+            (_, Some((note, _))) if input.is_optional => {
+                findings.left_out(note.line, format!("the whole file: {}", note.message))
+            }
+            _ if input.is_optional => findings.notes.extend(reasons),
+            (Err(problem), _) => return Err(problem.into()),
+            (_, Some(_)) => {
+                let error =
+                    |(note, help): &(Note, &str)| Diagnostic::error(note.placed()).help(*help);
+                return Err(Problems(errors.iter().map(error).collect()));
+            }
+            _ => return Err(nothing_found(findings.file(), reasons)),
+        }
     }
-    import(name, naming, |findings| read::text(&text, findings))
-}
-
-fn import(
-    name: &str,
-    naming: Naming,
-    read: impl FnOnce(&mut Findings) -> Result<(), Diagnostic>,
-) -> Result<Imported, Problems> {
-    let mut findings = Findings::new(name);
-    read(&mut findings)?;
-    if !findings.errors.is_empty() {
-        return Err(Problems(findings.errors));
-    }
-    let found = std::mem::take(&mut findings.tables);
-    let fitted: Vec<_> =
-        found.into_iter().filter_map(|table| repair::fit(table, &mut findings)).collect();
     if fitted.is_empty() {
-        return Err(nothing_found(findings));
+        return Err(nothing_found("these files", findings.into_notes()));
     }
     let (text, tables) = write::file(&fitted, naming, &mut findings);
     let text = crate::language::format::format(&text)?;
@@ -159,13 +156,12 @@ fn import(
     Ok(Imported { text, tables, notes: findings.into_notes() })
 }
 
-fn nothing_found(findings: Findings) -> Problems {
-    let file = findings.file.clone();
+fn nothing_found(file: &str, mut notes: Vec<Note>) -> Problems {
+    notes.truncate(limits::PROBLEMS);
     let problem = Diagnostic::error(format!("No table was found in {file}"))
         .help("A table is rows such as `1-3 A raven`, or a list with an entry on each line.");
-    let notes = findings.into_notes().into_iter().take(limits::PROBLEMS);
-    let reasons =
-        notes.map(|note| Diagnostic::warning(format!("{}: {}", note.place(&file), note.message)));
+
+    let reasons = notes.iter().map(|note| Diagnostic::warning(note.placed()));
     Problems(reasons.chain([problem]).collect())
 }
 

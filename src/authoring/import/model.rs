@@ -2,10 +2,16 @@
 //! a [`Grid`].
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::ops::Range;
+use std::path::Path;
+use std::rc::Rc;
 
 use super::pattern;
 use crate::base::band::Band;
+use crate::base::words::{clipped, joined};
+
+pub const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// Text on one line, as a reader of the source sees it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,9 +25,46 @@ pub struct Cell {
 pub enum Mark {
     /// Dice to roll, if the language can.
     Roll(String),
-    /// A link, which is a call if one of `ids` is a table's. `to_table` if the source says that it
-    /// is to a table.
-    Link { ids: Vec<String>, to_table: bool },
+    Link(Link),
+}
+
+/// A link, which is a call if it is to a table that is imported too.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Link {
+    /// The file that it names, without folder or ending; empty for its own.
+    pub page: String,
+    /// What it calls a place in that file, or a table anywhere.
+    pub ids: Vec<String>,
+    pub to: Linked,
+}
+
+/// What the source says that a link is to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Linked {
+    Table,
+    /// Something in a tabletop's compendium, which may be a table.
+    Entry,
+    #[default]
+    Page,
+}
+
+impl Link {
+    pub fn by_id(ids: impl IntoIterator<Item = String>, to: Linked) -> Self {
+        Self { page: String::new(), ids: ids.into_iter().collect(), to }
+    }
+
+    /// From an address such as `tables/Spice.md#^rare`. One on the web leads to no table.
+    pub fn by_address(address: &str, to: Linked) -> Self {
+        if address.contains("://") {
+            return Self::default();
+        }
+        let address = address.replace("%20", " ");
+        let (path, anchor) = address.split_once(['#', '^']).unwrap_or((&address, ""));
+        let page = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let anchor = anchor.rsplit(['#', '^']).next().filter(|anchor| !anchor.is_empty());
+        let page = pattern!(r"(?i)\.(md|html?)$").replace(page, "").into();
+        Self { page, ids: anchor.map(Into::into).into_iter().collect(), to }
+    }
 }
 
 impl Cell {
@@ -63,6 +106,12 @@ impl Cell {
         self.text += &other.text;
     }
 
+    /// Adds words that stand above the line, such as a footnote's number.
+    pub fn push_raised(&mut self, words: &str) {
+        let raised = |letter: char| "0123456789".find(letter).and_then(|at| RAISED.chars().nth(at));
+        self.push(&String::from_iter(words.chars().map(|it| raised(it).unwrap_or(it))));
+    }
+
     pub fn trimmed(mut self) -> Self {
         self.text.truncate(self.text.trim_end().len());
         self.marks.retain(|(at, _)| !at.is_empty() && at.end <= self.text.len());
@@ -74,11 +123,26 @@ impl Cell {
     }
 }
 
+/// A file, and its sheet if it is a workbook.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// Empty for pasted text.
+    pub file: Rc<str>,
+    pub sheet: Option<String>,
+}
+
+impl Origin {
+    /// The file's name without its folder and ending.
+    pub fn stem(&self) -> &str {
+        Path::new(&*self.file).file_stem().and_then(OsStr::to_str).unwrap_or_default()
+    }
+}
+
 /// What the source says around a table.
 #[derive(Clone, Debug, Default)]
 pub struct Heading {
+    pub origin: Origin,
     pub line: usize,
-    pub sheet: Option<String>,
     pub title: String,
     /// The heading above the title, which tells apart tables of one title.
     pub section: String,
@@ -86,8 +150,21 @@ pub struct Heading {
     pub ids: Vec<String>,
     /// The prose just above, which may name the die.
     pub lead: String,
+    /// Whether its section is about more than the table, so that a link there is not to it.
+    pub is_in_prose: bool,
     /// Descriptions and footnotes, kept as comments.
     pub remarks: Vec<String>,
+}
+
+impl Heading {
+    /// What a note calls its table.
+    pub fn called(&self) -> String {
+        if self.title.is_empty() {
+            "the table".into()
+        } else {
+            format!("`{}`", clipped(&self.title))
+        }
+    }
 }
 
 /// A row of a [`Grid`].
@@ -95,9 +172,19 @@ pub struct Heading {
 pub struct GridLine {
     pub line: usize,
     pub cells: Vec<Cell>,
+    /// Whether the format marks it as a header.
+    pub is_header: bool,
 }
 
 impl GridLine {
+    pub fn new(line: usize, cells: Vec<Cell>) -> Self {
+        Self { line, cells, is_header: false }
+    }
+
+    pub fn cell(&self, column: usize) -> Cell {
+        self.cells.get(column).cloned().unwrap_or_default()
+    }
+
     pub fn text(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| &cell.text)
     }
@@ -107,7 +194,7 @@ impl GridLine {
     }
 
     pub fn words(&self) -> String {
-        crate::base::words::joined(self.filled(), " ")
+        joined(self.filled(), " ")
     }
 }
 
@@ -123,18 +210,41 @@ pub struct Grid {
 #[derive(Clone, Debug)]
 pub struct SourceRow {
     pub line: usize,
+    /// In a table of two keys, the band of the first.
+    pub outer: Option<Band>,
     pub band: Band,
     pub cells: Vec<Cell>,
+}
+
+impl SourceRow {
+    pub fn new(line: usize, band: Band, cells: Vec<Cell>) -> Self {
+        Self { line, outer: None, band, cells }
+    }
+}
+
+/// What the source says of a column of bands.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Key {
+    #[default]
+    Rolled,
+    Die(String),
+    /// A heading such as `Level`, which does not say that anything is rolled.
+    Named(String),
 }
 
 #[derive(Debug, Default)]
 pub struct SourceTable {
     pub heading: Heading,
-    /// The die that the source states.
-    pub die: Option<String>,
+    /// In a table of two keys, the first.
+    pub outer: Option<Key>,
+    pub key: Key,
     /// A heading, perhaps empty, for each cell of a row.
     pub columns: Vec<String>,
     pub rows: Vec<SourceRow>,
+    /// Whether a row that has come up stays out.
+    pub is_deck: bool,
+    /// Whether a roll that has no row is made again.
+    pub rerolls_gaps: bool,
 }
 
 impl SourceTable {
@@ -142,7 +252,7 @@ impl SourceTable {
     pub fn push_weighted(&mut self, line: usize, weight: u32, cells: Vec<Cell>) {
         let taken = self.rows.last().map_or(0, |row| row.band.high());
         let band = Band::between(taken.saturating_add(1), taken.saturating_add(weight.into()));
-        self.rows.push(SourceRow { line, band, cells });
+        self.rows.push(SourceRow::new(line, band, cells));
     }
 }
 

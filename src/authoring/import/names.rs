@@ -33,11 +33,17 @@ impl UniqueNames {
     pub fn table(&mut self, title: &str) -> String {
         let bare = dice::without(title);
         let name = word(if bare.is_empty() { title } else { &bare }, "table");
+        let name = if self.taken.contains(&name) { word(title, "table") } else { name };
         self.unique(match name.as_str() {
             "table" => "imported".into(),
             _ if is_reserved(&name) => name + "_table",
             _ => name,
         })
+    }
+
+    pub fn key(&mut self, heading: &str) -> String {
+        let name = if heading.is_empty() { "roll".into() } else { word(heading, "key") };
+        self.unique(if name != "roll" && is_reserved(&name) { name + "_key" } else { name })
     }
 
     pub fn column(&mut self, heading: &str) -> String {

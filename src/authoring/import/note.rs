@@ -3,11 +3,13 @@
 use serde::Serialize;
 
 /// Something that did not come across just as it was written.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Note {
     /// What was done.
     pub kind: NoteKind,
+    /// The name of the source; empty if it has none.
+    pub file: String,
     /// The line of the source, or the row of the sheet, from 1.
     pub line: usize,
     /// The sheet, in a workbook.
@@ -30,9 +32,13 @@ pub enum NoteKind {
 }
 
 impl Note {
-    /// Its place in the file called `file`.
-    pub fn place(&self, file: &str) -> String {
-        let file = called(file);
+    pub(super) fn placed(&self) -> String {
+        format!("{}: {}", self.place(), self.message)
+    }
+
+    /// Its file, sheet and line.
+    pub fn place(&self) -> String {
+        let file = called(&self.file);
         match &self.sheet {
             Some(sheet) => format!("{file}[{sheet}]:{}", self.line),
             None => format!("{file}:{}", self.line),

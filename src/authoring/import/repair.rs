@@ -1,31 +1,32 @@
 //! Fitting rows to a die, so that every roll has a row.
 
 use super::findings::Findings;
-use super::model::{Cell, SourceRow, SourceTable};
-use super::{bands, dice};
+use super::keys::{self, FittedKey};
+use super::model::{Cell, Heading, SourceRow, SourceTable};
+use super::reroll::{self, Reroll};
+use super::{bands, pattern};
+use crate::authoring::ways::ways;
 use crate::base::band::{Band, GREATEST, LEAST};
 use crate::base::limits;
-use crate::base::words::{clipped, grouped};
 
 const NO_ENTRY: &str = "(no entry)";
 
 /// A table that is ready to write.
 pub struct FittedTable {
     pub table: SourceTable,
-    pub die: String,
-    pub totals: Band,
-    /// The rolls that can be looked up, if open-ended rows take more than the die gives.
-    pub wider: Option<Band>,
+    pub outer: Option<FittedKey>,
+    pub key: FittedKey,
     pub every_match: bool,
+    pub reroll: Option<Reroll>,
     pub source_rows: usize,
 }
 
 pub fn fit(mut table: SourceTable, findings: &mut Findings) -> Option<FittedTable> {
-    findings.sheet.clone_from(&table.heading.sheet);
+    findings.origin.clone_from(&table.heading.origin);
     if table.heading.title.is_empty() {
-        table.heading.title = Cell::plain(&findings.stem).text;
+        table.heading.title = Cell::plain(findings.origin.stem()).text;
     }
-    let (line, title) = (table.heading.line, called(&table));
+    let (line, title) = (table.heading.line, table.heading.called());
     table.rows.retain(|row| {
         let fits = row.cells.iter().all(|cell| cell.text.len() <= limits::TEXT_BYTES);
         if !fits {
@@ -37,108 +38,130 @@ pub fn fit(mut table: SourceTable, findings: &mut Findings) -> Option<FittedTabl
         findings.left_out(line, format!("{title} has no rows"));
         return None;
     }
-    read_zero_as_ten(&mut table, findings);
-    let Some((die, totals)) = choose_die(&table, findings) else {
+    read_ends(&mut table.rows, findings);
+    let rows = Vec::from_iter(table.rows.iter().map(|row| &row.band));
+    let mut key = keys::fit(&table.key, &rows, &table.heading, findings)?;
+    let outer_rows = Vec::from_iter(table.rows.iter().filter_map(|row| row.outer.as_ref()));
+    let outer = match &table.outer {
+        Some(outer) => Some(keys::fit(outer, &outer_rows, &table.heading, findings)?),
+        None => None,
+    };
+    let stretches = outer.as_ref().map_or(vec![None], |outer| stretches(&outer.band, &outer_rows));
+    let Heading { lead, remarks, .. } = &table.heading;
+    let is_said = |words: &String| pattern!("(?i)without replacement").is_match(words);
+    table.is_deck |= [lead, &title].into_iter().chain(remarks).any(is_said);
+    if table.is_deck && !can_be_deck(&table, &key) {
+        table.is_deck = false;
+        let message =
+            format!("{title} overlaps or is too large for a deck, so a row can come up again");
+        findings.check(line, message);
+    }
+    let Ok(reroll) = reroll::in_gaps(&mut table, &mut key, findings) else {
         findings.left_out(
             line,
-            format!("{title} needs a die of more than {} sides", grouped(limits::SIDES)),
+            format!("{title} rolls again in its gaps, and its dice are too many for that"),
         );
         return None;
     };
-    table.rows.sort_by_key(|row| row.band.low());
+    let needed = key.band.without(reroll.as_ref().map_or(&Band::default(), |it| &it.gaps));
+    let order = |row: &SourceRow| (row.outer.as_ref().map(Band::low), row.band.low());
+    table.rows.sort_by_key(order);
     for row in &table.rows {
-        if row.band.intersect(&totals).is_empty() {
-            findings
-                .check(row.line, format!("row {} of {title} can never come up on {die}", row.band));
+        if let Some(die) = key.die.as_ref().filter(|_| row.band.intersect(&key.totals).is_empty()) {
+            findings.check(
+                row.line,
+                format!("row {} of {title} can never come up on {die} alone", row.band),
+            );
         } else if row.cells.iter().all(Cell::is_empty) {
             findings.check(row.line, format!("row {} of {title} is empty", row.band));
         }
     }
-    let all = bands::union(table.rows.iter().map(|row| &row.band)).union(&totals);
-    let wider = (all.intervals().len() == 1 && (all.low() == LEAST || all.high() == GREATEST))
-        .then_some(all);
-    let every_match = report_overlaps(&table, wider.as_ref().unwrap_or(&totals), findings);
+    let (mut every_match, mut added) = (false, Vec::new());
+    for stretch in stretches {
+        let is_in = |row: &&SourceRow| {
+            row.outer
+                .as_ref()
+                .zip(stretch.as_ref())
+                .is_none_or(|(own, stretch)| own.covers(stretch))
+        };
+        let rows = Vec::from_iter(table.rows.iter().filter(is_in));
+        every_match |= report_overlaps(&rows, &key.band, &table.heading, findings);
+        added.extend(fill_gaps(&rows, stretch, &needed, &table, findings));
+    }
     let source_rows = table.rows.len();
-    fill_gaps(&mut table, &totals, findings);
-    Some(FittedTable { table, die, totals, wider, every_match, source_rows })
+    table.rows.extend(added);
+    table.rows.sort_by_key(order);
+    Some(FittedTable { table, outer, key, every_match, reroll, source_rows })
 }
 
-fn called(table: &SourceTable) -> String {
-    if table.heading.title.is_empty() {
-        "the table".into()
-    } else {
-        format!("`{}`", clipped(&table.heading.title))
+impl FittedTable {
+    pub fn keys(&self) -> impl Iterator<Item = &FittedKey> {
+        self.outer.iter().chain([&self.key])
     }
 }
 
-fn read_zero_as_ten(table: &mut SourceTable, findings: &mut Findings) {
-    if let [.., before, last] = &mut table.rows[..]
-        && (before.band.high(), &last.band) == (9, &Band::only(0))
+fn can_be_deck(table: &SourceTable, key: &FittedKey) -> bool {
+    let ways = key.die.as_deref().and_then(ways);
+    let ways = ways.map(|ways| ways.iter().map(|(_, ways)| ways).sum::<u64>());
+    let all = bands::union(table.rows.iter().map(|row| &row.band));
+    let gaps = key.band.without(&all).intervals().len();
+    table.outer.is_none()
+        && all.size() == table.rows.iter().map(|row| row.band.size()).sum::<u128>()
+        && table.rows.len() + gaps <= limits::DECK_ROWS
+        && ways.is_some_and(|ways| ways <= limits::DECK_WAYS as u64)
+}
+
+/// Reads a first or last row as the row beside it shows that it is meant.
+fn read_ends(rows: &mut [SourceRow], findings: &mut Findings) {
+    if let [first, next, ..] = rows
+        && next.band.low() > 1
+        && first.band == Band::only(1 - next.band.low())
     {
+        first.band = Band::between(LEAST, next.band.low() - 1);
+        findings.repaired(first.line, format!("{} is read as {}", 1 - next.band.low(), first.band));
+    }
+    let [.., before, last] = rows else { return };
+    let next = before.band.high().saturating_add(1);
+    if last.band == Band::only(0) && next == 10 {
         last.band = Band::only(10);
         findings.repaired(last.line, "0 after 9 is read as 10");
+    } else if last.band == Band::between(LEAST, next) {
+        last.band = Band::between(next, GREATEST);
+        findings.repaired(last.line, format!("the last row is read as {}", last.band));
     }
 }
 
-/// The stated die; else one in the title or the prose above that suits the rows; else the one that
-/// they span.
-fn choose_die(table: &SourceTable, findings: &mut Findings) -> Option<(String, Band)> {
-    let (line, title) = (table.heading.line, called(table));
-    let (low, high) = bands::reach(table.rows.iter().map(|row| &row.band));
-    if let Some(die) = &table.die {
-        match findings.totals.of_die(die) {
-            Some(totals) if low == 0 && totals == Band::between(1, high.saturating_add(1)) => {
-                findings.repaired(line, format!("{title} is numbered from 0, so it rolls {die}-1"));
-                return Some((format!("{die}-1"), Band::between(0, high)));
-            }
-            // A d66 may also be one die of 66 sides.
-            Some(_) if matches!(die.as_str(), "d66" | "d666") && low == 1 => {}
-            Some(totals) => return Some((die.clone(), totals)),
-            None => findings.repaired(
-                line,
-                format!("`{}` cannot be rolled, so the rows give the die", clipped(die)),
-            ),
-        }
-    }
-    let in_title = dice::named_in(&table.heading.title).map(|die| (die, false));
-    let in_prose =
-        dice::written().find_iter(&table.heading.lead).map(|die| (dice::tidy(die.as_str()), true));
-    for (die, must_span) in in_title.into_iter().chain(in_prose) {
-        let suits = |totals: &Band| {
-            if must_span {
-                (totals.low(), totals.high()) == (low, high)
-            } else {
-                totals.covers(&Band::only(low).union(&Band::only(high)))
-            }
-        };
-        if let Some(totals) = findings.totals.of_die(&die)
-            && suits(&totals)
-        {
-            return Some((die, totals));
-        }
-    }
-    let (die, is_guess) = implied_die(&table.rows);
-    let totals = findings.totals.of_die(&die)?;
-    if is_guess {
-        findings.check(
-            line,
-            format!("{title} names no die; its rows run from {low} to {high}, so it rolls {die}"),
-        );
-    }
-    Some((die, totals))
+/// The parts of `whole` that each lie wholly inside or outside every one of the bands.
+fn stretches(whole: &Band, rows: &[&Band]) -> Vec<Option<Band>> {
+    let intervals = rows.iter().flat_map(|band| band.intervals());
+    let mut edges = Vec::from_iter(
+        intervals.flat_map(|&(low, high)| [low, high.saturating_add(1)]).chain([LEAST]),
+    );
+    edges.sort_unstable();
+    edges.dedup();
+    edges.pop_if(|last| *last == GREATEST);
+    let ends = edges.iter().skip(1).map(|edge| edge - 1).chain([GREATEST]);
+    let parts =
+        edges.iter().zip(ends).map(|(&low, high)| whole.intersect(&Band::between(low, high)));
+    parts.filter(|part| !part.is_empty()).map(Some).collect()
 }
 
 /// Whether any of `rolls` has two rows.
-fn report_overlaps(table: &SourceTable, rolls: &Band, findings: &mut Findings) -> bool {
+fn report_overlaps(
+    rows: &[&SourceRow],
+    rolls: &Band,
+    heading: &Heading,
+    findings: &mut Findings,
+) -> bool {
     let mut pieces: Vec<((i64, i64), &SourceRow)> = Vec::new();
-    for row in &table.rows {
+    for &row in rows {
         pieces.extend(row.band.intersect(rolls).intervals().iter().map(|&piece| (piece, row)));
     }
     pieces.sort_by_key(|(piece, _)| piece.0);
     let (mut furthest, mut overlaps) = (None::<(i64, &SourceRow)>, false);
     for ((low, high), row) in pieces {
         if let Some((reached, earlier)) = furthest.filter(|&(reached, _)| low <= reached) {
-            let (shared, title) = (Band::between(low, high.min(reached)), called(table));
+            let (shared, title) = (Band::between(low, high.min(reached)), heading.called());
             let rows = format!("rows {} (line {}) and {}", earlier.band, earlier.line, row.band);
             findings.repaired(
                 row.line,
@@ -153,69 +176,46 @@ fn report_overlaps(table: &SourceTable, rolls: &Band, findings: &mut Findings) -
     overlaps
 }
 
-fn fill_gaps(table: &mut SourceTable, totals: &Band, findings: &mut Findings) {
-    let gaps = totals.without(&bands::union(table.rows.iter().map(|row| &row.band)));
+/// A row for each run of `rolls` that has none.
+fn fill_gaps(
+    rows: &[&SourceRow],
+    outer: Option<Band>,
+    rolls: &Band,
+    table: &SourceTable,
+    findings: &mut Findings,
+) -> Vec<SourceRow> {
+    let gaps = rolls.without(&bands::union(rows.iter().map(|row| &row.band)));
     let fill = |&(low, high): &(i64, i64)| {
-        let next = table.rows.partition_point(|row| row.band.low() < low).min(table.rows.len() - 1);
-        let (line, band) = (table.rows[next].line, Band::between(low, high));
-        findings.repaired(
-            line,
-            format!("{} has no row for {band}; it gives \"{NO_ENTRY}\"", called(table)),
-        );
-        SourceRow { line, band, cells: vec![Cell::plain(NO_ENTRY); table.columns.len()] }
+        let next = rows.get(rows.partition_point(|row| row.band.low() < low)).or(rows.last());
+        let (line, band) =
+            (next.map_or(table.heading.line, |row| row.line), Band::between(low, high));
+        let keys = outer.as_ref().map_or(band.to_string(), |outer| format!("{outer} and {band}"));
+        let title = table.heading.called();
+        findings.repaired(line, format!("{title} has no row for {keys}; it gives \"{NO_ENTRY}\""));
+        let cells = vec![Cell::plain(NO_ENTRY); table.columns.len()];
+        SourceRow { line, outer: outer.clone(), band, cells }
     };
-    let filled: Vec<SourceRow> = gaps.intervals().iter().map(fill).collect();
-    table.rows.extend(filled);
-    table.rows.sort_by_key(|row| row.band.low());
-}
-
-/// The die whose totals the rows span, and whether another die would do as well.
-fn implied_die(rows: &[SourceRow]) -> (String, bool) {
-    let (low, high) = bands::reach(rows.iter().map(|row| &row.band));
-    let is_common = |sides: i64| [3, 4, 6, 8, 10, 12, 20, 100].contains(&sides);
-    let die = |sides: i64| {
-        if matches!(sides, 66 | 666) { format!("d({sides})") } else { format!("d{sides}") }
-    };
-    let is_digits = |row: &SourceRow| {
-        [row.band.low(), row.band.high()].iter().all(|end| (1..=6).contains(&(end % 10)))
-    };
-    match low {
-        1 => (die(high), false),
-        11 if high == 66 && rows.iter().all(is_digits) => ("d66".into(), false),
-        2..=4 if high % low == 0 && is_common(high / low) && high <= 40 => {
-            (format!("{low}d{}", high / low), true)
-        }
-        2.. if is_common(high) && low <= high / 2 + 1 => (die(high), true),
-        _ => (
-            format!(
-                "{}{:+}",
-                die(high.saturating_sub(low).saturating_add(1)),
-                low.saturating_sub(1)
-            ),
-            true,
-        ),
-    }
+    gaps.intervals().iter().map(fill).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::authoring::import::NoteKind;
+    use crate::authoring::import::model::Key;
 
     /// Fits rows that lie on lines 1, 2 and so on. Gives the kind and line of each note too.
     fn fitted(die: Option<&str>, bands: &[(i64, i64)]) -> (FittedTable, Vec<(NoteKind, usize)>) {
-        let rows = bands.iter().zip(1..).map(|(&(low, high), line)| SourceRow {
-            line,
-            band: Band::between(low, high),
-            cells: vec![Cell::plain("A raven")],
+        let rows = bands.iter().zip(1..).map(|(&(low, high), line)| {
+            SourceRow::new(line, Band::between(low, high), vec![Cell::plain("A raven")])
         });
         let table = SourceTable {
-            heading: Default::default(),
-            die: die.map(Into::into),
+            key: die.map_or(Key::Rolled, |die| Key::Die(die.into())),
             columns: vec![String::new()],
             rows: rows.collect(),
+            ..SourceTable::default()
         };
-        let mut findings = Findings::new("omens.csv");
+        let mut findings = Findings::default();
         let fitted = fit(table, &mut findings).unwrap();
         (fitted, findings.into_notes().iter().map(|note| (note.kind, note.line)).collect())
     }
@@ -246,14 +246,14 @@ mod tests {
     #[test]
     fn zero_is_ten_after_nine_and_shifts_the_die_before_one() {
         assert_eq!(fitted(Some("d10"), &[(1, 9), (0, 0)]).0.table.rows[1].band, Band::only(10));
-        assert_eq!(fitted(Some("d10"), &[(0, 4), (5, 9)]).0.die, "d10-1");
+        assert_eq!(fitted(Some("d10"), &[(0, 4), (5, 9)]).0.key.die.unwrap(), "d10-1");
     }
 
     #[test]
     fn the_rows_give_the_die_if_none_is_stated() {
         for (rolls, die) in [((1, 8), "d8"), ((2, 12), "2d6"), ((11, 66), "d66"), ((5, 9), "d5+4")]
         {
-            assert_eq!(fitted(None, &[rolls]).0.die, die);
+            assert_eq!(fitted(None, &[rolls]).0.key.die.unwrap(), die);
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use line_index::{LineIndex, WideEncoding, WideLineCol};
 use serde::{Deserialize, Serialize};
 
 use super::Edited;
 use crate::authoring::editor;
-use crate::authoring::import::{self, Imported, Naming};
+use crate::authoring::import::{self, Imported, Input, Naming};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::game::variant::as_override;
 use crate::service::storage::Storage;
@@ -102,11 +103,22 @@ pub struct ImportRequest {
     /// For the first table. If it is empty, the table's title is used.
     name: String,
     text: String,
+    /// Read in place of `text`, if there are any.
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<Vec<Upload>>", optional))]
+    files: Vec<Upload>,
     /// The file that they are for.
     into: Option<Edited>,
 }
 
-/// Pasted tables as rule text, under names that are free.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Upload {
+    name: String,
+    base64: String,
+}
+
+/// Pasted or dropped tables as rule text, under names that are free.
 pub fn import(storage: &dyn Storage, asked: ImportRequest) -> Result<Imported, Problems> {
     let taken = match &asked.into {
         Some(file) => file.analysis(storage)?.declared_names(),
@@ -114,7 +126,22 @@ pub fn import(storage: &dyn Storage, asked: ImportRequest) -> Result<Imported, P
     };
     let name = asked.name.trim();
     let naming = Naming { first: (!name.is_empty()).then_some(name), taken: &taken };
-    import::from_text_named("", &asked.text, naming)
+    let decoded = |file: &Upload| {
+        let problem =
+            |error| Diagnostic::error(format!("`{}` did not arrive whole: {error}", file.name));
+        BASE64_STANDARD.decode(&file.base64).map_err(problem)
+    };
+    let contents = asked.files.iter().map(decoded).collect::<Result<Vec<_>, _>>()?;
+    let files = asked.files.iter().zip(&contents);
+    let mut inputs = Vec::from_iter(files.map(|(file, bytes)| Input {
+        name: &file.name,
+        bytes,
+        is_optional: false,
+    }));
+    if inputs.is_empty() {
+        inputs.push(Input { name: "", bytes: asked.text.as_bytes(), is_optional: false });
+    }
+    import::from_files_named(&inputs, naming)
 }
 
 /// A declaration of the original, with the text that overrides it with itself.

@@ -24,7 +24,18 @@ const TARGETS: &[(&str, Target)] = &[
     ("roll20", |bytes| {
         importer("a.txt", &[b"!import-table --a --show\n!import-table-item --a --", bytes].concat())
     }),
+    ("html", |bytes| importer("a.html", bytes)),
+    ("yaml", |bytes| importer("a.yml", bytes)),
     ("xlsx", |bytes| importer("a.xlsx", bytes)),
+    ("xls", |bytes| importer("a.xls", bytes)),
+    // Inside the archive, whose checksum would turn most changes away.
+    ("ods", |bytes| {
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        let stored = zip::write::SimpleFileOptions::default();
+        zip.start_file("content.xml", stored.compression_method(zip::CompressionMethod::Stored)).unwrap();
+        std::io::Write::write_all(&mut zip, bytes).unwrap();
+        importer("a.ods", &zip.finish().unwrap().into_inner())
+    }),
 ];
 
 static CHOSEN: LazyLock<String> = LazyLock::new(|| std::env::var("TARGET").unwrap_or_default());

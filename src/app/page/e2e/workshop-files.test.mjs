@@ -135,7 +135,7 @@ test("a failing test says what came out, and the sweep offers a stat's mean", as
 
 test("a pasted table gets a free name, or the given one", async (t) => {
   const { page } = await opened(t);
-  await click(page, "Paste a table…");
+  await click(page, "Import tables…");
   await page.getByRole("textbox", { name: /^Pasted text/ }).fill("Failure\n1-10: Wolves\n11 or 12: Bats");
   await sees(page.getByRole("dialog"), "table failure_2(roll = d12)");
   await named(page, "textbox", "Its name, in place of its title").fill("Night beasts");

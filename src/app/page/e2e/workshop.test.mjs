@@ -105,7 +105,7 @@ test("unsaved text survives a failed save and a reload", async (t) => {
 
 test("a pasted table comes with its notes, and its text stays text", async (t) => {
   const { page } = await opened(t);
-  await click(page, "Paste a table…");
+  await click(page, "Import tables…");
   await page.getByRole("textbox", { name: /^Pasted text/ }).fill("d6,Omen\n1-4,A raven <moth> & co\n6,A bell");
   await named(page, "textbox", "Its name, in place of its title").fill("omen");
   await sees(named(page, "list", "Notes"), "Line 3");
@@ -114,6 +114,24 @@ test("a pasted table comes with its notes, and its text stays text", async (t) =
   await sees(panel(page, "Odds"), "A raven <moth> & co");
   await page.getByAltText("The steps of omen").evaluate((image) => image.decode());
   assert.equal(await page.locator("moth").count(), 0);
+});
+
+test("dropped files are imported together, and a link between them is a call", async (t) => {
+  const { page } = await opened(t);
+  const files = [
+    ["Road.html", '<table><tr><th>d2<th>Sight<tr><td>1<td><a href="Tracks.md">Tracks</a><tr><td>2<td>Mud</table>'],
+    ["Tracks.md", "| d4 | Tracks |\n|-|-|\n| 1-3 | Boar |\n"],
+  ];
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of files) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await editor(page).waitFor();
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await sees(named(page, "list", "Notes"), "Tracks.md, line 3");
+  await click(page, "Add to the file");
+  await sees(editor(page), "{tracks()}");
 });
 
 test("broken text keeps the last odds, and the editor mends, completes and lets go", async (t) => {

@@ -792,6 +792,10 @@ export type ImportRequest = {
  */
 name: string, text: string,
 /**
+ * Read in place of `text`, if there are any.
+ */
+files?: Array<Upload>,
+/**
  * The file that they are for.
  */
 into: Edited | null, };
@@ -954,6 +958,10 @@ export type Note = {
  * What was done.
  */
 kind: NoteKind,
+/**
+ * The name of the source; empty if it has none.
+ */
+file: string,
 /**
  * The line of the source, or the row of the sheet, from 1.
  */
@@ -1554,13 +1562,17 @@ name: string,
  */
 title: string,
 /**
- * What it rolls.
+ * What it rolls; empty if it is only looked up.
  */
 die: string,
 /**
  * How many rows came from the source.
  */
 rows: number,
+/**
+ * The name of its source.
+ */
+file: string,
 /**
  * Where it starts in the source, from 1.
  */
@@ -1795,6 +1807,8 @@ export type TrialRoll = { outcome: string, effects: Array<Line>, why: Array<stri
  * The rules to try.
  */
 export type Tried = "first" | { "named": string } | { "shared": SharedRules };
+
+export type Upload = { name: string, base64: string, };
 
 export type Value = string | number | boolean | null | Value[] | { [key: string]: Value };
 

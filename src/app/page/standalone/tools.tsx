@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useDrop } from "../shared/drop";
 import { currentPage } from "../shared/platform";
 import { Trouble } from "../shared/trouble";
 import { useFollowed } from "../table/live";
@@ -14,23 +15,6 @@ import { storageMessage } from "./store";
 import type { Workers } from "./workers";
 
 const inWords = (error: unknown) => (error instanceof DOMException ? new Error(storageMessage(error)) : error);
-
-/** Gives `take` the files that are dropped on the page, before the editor or the browser can open them. */
-function useDrop(take: (files: File[]) => void): void {
-  useLayoutEffect(() => {
-    const handle = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      if (event.type === "drop") take([...event.dataTransfer.files]);
-    };
-    const listening = new AbortController();
-    for (const type of ["dragover", "drop"] as const) {
-      addEventListener(type, handle, { capture: true, signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, [take]);
-}
 
 /** Asks the browser not to clear its storage, once there is something in it. Gives whether it agreed. */
 function usePersistence(hasFiles: boolean): boolean {
@@ -62,7 +46,7 @@ export function Tools({ workers, licences }: { workers: Workers; licences: () =>
     setError(undefined);
     incoming.clear();
   };
-  useDrop((dropped) => {
+  useDrop("own", (dropped) => {
     setOpen(true);
     incoming.takeAll(dropped);
   });

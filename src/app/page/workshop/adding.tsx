@@ -1,9 +1,9 @@
-// Text to add: a declaration of the original, or pasted tables.
+// Text to add: a declaration of the original, or imported tables.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import type { Edited, Imported, Overridable } from "../shared/service";
-import { Prose } from "../shared/trouble";
+import { useEffect, useState } from "preact/hooks";
+import type { Edited, Imported, Overridable, Upload } from "../shared/service";
+import { Prose, Trouble } from "../shared/trouble";
 import { Following, useLatest } from "./latest";
 
 interface OverridesProps {
@@ -58,17 +58,52 @@ export function Overrides({ file, kinds, onAdd, onVisit }: OverridesProps): JSX.
   );
 }
 
-export function Importer({ file, onAdd }: { file: Edited; onAdd: (text: string) => void }): JSX.Element {
+/** The service takes no more than this in one request. */
+const MOST_BYTES = 16 << 20;
+
+async function uploads(files: File[]): Promise<Upload[]> {
+  if (files.reduce((bytes, file) => bytes + file.size, 0) > MOST_BYTES) {
+    throw new Error(`These files have more than ${MOST_BYTES >> 20} MiB. Take a few at a time.`);
+  }
+  const upload = (file: File) =>
+    new Promise<Upload>((resolve, reject) => {
+      const reader = new FileReader();
+      reader.onload = () => resolve({ name: file.name, base64: String(reader.result).replace(/^.*,|^data:$/, "") });
+      reader.onerror = () => reject(new Error(`${file.name} cannot be read. If it is a folder, take the files in it.`));
+      reader.readAsDataURL(file);
+    });
+  return Promise.all(files.map(upload));
+}
+
+type ImporterProps = { file: Edited; chosen: File[]; onChoose: (files: File[]) => void; onAdd: (text: string) => void };
+
+export function Importer({ file, chosen, onChoose, onAdd }: ImporterProps): JSX.Element {
+  const [files, setFiles] = useState<Upload[]>([]);
+  const [error, setError] = useState<unknown>();
+  useEffect(() => {
+    let isLatest = true;
+    setFiles([]);
+    setError(undefined);
+    uploads(chosen).then(
+      (read) => isLatest && setFiles(read),
+      (problem: unknown) => isLatest && setError(problem),
+    );
+    return () => {
+      isLatest = false;
+    };
+  }, [chosen]);
   const [text, setText] = useState("");
   const [name, setName] = useState("");
-  const latest = useLatest("workshop/import", text.trim() ? { name, text, into: file } : undefined);
+  const isGiven = chosen.length > 0 ? files.length > 0 : text.trim() !== "";
+  const latest = useLatest("workshop/import", isGiven ? { name, text, files, into: file } : undefined);
   const preview = ({ text: rules, notes }: Imported) => (
     <div class="stack">
       <ul aria-label="Notes">
         {notes.map((note, index) => (
           <li key={index}>
             <b>
-              Line {note.line}, {note.kind.replace("_", " ")}:
+              {note.file ? `${note.file}${note.sheet ? ` [${note.sheet}]` : ""}, line` : "Line"} {note.line},{" "}
+              {note.kind.replace("_", " ")}:
             </b>{" "}
             <Prose text={note.message} />
           </li>
@@ -83,6 +118,7 @@ export function Importer({ file, onAdd }: { file: Edited; onAdd: (text: string) 
           onClick={() => {
             onAdd(rules);
             setText("");
+            onChoose([]);
           }}
         >
           Add to the file
@@ -94,13 +130,36 @@ export function Importer({ file, onAdd }: { file: Edited; onAdd: (text: string) 
     <>
       <label class="field">
         <span>Pasted text, from a PDF, a spreadsheet, Markdown, Foundry or Roll20</span>
-        <textarea rows={7} value={text} onInput={(event) => setText(event.currentTarget.value)} />
+        <textarea
+          rows={7}
+          value={text}
+          onInput={(event) => {
+            setText(event.currentTarget.value);
+            if (chosen.length > 0) onChoose([]);
+          }}
+        />
+      </label>
+      <label class="field">
+        <span>
+          {chosen.length > 0
+            ? `From ${chosen.map((it) => it.name).join(", ")}`
+            : "Or files, which you can also drop on the workshop"}
+        </span>
+        <input
+          type="file"
+          multiple
+          onChange={({ currentTarget: input }) => {
+            onChoose([...(input.files ?? [])]);
+            input.value = "";
+          }}
+        />
       </label>
       <label class="field">
         <span>Its name, in place of its title</span>
         <input value={name} onInput={(event) => setName(event.currentTarget.value)} />
       </label>
-      {text.trim() && <Following latest={latest}>{preview}</Following>}
+      <Trouble error={error} />
+      {isGiven && <Following latest={latest}>{preview}</Following>}
     </>
   );
 }

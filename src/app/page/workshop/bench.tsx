@@ -5,6 +5,7 @@ import { useCallback, useLayoutEffect, useState } from "preact/hooks";
 import { startCampaign } from "../opening/next";
 import { HowToOpen, type Sent, share } from "../share/sharing";
 import { ask } from "../shared/api";
+import { useDrop } from "../shared/drop";
 import { addressOfPage } from "../shared/platform";
 import type { Taken } from "../shared/service";
 import { Trouble } from "../shared/trouble";
@@ -29,6 +30,11 @@ export function Bench({ opened, recalled }: { opened: Draft; recalled?: string }
   /** The table whose grid is shown; empty for the list of tables, and missing for the text. */
   const [table, setTable] = useState<string>();
   const [dialog, setDialog] = useState<"override" | "import">();
+  const [chosen, setChosen] = useState<File[]>([]);
+  useDrop("tables", (files) => {
+    setChosen(files);
+    setDialog("import");
+  });
   const [sent, setSent] = useState<Sent>();
   const [view] = useState(() =>
     createEditor(opened, (text) => {
@@ -112,7 +118,7 @@ export function Bench({ opened, recalled }: { opened: Draft; recalled?: string }
   const { changed } = saved;
   const tools: [string, () => void][] = [
     ["Override…", () => setDialog("override")],
-    ["Paste a table…", () => setDialog("import")],
+    ["Import tables…", () => setDialog("import")],
     ["Format", () => attempt(format)],
     ["Save", () => attempt(() => save())],
     ["Share", () => attempt(() => current().then(share).then(setSent))],
@@ -174,8 +180,8 @@ export function Bench({ opened, recalled }: { opened: Draft; recalled?: string }
       <Dialog title="Override a part of the original" isOpen={dialog === "override"} onClose={close}>
         {dialog === "override" && <Overrides file={file} onAdd={add} onVisit={(line) => closeAnd(() => visit(line))} />}
       </Dialog>
-      <Dialog title="Paste a table" isOpen={dialog === "import"} onClose={close}>
-        <Importer file={file} onAdd={add} />
+      <Dialog title="Import tables" isOpen={dialog === "import"} onClose={close}>
+        <Importer file={file} chosen={chosen} onChoose={setChosen} onAdd={add} />
       </Dialog>
       <Dialog title="Share these rules" isOpen={sent !== undefined} onClose={() => setSent(undefined)}>
         {sent && <HowToOpen {...sent} />}

@@ -1,9 +1,11 @@
 //! Which columns hold rolls, and which results go with them.
 
-use super::{is_blank, is_key, width};
+use super::{is_blank, is_key, is_weights, width};
 use crate::authoring::import::model::GridLine;
 use crate::authoring::import::{bands, dates, dice};
 use crate::base::band::Band;
+
+const MOST_HEADER_LINES: usize = 4;
 
 pub struct ColumnPlan {
     pub header: Option<usize>,
@@ -24,23 +26,28 @@ pub struct ColumnGroup {
 pub fn find(lines: &[GridLine]) -> Option<ColumnPlan> {
     let width = width(lines);
     let (first, body) = first_rolls(lines, width)?;
-    let is_header = |&at: &usize| {
-        let line = &lines[at];
-        line.filled().nth(1).is_some()
-            || line.text(0).is_empty()
-            || dice::is_heading(line.text(first))
-    };
-    let header = (0..body)
-        .rev()
+    let is_header =
+        |&at: &usize| lines[at].filled().nth(1).is_some() || lines[at].text(0).is_empty();
+    let has_no_keys = |&at: &usize| !lines[at].filled().any(is_key);
+    let above = || (0..body).rev();
+    let header = above()
         .find(|&at| dice::is_heading(lines[at].text(first)))
-        .or((0..body).rev().find(is_header));
+        .or(above().filter(is_header).find(|&at| lines[at].is_header))
+        .or(above().filter(is_header).find(has_no_keys))
+        .or(above().find(is_header));
     let heading = |column| header.map_or("", |at| lines[at].text(column));
+    if !dice::is_heading(heading(first)) && is_weights(heading(first)) {
+        return None;
+    }
+    // A row may have no roll in the first column.
+    let body = (header.map_or(body, |at| at + 1)..body).find(|at| !has_no_keys(at)).unwrap_or(body);
     let keys = rising(&lines[body..], first).unwrap_or_default();
     let mut groups = vec![ColumnGroup { ranges: vec![first], results: Vec::new() }];
     let mut previous = keys.clone();
     for column in first + 1..width {
         let is_beside = groups.last()?.results.is_empty();
-        let is_named = dice::is_die_heading(heading(column));
+        let is_named = dice::is_die_heading(heading(column))
+            || is_beside && [first, column].iter().all(|&at| dice::written().is_match(heading(at)));
         let is_alike = heading(column).is_empty() || heading(column) == heading(first);
         let own = rising(&lines[body..], column).filter(|own| {
             let (reach, before) = (bands::reach(own), bands::reach(&previous));
@@ -50,7 +57,7 @@ pub fn find(lines: &[GridLine]) -> Option<ColumnPlan> {
             let is_headed_alike =
                 dice::is_heading(heading(first)) == dice::is_heading(heading(column));
             (column + 1 < width || is_beside && first > 0 && is_headed_alike)
-                && (is_named || is_half || is_repeat || is_rival)
+                && (is_named && is_dense(own) || is_half || is_repeat || is_rival)
         });
         match own {
             Some(_) if is_beside => groups.last_mut()?.ranges.push(column),
@@ -76,18 +83,33 @@ fn first_rolls(lines: &[GridLine], width: usize) -> Option<(usize, usize)> {
         lines[..body].iter().any(|line| dice::is_die_heading(line.text(column)))
     };
     let (first, body) = (0..width).find_map(rolled)?;
-    // A level that is repeated down the rows only says which table they are in.
-    let goes_on = |pair: &[GridLine]| {
-        pair[0].text(first) == pair[1].text(first) || pair[1].text(first).is_empty()
+    let is_headed = lines[..body].iter().any(|line| {
+        dice::is_heading(line.text(first)) || dice::written().is_match(line.text(first))
+    });
+    // A column that is headed by a die goes before a price that only looks like rolls.
+    let is_bands = |&(column, body): &(usize, usize)| {
+        rising(&lines[body..], column).is_some_and(|it| is_dense(&it))
     };
-    let is_level = !names_die(&(first, body)) && lines[body..].windows(2).any(goes_on);
-    is_level.then(|| rolled(first + 1)).flatten().filter(names_die).or(Some((first, body)))
+    let headed = (first + 1..width)
+        .filter(|_| !is_headed)
+        .filter_map(rolled)
+        .filter(names_die)
+        .find(is_bands);
+    headed.or(Some((first, body)))
 }
 
 /// The first row, if the column reads as the rolls of a die.
 fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
     let is_row = |line: &GridLine| is_key(line.text(column));
-    let headed = lines.iter().position(|line| dice::is_heading(line.text(column)));
+    // Far down a table, `1d4` is an entry.
+    let mut wide_lines = 0;
+    let headed = lines
+        .iter()
+        .take_while(|line| {
+            wide_lines += usize::from(line.filled().nth(1).is_some());
+            wide_lines <= MOST_HEADER_LINES
+        })
+        .position(|line| dice::is_heading(line.text(column)));
     let body = lines.iter().position(|line| is_row(line) && line.filled().nth(1).is_some())?;
     let body = body
         - lines[..body].iter().rev().take_while(|line| is_row(line) && headed.is_some()).count();
@@ -112,6 +134,7 @@ fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
                 && covered == span.size()
                 && covered == written
                 && rows.len() > 1
+                && rows.len() * 2 >= lines.len()
                 && read.is_sorted_by_key(Band::low)
         }
     };
@@ -120,11 +143,15 @@ fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
 
 /// The bands of a column, if nearly all of its cells are bands, each above the last.
 fn rising(body: &[GridLine], column: usize) -> Option<Vec<Band>> {
-    let cells = || body.iter().map(|line| line.text(column)).filter(|text| !is_blank(text));
+    let rows = || body.iter().filter(|line| line.filled().nth(1).is_some());
+    let cells = || rows().map(|line| line.text(column)).filter(|text| !is_blank(text));
     let band = |text| bands::read(text).or_else(|| dates::readings(text)?.into_iter().next());
-    let read: Vec<Band> = cells().filter(|text| is_key(text)).filter_map(band).collect();
+    let mut read: Vec<Band> = cells().filter(|text| is_key(text)).filter_map(band).collect();
+    let are_bands = !read.is_empty() && read.len() * 3 >= cells().count() * 2;
+    // A cell that spans rows is in each.
+    read.dedup();
     let is_rising = read.windows(2).all(|pair| pair[0].low() < pair[1].low());
-    (is_rising && !read.is_empty() && read.len() * 3 >= cells().count() * 2).then_some(read)
+    (is_rising && are_bands).then_some(read)
 }
 
 /// Whether `next` is the other half of `previous`: under it, or between its rows.
@@ -134,11 +161,14 @@ fn continues(previous: &[Band], next: &[Band]) -> bool {
         return false;
     };
     let is_near = (0..=5).contains(&start.low().saturating_sub(last.high()));
-    let is_dense =
-        next.windows(2).filter(|pair| bands::follows(pair[0].high(), &pair[1])).count() * 2 + 1
-            >= next.len();
     let is_between =
         previous.iter().zip(next).all(|(left, right)| bands::follows(left.high(), right))
             && bands::union(previous).intersect(&bands::union(next)).is_empty();
-    start.low() > first.low() && (is_near && is_dense || is_between)
+    start.low() > first.low() && (is_near && is_dense(next) || is_between)
+}
+
+/// Whether most of the bands start just after the one before.
+fn is_dense(bands: &[Band]) -> bool {
+    let steps = bands.windows(2).filter(|pair| bands::follows(pair[0].high(), &pair[1]));
+    steps.count() * 2 + 1 >= bands.len()
 }

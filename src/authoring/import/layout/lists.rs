@@ -1,9 +1,10 @@
 //! Grids with no range column: plain lists, lists side by side, and entries with weights.
 
+use super::parts::labelled;
 use super::rows::keep_as_remark;
 use super::{leave_out, width};
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Grid, GridLine, SourceTable};
+use crate::authoring::import::model::{Grid, GridLine, SourceTable};
 use crate::authoring::import::{dice, pattern};
 use crate::base::band::Band;
 use crate::base::words::{clipped, counted};
@@ -13,7 +14,9 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     let first = grid.lines[0].words();
     let titles = match width {
         1 => usize::from(
-            first.ends_with(':') || pattern!(r"(?i)^1?d[0-9%]+$|\(1?d[0-9%]+\)$").is_match(&first),
+            grid.lines[0].is_header
+                || first.ends_with(':')
+                || pattern!(r"(?i)^1?d[0-9%]+$|\(1?d[0-9%]+\)$").is_match(&first),
         ),
         _ => grid
             .lines
@@ -25,22 +28,24 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     let entries = grid.lines.len().saturating_sub(body);
     let title =
         if titles > 0 { first.trim_end_matches(':').into() } else { grid.heading.title.clone() };
-    let totals = dice::named_in(&title).and_then(|die| findings.totals.of_die(&die));
+    let totals = dice::named_in(&title)
+        .or(dice::named_in(&grid.heading.title))
+        .and_then(|die| findings.totals.of_die(&die));
     let totals = totals.filter(|totals| totals.size() == entries as u128);
     if entries < 2 || !grid.is_list && totals.is_none() {
         return leave_out(&grid, "it has no column of rolls", findings);
     }
-    grid.heading.title = title;
+    let has_title = !grid.heading.title.is_empty() && grid.heading.title != title;
+    let is_label = has_title && width == 1 && grid.lines[0].is_header;
+    grid.heading.title = if is_label { labelled(&grid.heading.title, &title) } else { title };
     for line in grid.lines[..titles].iter().skip(1) {
         keep_as_remark(line, &mut grid.heading, findings);
     }
     let none = GridLine::default();
     let (header, lines) =
         (if width > 1 { &grid.lines[titles] } else { &none }, &grid.lines[body..]);
-    let is_weight = |&column: &usize| {
-        pattern!("(?i)^(weights?|chance|odds|frequency)$").is_match(header.text(column))
-    };
-    let weights = (0..width).find(is_weight);
+    let weights = (0..width).find(|&column| is_weights(header.text(column)));
+    let whole = weights.map(|column| whole_weights(lines, column));
     let columns: Vec<usize> = (0..width).filter(|&column| Some(column) != weights).collect();
     // Columns of different lengths are lists of their own.
     let length = |column| lines.iter().take_while(|line| !line.text(column).is_empty()).count();
@@ -59,21 +64,21 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
         if are_apart {
             table.heading.title = header.text(columns[0]).into();
         }
-        for line in lines {
-            let cells: Vec<Cell> =
-                columns.iter().map(|&at| line.cells.get(at).cloned().unwrap_or_default()).collect();
-            match weights.map_or(Ok(1), |column| line.text(column).trim_end_matches('%').parse()) {
-                Ok(1..) if are_apart && cells[0].is_empty() => {}
-                Ok(weight @ 1..) => table.push_weighted(line.line, weight, cells),
+        for (at, line) in lines.iter().enumerate() {
+            let cells = Vec::from_iter(columns.iter().map(|&at| line.cell(at)));
+            match whole.as_ref().map_or(1, |weights| weights[at]) {
+                1.. if are_apart && cells[0].is_empty() => {}
+                weight @ 1.. => table.push_weighted(line.line, weight, cells),
                 _ => {
                     let words = clipped(&line.words());
                     findings.left_out(
                         line.line,
-                        format!("the row `{words}`: its weight is not a whole number above 0"),
+                        format!("the row `{words}`: its weight is not a number above 0"),
                     );
                 }
             }
         }
+
         let under = if width > 1 {
             format!(" under `{}`", clipped(&table.columns.join(", ")))
         } else {
@@ -93,6 +98,24 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
                 format!("no rolls are given, so the {rows}{under} are equally likely"),
             ),
         }
-        findings.tables.push(table);
+        findings.add(table);
     }
+}
+
+/// Whether this heads a column that says how likely each row is.
+pub fn is_weights(heading: &str) -> bool {
+    pattern!(r"(?i)^(weight(s|ing)?|chances?|odds|frequency|probability|likelihood)( ?\(?%\)?)?$")
+        .is_match(heading)
+}
+
+/// Each line's weight, with all multiplied by ten until they are whole; 0 where it has none.
+fn whole_weights(lines: &[GridLine], column: usize) -> Vec<u32> {
+    let weight = |line: &GridLine| {
+        line.text(column).trim_end_matches(['%', ' ']).replace(',', ".").parse().unwrap_or(0.0)
+    };
+    let weights: Vec<f64> = lines.iter().map(weight).collect();
+    let is_whole =
+        |scale: &f64| weights.iter().all(|it| (it * scale - (it * scale).round()).abs() < 1e-6);
+    let scale = [1.0, 10.0, 100.0, 1000.0].into_iter().find(is_whole).unwrap_or(10_000.0);
+    weights.iter().map(|weight| (weight * scale).round() as u32).collect()
 }

@@ -1,14 +1,19 @@
 //! From cells as they lie on a page to tables of rows.
 
+mod audit;
 mod columns;
 mod lists;
+mod parts;
+mod reshape;
 mod rows;
 mod stacked;
+mod two_keys;
 
 use super::findings::Findings;
-use super::model::{Cell, Grid, GridLine};
-use super::{bands, dates, dice};
+use super::model::{Grid, GridLine};
+use super::{bands, dates};
 use crate::base::words::clipped;
+pub use lists::is_weights;
 pub use stacked::stacked;
 
 /// Adds the tables that a grid holds, or a note that it holds none.
@@ -17,19 +22,24 @@ pub fn grid(mut grid: Grid, findings: &mut Findings) {
     if grid.lines.is_empty() {
         return;
     }
-    grid.heading.sheet.clone_from(&findings.sheet);
+
     let width = drop_empty_columns(&mut grid.lines);
     let cells: usize = grid.lines.iter().map(|line| line.cells.len()).sum();
     if width.saturating_mul(grid.lines.len()) > 16 * cells + 100_000 {
         return leave_out(&grid, "a few of its rows are far wider than the rest", findings);
     }
-    if let Some(across) = bands_across(&grid.lines) {
-        transpose(&mut grid, across);
+    let audit = audit::Audit::of(&grid, findings);
+    reshape::reshape(&mut grid);
+    for part in parts::parts(grid) {
+        if let Some(table) = two_keys::table(&part, findings) {
+            findings.add(table);
+        } else if let Some(plan) = columns::find(&part.lines) {
+            rows::tables(part, &plan, findings);
+        } else {
+            lists::tables(part, findings);
+        }
     }
-    match columns::find(&grid.lines) {
-        Some(plan) => rows::tables(grid, &plan, findings),
-        None => lists::tables(grid, findings),
-    }
+    audit.report(findings);
 }
 
 fn leave_out(grid: &Grid, why: &str, findings: &mut Findings) {
@@ -71,49 +81,17 @@ fn drop_empty_columns(lines: &mut [GridLine]) -> usize {
     width(lines)
 }
 
-/// The row that holds the bands, if they run across with their results beneath.
-fn bands_across(lines: &[GridLine]) -> Option<usize> {
-    let at = lines.iter().position(|line| line.filled().nth(1).is_some())?;
-    let (line, below) = (&lines[at], lines.get(at + 1)?);
-    let is_labelled = !is_key(line.text(0));
-    let keys = || line.cells.iter().skip(is_labelled.into()).filter(|cell| !cell.is_empty());
-    let is_across = keys().count() >= 2 && keys().all(|cell| is_key(&cell.text));
-    let first_column =
-        || lines[at..].iter().filter_map(|line| bands::read(line.text(0))).collect::<Vec<_>>();
-    let runs_down = || {
-        let column = first_column();
-        is_key(below.text(0))
-            && (is_labelled || column.len() < 2 || bands::follows(column[0].high(), &column[1]))
-    };
-    let heads_columns = dice::is_heading(line.text(0)) && is_key(below.text(0));
-    (is_across && !heads_columns && !runs_down()).then_some(at)
-}
-
-fn transpose(grid: &mut Grid, across: usize) {
-    let transposed = grid.lines.split_off(across);
-    let column = |at| {
-        transposed
-            .iter()
-            .map(|line| line.cells.get(at).cloned().unwrap_or_default())
-            .collect::<Vec<Cell>>()
-    };
-    grid.lines.extend(
-        (0..width(&transposed)).map(|at| GridLine { line: transposed[0].line, cells: column(at) }),
-    );
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::authoring::import::model::Cell;
     use crate::base::words::joined;
 
     /// The rows of each table in lines of cells, each as `band: cells`.
     fn tables(lines: &[&str]) -> Vec<Vec<String>> {
-        let lines = lines.iter().zip(1..).map(|(text, line)| GridLine {
-            line,
-            cells: text.split('|').map(Cell::plain).collect(),
-        });
-        let mut findings = Findings::new("omens.csv");
+        let cells = |text: &str| text.split('|').map(Cell::plain).collect();
+        let lines = lines.iter().zip(1..).map(|(text, line)| GridLine::new(line, cells(text)));
+        let mut findings = Findings::default();
         grid(
             Grid { heading: Default::default(), lines: lines.collect(), is_list: true },
             &mut findings,

@@ -2,8 +2,9 @@
 
 use super::columns::{ColumnGroup, ColumnPlan};
 use super::is_blank;
+use super::parts::labelled;
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Grid, GridLine, Heading, SourceRow, SourceTable};
+use crate::authoring::import::model::{Cell, Grid, GridLine, Heading, Key, SourceRow, SourceTable};
 use crate::authoring::import::{bands, dates, dice, pattern};
 use crate::base::band::Band;
 use crate::base::words::clipped;
@@ -38,11 +39,25 @@ pub fn tables(grid: Grid, plan: &ColumnPlan, findings: &mut Findings) {
             let die = [range, group.ranges[0]]
                 .iter()
                 .find_map(|&column| dice::named_in(header.text(column)));
+            // Beside others, a column's heading names its table.
+            let key = match &die {
+                Some(die) => Key::Die(die.clone()),
+                None if group.ranges.len() > 1 => Key::Rolled,
+                None => dice::key_of(header.text(range)),
+            };
             let columns: Vec<String> =
                 group.results.iter().map(|&column| header.text(column).into()).collect();
             let totals = die.as_ref().and_then(|die| findings.totals.of_die(die));
-            let rows = read_rows(&body, range, group, totals, findings);
-            let mut table = SourceTable { heading: heading.clone(), die, columns, rows };
+            let rows = read_rows(&body, range, group, (&key, totals), findings);
+            let mut table =
+                SourceTable { heading: heading.clone(), key, columns, rows, ..Default::default() };
+            let words = dice::without(header.text(range));
+            let is_said = matches!(table.key, Key::Named(_))
+                || words.is_empty()
+                || dice::is_heading(header.text(range));
+            if group.ranges.len() == 1 && !is_said {
+                table.heading.remarks.push(header.text(range).into());
+            }
             if let Some((half, _)) =
                 tables.last_mut().filter(|(half, _)| group.ranges.len() == 1 && joins(half, &table))
             {
@@ -58,10 +73,13 @@ pub fn tables(grid: Grid, plan: &ColumnPlan, findings: &mut Findings) {
                     String::new()
                 }
                 _ if group.ranges.len() == 1 => table.columns[0].clone(),
-                _ if dice::without(header.text(range)).is_empty() => {
+                _ if !words.is_empty() => words,
+                _ if range > group.ranges[0]
+                    && header.text(range) == header.text(group.ranges[0]) =>
+                {
                     format!("column {}", range + 1)
                 }
-                _ => dice::without(header.text(range)),
+                _ => die.unwrap_or_else(|| format!("column {}", range + 1)),
             };
             if table.heading.title.is_empty() && (plan.groups.len() == 1 || label.is_empty()) {
                 table.heading.title = title_in(&table.columns);
@@ -69,57 +87,20 @@ pub fn tables(grid: Grid, plan: &ColumnPlan, findings: &mut Findings) {
             tables.push((table, label));
         }
     }
-    if let ([(only, _)], 1) = (&tables[..], plan.groups[0].ranges[0])
-        && let Some(parts) = by_first_column(only)
-    {
-        tables = parts;
-    }
     let several = tables.len() > 1;
     for (mut table, label) in tables {
         let title = &mut table.heading.title;
-        if title.is_empty() {
-            *title = if several { label } else { title_in(&table.columns) };
-        } else if several && !label.is_empty() {
-            *title = format!("{title} ({label})");
-        }
-        findings.tables.push(table);
-    }
-}
-
-/// A table for each value of the first column, with its label, if the rolls start again wherever
-/// that changes.
-fn by_first_column(table: &SourceTable) -> Option<Vec<(SourceTable, String)>> {
-    let (name, columns) = table.columns.split_first().filter(|(_, others)| !others.is_empty())?;
-    let runs = Vec::from_iter(table.rows.chunk_by(|row, next| row.band.low() < next.band.low()));
-    let part = |rows: &&[SourceRow]| {
-        let label = &rows[0].cells[0];
-        if label.is_empty() {
-            return None;
-        }
-        let without_label = |row: &SourceRow| {
-            (row.cells[0].is_empty() || row.cells[0] == *label)
-                .then(|| SourceRow { cells: row.cells[1..].to_vec(), ..row.clone() })
+        *title = match several {
+            true => labelled(title, &label),
+            false if title.is_empty() => title_in(&table.columns),
+            false => title.clone(),
         };
-        let rows = rows.iter().map(without_label).collect::<Option<_>>()?;
-        let part = SourceTable {
-            heading: table.heading.clone(),
-            die: table.die.clone(),
-            columns: columns.to_vec(),
-            rows,
-        };
-        Some((part, format!("{name} {}", label.text).trim().into()))
-    };
-    let reach = |rows: &[SourceRow]| bands::union(rows.iter().map(|row| &row.band));
-    let start_again =
-        runs.windows(2).all(|pair| !reach(pair[0]).intersect(&reach(pair[1])).is_empty());
-    if !start_again || !(2..table.rows.len()).contains(&runs.len()) {
-        return None;
+        findings.add(table);
     }
-    runs.iter().map(part).collect()
 }
 
 /// The heading of a single result column, if it says what the results are.
-fn title_in(columns: &[String]) -> String {
+pub fn title_in(columns: &[String]) -> String {
     match columns {
         [only]
             if !pattern!("(?i)^(results?|entry|text|effect|outcome|description)$")
@@ -148,7 +129,7 @@ pub fn keep_as_remark(line: &GridLine, heading: &mut Heading, findings: &mut Fin
 fn joins(table: &SourceTable, next: &SourceTable) -> bool {
     let start = |table: &SourceTable| table.rows.first().map(|row| row.band.low());
     let is_alike = next.columns == table.columns || next.columns.iter().all(String::is_empty);
-    let is_same_die = next.die.is_none() || next.die == table.die;
+    let is_same_die = next.key == Key::Rolled || next.key == table.key;
     table.columns.len() == next.columns.len()
         && is_same_die
         && start(next) > start(table)
@@ -163,7 +144,7 @@ fn read_rows(
     body: &[&GridLine],
     range: usize,
     group: &ColumnGroup,
-    mut totals: Option<Band>,
+    (kind, mut totals): (&Key, Option<Band>),
     findings: &mut Findings,
 ) -> Vec<SourceRow> {
     let column: Vec<(usize, &str)> =
@@ -171,11 +152,7 @@ fn read_rows(
     let mut rows: Vec<SourceRow> = Vec::new();
     for (line, band) in body.iter().zip(dates::recover(&column, findings)) {
         let (key, is_alone) = (line.text(range), line.filled().count() == 1);
-        let mut cells: Vec<Cell> = group
-            .results
-            .iter()
-            .map(|&at| line.cells.get(at).cloned().unwrap_or_default())
-            .collect();
+        let mut cells: Vec<Cell> = group.results.iter().map(|&at| line.cell(at)).collect();
         let band = band.or_else(|| match key.to_lowercase().as_str() {
             "any" => totals.clone(),
             "otherwise" => {
@@ -183,8 +160,18 @@ fn read_rows(
             }
             _ => None,
         });
-        if let Some(band) = band.filter(|band| !band.is_empty()) {
-            rows.push(SourceRow { line: line.line, band, cells });
+        // Under `Level`, `1/4` is a fraction and `+1` means each further one.
+        let is_odd = |band: &Band| {
+            matches!(kind, Key::Named(_))
+                && (key.contains('/')
+                    || key.starts_with('+')
+                        && rows.last().is_some_and(|last| last.band.low() >= band.low()))
+        };
+        if let Some(band) = band.filter(|band| !band.is_empty() && !is_odd(band)) {
+            // A row that spans lines is in each.
+            if rows.last().is_none_or(|last| (&last.band, &last.cells) != (&band, &cells)) {
+                rows.push(SourceRow::new(line.line, band, cells));
+            }
             continue;
         }
         let is_others = group.ranges.iter().any(|&other| !is_blank(line.text(other)));
@@ -201,9 +188,11 @@ fn read_rows(
                     format!("`{}` is one cell; it is read as row {band}", clipped(key)),
                 );
                 cells[0] = Cell::plain(entry);
-                rows.push(SourceRow { line: line.line, band, cells });
+                rows.push(SourceRow::new(line.line, band, cells));
             }
-            (_, Some(last)) if key.is_empty() || is_alone => {
+            (_, Some(last))
+                if key.is_empty() || is_alone && key.starts_with(char::is_lowercase) =>
+            {
                 findings.repaired(
                     line.line,
                     format!("this line has no roll, so it is joined to row {}", last.band),
@@ -213,11 +202,12 @@ fn read_rows(
                 {
                     *end = line.cells[range].clone();
                 }
-                for (cell, more) in last.cells.iter_mut().zip(&cells) {
+                // A cell that spans both lines is in each.
+                for (cell, more) in last.cells.iter_mut().zip(&cells).filter(|(a, b)| *a != *b) {
                     cell.append(" ", more);
                 }
             }
-            _ if key.is_empty() => {
+            _ if key.is_empty() || is_alone => {
                 findings.left_out(line.line, format!("`{}` has no roll", clipped(&line.words())))
             }
             _ => {

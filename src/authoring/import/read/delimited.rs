@@ -58,13 +58,13 @@ fn separator(text: &str, ending: &str) -> Option<u8> {
 /// A field, without the apostrophes that keep a spreadsheet from running it.
 pub fn cell(field: &str) -> Cell {
     let field = without_inner_guards(field);
-    markup::cell(
+    markup::plain(
         field.strip_prefix('\'').filter(|rest| kept_as_text(rest) == field).unwrap_or(&field),
     )
 }
 
 pub fn read(text: &str, findings: &mut Findings) {
-    let separator = separator(text, &findings.ending).unwrap_or(b',');
+    let separator = separator(text, &super::ending(&findings.origin.file)).unwrap_or(b',');
     let between = char::from(separator).to_string();
     let field =
         format!(r#"(?:"(?:[^"]|"")*" *|[^"{0}\n][^{0}\n]*|)"#, format_args!(r"\x{separator:02x}"));
@@ -110,8 +110,9 @@ pub fn read(text: &str, findings: &mut Findings) {
     }
     let lines = rows
         .into_iter()
-        .map(|(line, fields)| GridLine { line, cells: fields.iter().map(|it| cell(it)).collect() });
-    layout::stacked(lines.collect(), "", findings);
+        .map(|(line, fields)| GridLine::new(line, fields.iter().map(|it| cell(it)).collect()));
+    let title = findings.title().to_owned();
+    layout::stacked(lines.collect(), &title, findings);
 }
 
 /// Mends rows that are wider than the first because an entry has a separator in it, and no quotes.

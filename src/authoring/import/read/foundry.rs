@@ -1,149 +1,71 @@
-//! Foundry VTT's RollTable documents, versions 9 to 13: alone, in an array or a wrapper, or one on
-//! each line.
+//! Foundry VTT's RollTable documents, of versions 9 to 13.
 
-use indexmap::IndexMap;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::LineNumbers;
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Heading, Mark, SourceRow, SourceTable};
-use crate::authoring::import::{dice, markup, pattern};
+use crate::authoring::import::model::{
+    Cell, Heading, Key, Link, Linked, Mark, SourceRow, SourceTable,
+};
+use crate::authoring::import::tool_dice::Tool;
+use crate::authoring::import::{dice, html, markup};
 use crate::base::band::{Band, GREATEST, LEAST};
+use crate::base::words::clipped;
 
-/// How deep in other JSON a table is looked for.
-const DEEPEST: usize = 4;
+pub const NOT_A_TABLE: &str = "this has no list of `results`, so it is not a Foundry RollTable";
 
-pub fn recognises(text: &str, ending: &str) -> bool {
-    ending == "json" || pattern!(r#"^\s*(?:```\w*\s*)?(?:\[\s*)?\{\s*""#).is_match(text)
-}
-
-pub fn read(text: &str, findings: &mut Findings) {
-    // Chat programs put a fence around what is pasted. Its line ends stay, so that line numbers
-    // hold.
-    let text = &*pattern!(r"(?m)^```\w*$").replace_all(text, "");
-    let mut reader = FoundryReader { text, lines: LineNumbers::of(text), findings };
-    for document in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
-        match document {
-            Ok(document) => reader.search(document, 0, true),
-            Err(error) => {
-                let message = format!("This is not whole JSON: {error}");
-                return reader.findings.error(
-                    error.line(),
-                    message,
-                    "Export the table from Foundry again.",
-                );
+/// Adds the table at `line`. Each of its results comes with a line too.
+pub fn table(line: usize, fields: &Value, results: Vec<(usize, Value)>, findings: &mut Findings) {
+    let title = Cell::plain(&words(&fields["name"])).text;
+    let description = html::cell(&words(&fields["description"]), Tool::Foundry).text;
+    let ids = [
+        &fields["flags"]["core"]["sourceId"],
+        &fields["_stats"]["exportSource"]["uuid"],
+        &fields["_id"],
+    ];
+    let remarks = if description == title { Vec::new() } else { vec![description] };
+    let formula = dice::tidy(&Tool::Foundry.formula(&words(&fields["formula"])));
+    // `1` is how a table that always gives all its rows is written.
+    let formula = if formula == "1" { "d1".into() } else { formula };
+    // With no formula, Foundry sets the ranges afresh from the weights.
+    let by_weight = formula.is_empty() || results.iter().all(|(_, result)| range(result).is_none());
+    let mut table = SourceTable {
+        heading: Heading {
+            line,
+            title,
+            ids: ids.map(last_part).into(),
+            remarks,
+            ..Heading::default()
+        },
+        key: if by_weight { Key::Rolled } else { Key::Die(formula.clone()) },
+        columns: vec![String::new()],
+        is_deck: words(&fields["replacement"]) == "false",
+        rerolls_gaps: true,
+        ..SourceTable::default()
+    };
+    for (line, result) in results {
+        let cells = vec![entry(&result)];
+        let weight = number(&result["weight"]).map_or(Some(1), |weight| u32::try_from(weight).ok());
+        match (range(&result), weight) {
+            _ if !result.is_object() => findings.left_out(line, "this result has no text or range"),
+            (_, Some(weight @ 1..)) if by_weight => table.push_weighted(line, weight, cells),
+            (Some(band), _) if !by_weight => table.rows.push(SourceRow::new(line, band, cells)),
+            _ => {
+                let (entry, lacks) =
+                    (clipped(&cells[0].text), if by_weight { "weight" } else { "range of rolls" });
+                findings.left_out(line, format!("the row `{entry}`: it has no {lacks}"));
             }
         }
     }
-}
-
-/// Values stay raw until they are needed, because only a raw one shows where it is in the text.
-struct FoundryReader<'a> {
-    text: &'a str,
-    lines: LineNumbers,
-    findings: &'a mut Findings,
-}
-
-type Fields<'a> = IndexMap<String, &'a RawValue>;
-
-fn parsed<'a, T: serde::Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
-    serde_json::from_str(raw.get()).ok()
-}
-
-impl FoundryReader<'_> {
-    fn line(&self, raw: &RawValue) -> usize {
-        self.lines.at(raw.get().as_ptr().addr() - self.text.as_ptr().addr())
+    if by_weight && !formula.is_empty() && !table.rows.is_empty() {
+        findings.repaired(line, "no result has a range, so they are rolled by their weights");
     }
-
-    fn search(&mut self, raw: &RawValue, depth: usize, is_document: bool) {
-        if depth > DEEPEST {
-            return;
-        }
-        if let Some(items) = parsed::<Vec<&RawValue>>(raw) {
-            for item in items {
-                self.search(item, depth + 1, is_document);
-            }
-            return;
-        }
-        let Some(fields) = parsed::<Fields>(raw) else { return };
-        if let Some(results) =
-            fields.get("results").and_then(|results| parsed::<Vec<&RawValue>>(results))
-        {
-            return self.table(self.line(raw), &fields, &results);
-        }
-        let known = self.findings.tables.len();
-        for value in fields.values() {
-            self.search(value, depth + 1, false);
-        }
-        if is_document && self.findings.tables.len() == known {
-            self.findings.left_out(
-                self.line(raw),
-                "this has no list of `results`, so it is not a Foundry RollTable",
-            );
-        }
-    }
-
-    fn table(&mut self, line: usize, fields: &Fields, results: &[&RawValue]) {
-        let field =
-            |name: &str| fields.get(name).and_then(|raw| parsed::<Value>(raw)).unwrap_or_default();
-        let (title, description) = (
-            Cell::plain(&words(&field("name"))).text,
-            markup::html(&words(&field("description"))).text,
-        );
-        let origin = [
-            &field("flags")["core"]["sourceId"],
-            &field("_stats")["exportSource"]["uuid"],
-            &field("_id"),
-        ]
-        .map(last_part);
-        let remarks = if description == title { Vec::new() } else { vec![description] };
-        let formula = dice::tidy(&dice::from_foundry(&words(&field("formula"))));
-        let die = (!formula.is_empty()).then_some(formula);
-        if field("replacement") == false {
-            self.findings.check(
-                line,
-                "Foundry draws each of these rows only once; here a row can come up again",
-            );
-        }
-        let heading = Heading { line, title, ids: origin.into(), remarks, ..Heading::default() };
-        let mut table =
-            SourceTable { heading, die, columns: vec![String::new()], rows: Vec::new() };
-        let results: Vec<(usize, Value)> =
-            results.iter().map(|raw| (self.line(raw), parsed(raw).unwrap_or_default())).collect();
-        let has_ranges = results.iter().any(|(_, result)| range(result).is_some());
-        for (line, result) in results {
-            let cells = vec![entry(&result)];
-            let weight =
-                number(&result["weight"]).map_or(Some(1), |weight| u32::try_from(weight).ok());
-            match (range(&result), weight) {
-                _ if !result.is_object() => {
-                    self.findings.left_out(line, "this result has no text or range")
-                }
-                (Some(band), _) => table.rows.push(SourceRow { line, band, cells }),
-                (None, Some(weight @ 1..)) if !has_ranges => {
-                    table.push_weighted(line, weight, cells)
-                }
-                _ => {
-                    let entry = crate::base::words::clipped(&cells[0].text);
-                    self.findings
-                        .left_out(line, format!("the row `{entry}`: it has no range of rolls"));
-                }
-            }
-        }
-        if !has_ranges && !table.rows.is_empty() {
-            self.findings
-                .repaired(line, "no result has a range, so they are rolled by their weights");
-            table.die = None;
-        }
-        self.findings.tables.push(table);
-    }
+    findings.add(table);
 }
 
 fn words(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
-        Value::Number(number) => number.to_string(),
+        Value::Number(_) | Value::Bool(_) => value.to_string(),
         _ => String::new(),
     }
 }
@@ -173,8 +95,8 @@ fn entry(result: &Value) -> Cell {
     let first = |names: &[&str]| {
         names.iter().map(|&name| words(&result[name])).find(|it| !it.is_empty()).unwrap_or_default()
     };
-    let (mut name, mut description) =
-        (markup::cell(&first(&["name"])), markup::html(&first(&["description", "text"])));
+    let mut description = html::cell(&first(&["description", "text"]), Tool::Foundry);
+    let mut name = markup::cell(&first(&["name"]), Tool::Foundry);
     if name.is_empty() || name.text == description.text {
         name = std::mem::take(&mut description);
     }
@@ -183,11 +105,19 @@ fn entry(result: &Value) -> Cell {
     let is_text = matches!(first(&["type"]).as_str(), "0" | "text");
     let to_table = collection == "RollTable" || target.contains("RollTable.");
     if !is_text && (to_table || !target.is_empty()) {
+        let is_in_pack = collection.contains('.') || target.split('.').count() == 4;
+        let to = if to_table {
+            Linked::Table
+        } else if is_in_pack {
+            Linked::Entry
+        } else {
+            Linked::Page
+        };
         let id = last_part(&target.into());
         let label = if name.is_empty() { id.clone() } else { name.text };
-        let ids = [id].into_iter().chain(to_table.then(|| label.clone())).collect();
+        let ids = [id].into_iter().chain(to_table.then(|| label.clone()));
         name = Cell::default();
-        name.push_marked(&label, Mark::Link { ids, to_table });
+        name.push_marked(&label, Mark::Link(Link::by_id(ids, to)));
     }
     name.append(if name.text.ends_with(['.', ':', '!', '?']) { " " } else { ": " }, &description);
     name

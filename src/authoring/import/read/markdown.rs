@@ -4,55 +4,61 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::{LineNumbers, inline, pasted, plain_list};
+use super::page::{Page, Shape, caption};
+use super::sheet::Room;
+use super::{LineNumbers, inline, pasted, plain_list, web_page};
 use crate::authoring::import::findings::Findings;
-use crate::authoring::import::model::{Cell, Grid, GridLine, Heading};
-use crate::authoring::import::{bands, dice, layout, pattern};
-use crate::base::words::joined;
+use crate::authoring::import::html::{self, Piece};
+use crate::authoring::import::model::{Cell, Grid, GridLine};
+use crate::authoring::import::{bands, layout, pattern};
+
+/// Stands in the prose for a table or list, as a heading that no row reaches across.
+const BREAK: &str = "##";
 
 pub fn recognises(text: &str, ending: &str) -> bool {
     let has_table = pattern!(r"(?m)^[ \t>]*(?:\|[ :]*-+[ :]*\||:?-+:? *\| *:?-)").is_match(text);
     let has_list =
         pattern!(r"(?m)^#{1,6} ").is_match(text) && pattern!(r"(?m)^1[.)] ").is_match(text);
     matches!(ending, "md" | "markdown")
-        || !matches!(ending, "csv" | "tsv") && (has_table || has_list)
+        || matches!(ending, "" | "txt" | "text" | "mdx" | "qmd" | "rmd") && (has_table || has_list)
 }
 
 struct MarkdownReader<'a> {
     text: &'a str,
     numbers: LineNumbers,
-    /// The headings that the place is under, with their levels.
-    headings: Vec<(usize, String)>,
-    /// The paragraph just before the place.
-    lead: &'a str,
-    grids: Vec<Grid>,
+    page: Page,
     /// The lines that no table or list has taken.
     prose: Vec<&'a str>,
 }
 
 pub fn read(text: &str, findings: &mut Findings) {
     let (numbers, prose) = (LineNumbers::of(text), text.lines().collect());
-    let mut reader =
-        MarkdownReader { text, numbers, headings: Vec::new(), lead: "", grids: Vec::new(), prose };
-    let mut events =
-        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
-            .into_offset_iter();
+    let mut reader = MarkdownReader { text, numbers, page: Page::new(findings.title()), prose };
+    let mut room = Room::default();
+    // The parser's own option would take any two rules on the page for front matter.
+    let front = pattern!(r"^\s*---\n(?:[\w-]+:.*\n)(?:.*\n)*?(?:---|\.\.\.)(?:\n|$)").find(text);
+    let mut done = front.map_or(0, |front| front.end());
+    reader.prose[..text[..done].lines().count()].fill("");
+    let mut events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
     while let Some((event, at)) = events.next() {
         match event {
-            Event::Start(Tag::Heading { level, .. }) => reader.heading(level as usize, &text[at]),
-            Event::Start(Tag::MetadataBlock(_)) if !is_piped(&text[at.clone()]) => reader.take(&at),
+            _ if at.start < done => {}
+
             Event::Start(Tag::Table(_)) => reader.table(at, findings),
-            Event::Start(Tag::Paragraph | Tag::CodeBlock(_) | Tag::MetadataBlock(_))
+            Event::Start(Tag::Paragraph | Tag::CodeBlock(_) | Tag::Heading { .. })
                 if is_piped(&text[at.clone()]) =>
             {
                 reader.table(at, findings);
             }
+            Event::Start(Tag::Heading { level, .. }) => reader.heading(level as usize, &text[at]),
             Event::Start(Tag::Paragraph) => reader.paragraph(&text[at]),
-            Event::Start(Tag::HtmlBlock) if text[at.clone()].contains("<table") => {
-                findings.left_out(
-                    reader.numbers.at(at.start),
-                    "an HTML table; copy it from a browser, and import that",
-                );
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)
+                if pattern!(r"(?i)<table\b").is_match(&text[at.clone()]) =>
+            {
+                done = at.end.max(at.start + tables_end(&text[at.start..], at.len()));
+                reader.take(&(at.start..done));
+                let MarkdownReader { numbers, page, .. } = &mut reader;
+                web_page::read_part(text, at.start..done, numbers, page, &mut room, findings);
             }
             Event::Start(Tag::List(start)) => {
                 let (mut depth, mut items) = (1, Vec::new());
@@ -70,31 +76,33 @@ pub fn read(text: &str, findings: &mut Findings) {
             _ => {}
         }
     }
-    let has_grids = !reader.grids.is_empty();
-    let is_numbered = |grid: &Grid| grid.lines.iter().any(|line| line.filled().any(layout::is_key));
-    let is_list = !reader.grids.iter().any(is_numbered);
     pasted::numbered(&reader.prose, inline::cell, findings);
-    let is_list = is_list && findings.tables.is_empty();
-    let mut passed_over = Vec::new();
-    for grid in reader.grids {
-        let is_bullets = grid.lines.iter().all(|line| line.cells.len() == 1);
-        if is_bullets && !is_list && dice::named_in(&grid.heading.title).is_none() {
-            passed_over.push(grid.heading.line);
-        } else {
-            layout::grid(Grid { is_list, ..grid }, findings);
-        }
-    }
-    if let Some(&first) = passed_over.first() {
-        let lines = joined(&passed_over, ", ");
-        findings.left_out(
-            first,
-            format!("each list that has no numbers, and no die in its title: line {lines}"),
-        );
-    }
-    if !has_grids && findings.tables.is_empty() {
+    // With no markup at all, each line may be an entry.
+    let blocks = reader.prose.split(|line| line.trim().is_empty() || line.starts_with('#'));
+    let is_one_block = blocks.filter(|block| !block.is_empty()).count() == 1;
+    if reader.page.grids.is_empty() && findings.tables.is_empty() && is_one_block {
         plain_list::read(&reader.prose, findings);
     }
-    findings.tables.sort_by_key(|table| table.heading.line);
+    reader.page.add_tables(findings);
+}
+
+/// Where the last table ends that starts in a block of HTML. An empty line ends only the block.
+fn tables_end(html: &str, block: usize) -> usize {
+    let mut open = 0_usize;
+    for (at, piece) in html::pieces(html) {
+        match piece {
+            _ if open == 0 && at >= block => return block,
+            // A table that is never closed ends where Markdown starts again.
+            Piece::Text(text) if pattern!(r"\n(?:#+ |\|)").is_match(&text) => return at,
+            Piece::Start(tag) if tag.name == "table" => open += 1,
+            Piece::End(name) if name == "table" && open == 1 && at >= block => {
+                return html[at..].find('>').map_or(html.len(), |end| at + end + 1);
+            }
+            Piece::End(name) if name == "table" => open = open.saturating_sub(1),
+            _ => {}
+        }
+    }
+    html.len()
 }
 
 /// Whether these are the rows of a table, though its `|---|` row is missing or wrong.
@@ -122,53 +130,29 @@ fn split(row: &str) -> Vec<String> {
     cells
 }
 
-impl<'a> MarkdownReader<'a> {
+impl MarkdownReader<'_> {
     fn heading(&mut self, level: usize, written: &str) {
         let words = written.lines().next().unwrap_or_default().trim_start_matches('#');
         let words = pattern!(r"\s+#+\s*$|\s*\{#[^}]*\}\s*$").replace(words, "");
-        self.headings.retain(|(outer, _)| *outer < level);
-        self.headings.push((level, inline::cell(&words).text));
-        self.lead = "";
+        self.page.heading(level, inline::cell(&words).text);
     }
 
-    fn paragraph(&mut self, written: &'a str) {
-        match (written.trim().strip_prefix('^'), self.grids.last_mut()) {
-            (Some(id), Some(grid)) => grid.heading.ids.push(id.into()),
-            _ => self.lead = written.trim(),
+    fn paragraph(&mut self, written: &str) {
+        let is_bold = pattern!(r"^(?:\*\*[^*\n]+\*\*|__[^_\n]+__):?$").is_match(written.trim());
+        match (written.trim().strip_prefix('^'), self.page.grids.last_mut()) {
+            (Some(id), Some((_, grid))) => grid.heading.ids.push(id.into()),
+            _ => self.page.paragraph(inline::cell(written.trim()).text, is_bold),
         }
     }
 
     fn take(&mut self, block: &Range<usize>) {
         let lines = self.numbers.at(block.start) - 1..self.numbers.at(block.end.saturating_sub(1));
-        self.prose.get_mut(lines).unwrap_or_default().fill("");
-    }
-
-    /// What is said around the block that starts here. A caption goes before a heading.
-    fn around(&mut self, block: &Range<usize>) -> Heading {
-        let lead = std::mem::take(&mut self.lead);
-        let mut titles = self.headings.iter().rev().map(|(_, title)| title.clone());
-        let (title, section) =
-            (titles.next().unwrap_or_default(), titles.next().unwrap_or_default());
-        let line = self.numbers.at(block.start);
-        let mut heading = Heading {
-            line,
-            ids: vec![title.clone()],
-            title,
-            section,
-            lead: lead.into(),
-            ..Heading::default()
-        };
-        let is_caption = pattern!(r"^(?:\*\*[^*\n]*[^*.\n]\*\*|Table[:-] .*)$").is_match(lead)
-            || heading.title.is_empty() && pasted::is_title(lead);
-        if is_caption {
-            heading.title = caption(lead);
-        }
-        heading
+        self.prose.get_mut(lines).unwrap_or_default().fill(BREAK);
     }
 
     fn table(&mut self, block: Range<usize>, findings: &mut Findings) {
         self.take(&block);
-        let mut heading = self.around(&block);
+        let mut heading = self.page.around(self.numbers.at(block.start));
         let (mut lines, mut width) = (Vec::<GridLine>::new(), None);
         for (row, line) in self.text[block].lines().zip(heading.line..) {
             let mut cells = split(row);
@@ -180,7 +164,12 @@ impl<'a> MarkdownReader<'a> {
                 && rules + 1 >= cells.len()
                 && row.contains('|')
             {
-                heading.title = cells.get(rules).map_or(heading.title, |rest| caption(rest));
+                heading.title = cells
+                    .get(rules)
+                    .map_or(heading.title, |rest| caption(&inline::cell(rest).text));
+                if let Some(header) = lines.last_mut() {
+                    header.is_header = true;
+                }
                 width = Some(rules.max(lines.last().map_or(0, |header| header.cells.len())));
                 continue;
             }
@@ -200,13 +189,11 @@ impl<'a> MarkdownReader<'a> {
                 cells.push(last);
             }
             if !pattern!(r"^\s*(?:```|~~~|---\s*$)").is_match(row) {
-                lines.push(GridLine {
-                    line,
-                    cells: cells.iter().map(|cell| inline::cell(cell.trim())).collect(),
-                });
+                let cells = cells.iter().map(|cell| inline::cell(cell.trim()));
+                lines.push(GridLine::new(line, cells.collect()));
             }
         }
-        self.grids.push(Grid { heading, lines, is_list: false });
+        self.page.grids.push((Shape::Table, Grid { heading, lines, is_list: false }));
     }
 
     fn list(
@@ -243,39 +230,14 @@ impl<'a> MarkdownReader<'a> {
             return;
         }
         self.take(block);
-        let heading = self.around(block);
+        let heading = self.page.around(self.numbers.at(block.start));
         let lines =
             parts.into_iter().zip(start.unwrap_or(1)..).map(|((line, marker, entry), counted)| {
                 let key = if is_lazy { counted.to_string() } else { marker.into() };
-                GridLine {
-                    line,
-                    cells: start.map(|_| Cell::plain(&key)).into_iter().chain([entry]).collect(),
-                }
+                let key = start.map(|_| Cell::plain(&key));
+                GridLine::new(line, key.into_iter().chain([entry]).collect())
             });
-        let mut lines: Vec<GridLine> = lines.collect();
-        // A numbered list that was broken off by a paragraph goes on where it stopped.
-        let goes_on = |grid: &&mut Grid| {
-            let last = grid
-                .lines
-                .last()
-                .filter(|last| last.cells.len() == 2)
-                .and_then(|last| bands::read(last.text(0)));
-            grid.heading.ids.first() == heading.ids.first()
-                && last.zip(start).is_some_and(|(last, start)| last.high() == start as i64 - 1)
-        };
-        match self.grids.last_mut().filter(goes_on) {
-            Some(grid) => {
-                findings.repaired(
-                    heading.line,
-                    "this list is joined to the one above, whose numbers it continues",
-                );
-                grid.lines.append(&mut lines);
-            }
-            None => self.grids.push(Grid { heading, lines, is_list: false }),
-        }
+        let shape = if start.is_some() { Shape::Numbers } else { Shape::Bullets };
+        self.page.list(shape, heading, lines.collect(), findings);
     }
-}
-
-fn caption(written: &str) -> String {
-    pattern!(r"^Table ?[:–-] *|:$").replace_all(&inline::cell(written).text, "").into()
 }

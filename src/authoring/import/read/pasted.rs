@@ -17,7 +17,11 @@ const LEAD: usize = 8;
 
 pub fn read(text: &str, findings: &mut Findings) {
     let lines: Vec<&str> = text.lines().collect();
-    if !numbered(&lines, markup::cell, findings) {
+    let notes = findings.notes.len();
+    // Lines that mostly start with numbers, and make no table, make no plain list either.
+    if !numbered(&lines, markup::plain, findings)
+        && (findings.notes.len() - notes) * 2 < lines.len()
+    {
         plain_list::read(&lines, findings);
     }
 }
@@ -51,7 +55,8 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
         let may_start = first.band.low() <= 4 || first.band.low() == 11 || is_ranged;
         let is_table = rows.len() > 1
             && (totals.is_some()
-                || may_start && (steps * 2 + 1 >= rows.len() && steps > 0 || is_ranged))
+                || may_start && steps * 2 + 1 >= rows.len() && steps > 0
+                || is_ranged && first.band.low() <= 4)
             || totals.as_ref().is_some_and(|totals| first.band.covers(totals));
         if !is_table || totals.is_none() && page.is_in_plain_list(&rows) {
             strays.extend(
@@ -112,6 +117,7 @@ pub fn is_title(line: &str) -> bool {
             && !ends_sentence(line)
             && !line.starts_with(char::is_lowercase)
             && !line.ends_with(',')
+            && !line.starts_with('{')
 }
 
 fn ends_sentence(text: &str) -> bool {
@@ -259,7 +265,7 @@ impl PastedText {
                 let goes_on = line.starts_with(char::is_lowercase)
                     || is_open && start.is_some_and(is_wrapped)
                     || is_open && has_stops && index > 0 && !line.is_empty() && !is_header(line);
-                if next.is_none() && !row.entry.is_empty() && !goes_on {
+                if line.starts_with("##") || next.is_none() && !row.entry.is_empty() && !goes_on {
                     let is_heading = is_header(line) || line.starts_with('#') || start.is_some();
                     let heads_table = || {
                         is_title(line)

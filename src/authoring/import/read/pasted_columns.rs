@@ -38,6 +38,7 @@ pub fn split(
     }
     let lines = [header_line].into_iter().chain(rows.iter().map(|row| row.at + 1));
     let line = |(line, cells): (usize, Vec<String>)| GridLine {
+        is_header: false,
         line,
         cells: cells.iter().map(|text| cell(text)).collect(),
     };

@@ -5,7 +5,16 @@ use crate::authoring::import::model::{Grid, GridLine, Heading};
 use crate::authoring::import::{layout, markup, pattern};
 
 pub fn read(lines: &[&str], findings: &mut Findings) {
+    if let Some(line) = start_of_prose(lines) {
+        return findings
+            .left_out(line, "this reads as prose, and not as a list with an entry on each line");
+    }
     let bullet = pattern!(r"^[-*•‣◦·–]\s+");
+    let is_indented = |at: usize| {
+        lines.get(at).is_some_and(|it| it.starts_with([' ', '\t']) && !it.trim().is_empty())
+    };
+    let has_indents = (0..lines.len()).filter(|&at| is_indented(at)).count() * 2
+        > lines.iter().filter(|it| !it.is_empty()).count();
     let has_bullets = lines.iter().filter(|line| bullet.is_match(line.trim())).nth(1).is_some();
     let is_spaced = lines.windows(2).all(|pair| pair.iter().any(|line| line.trim().is_empty()));
     let mut grids: Vec<Grid> = Vec::new();
@@ -17,12 +26,13 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
         };
         let (line, is_first) = (at + 1, is_blank(at.checked_sub(1)));
         let is_title = pattern!("^#+ ").is_match(text)
-            || is_first && text.ends_with(':')
+            || is_first && (text.ends_with(':') || text.starts_with("Table: "))
+            || has_indents && !is_indented(at) && is_indented(at + 1)
             || is_first && has_bullets && !bullet.is_match(text)
             || grids.is_empty() && is_blank(Some(at + 1)) && !is_spaced;
         if is_title || grids.is_empty() {
             let title = if is_title {
-                markup::cell(text.trim_matches(['#', ':'])).text
+                markup::plain(text.trim_start_matches("Table: ").trim_matches(['#', ':'])).text
             } else {
                 String::new()
             };
@@ -38,7 +48,9 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
         let Some(grid) = grids.last_mut() else { continue };
         // A spreadsheet quotes a cell with a comma in it, even where there is only one column.
         let entry = match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
-            Some(quoted) if findings.ending == "csv" => quoted.replace("\"\"", "\""),
+            Some(quoted) if super::ending(&findings.origin.file) == "csv" => {
+                quoted.replace("\"\"", "\"")
+            }
             _ => bullet.replace(text, "").into_owned(),
         };
         let entry = super::delimited::cell(&entry);
@@ -48,7 +60,7 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
                     .repaired(line, "this line has no bullet, so it is joined to the one above");
                 last.cells[0].append(" ", &entry);
             }
-            _ => grid.lines.push(GridLine { line, cells: vec![entry] }),
+            _ => grid.lines.push(GridLine::new(line, vec![entry])),
         }
     }
     for grid in grids {
@@ -60,4 +72,19 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
         }
         layout::grid(grid, findings);
     }
+}
+
+/// The first line of a sentence that wraps, if many do.
+fn start_of_prose(lines: &[&str]) -> Option<usize> {
+    let wraps = |pair: &[&str]| {
+        pair[0].len() > 50
+            && !pair[0].starts_with(['-', '*', '•'])
+            && pair[0].trim_end().ends_with(|last: char| last.is_alphabetic() || last == ',')
+            && pair[1].starts_with(char::is_lowercase)
+    };
+    let filled = lines.iter().filter(|line| !line.trim().is_empty());
+    let has_sentences = filled.clone().any(|line| line.contains(". "));
+    let is_prose =
+        has_sentences && lines.windows(2).filter(|pair| wraps(pair)).count() * 5 > filled.count();
+    lines.windows(2).position(wraps).filter(|_| is_prose).map(|at| at + 1)
 }

@@ -47,25 +47,25 @@ pub fn read(text: &str, findings: &mut Findings) {
             [_, ""] => (&rest[..1], ""),
             entry => (entry, ""),
         };
-        let entry = markup::cell(&unescaped(&entry.join(" --")));
-        match if weight.is_empty() { Ok(1) } else { weight.trim().parse() } {
-            Ok(weight @ 1..) => table.push_weighted(line, weight, vec![entry]),
-            _ => {
+        let entry = markup::plain(&unescaped(&entry.join(" --")));
+        // The script takes the whole number at the start, and makes 1 of none or 0.
+        let whole = pattern!("^-?[0-9]+").find(weight.trim()).map_or("0", |it| it.as_str());
+        match whole.parse::<u32>() {
+            Ok(weight) => table.push_weighted(line, weight.max(1), vec![entry]),
+            Err(_) => {
                 let (entry, weight) = (clipped(&entry.text), clipped(weight));
-                findings.left_out(
-                    line,
-                    format!(
-                        "the row `{entry}`: its weight `{weight}` is not a whole number above 0"
-                    ),
-                );
+                findings
+                    .left_out(line, format!("the row `{entry}`: `{weight}` cannot be its weight"));
             }
         }
     }
-    findings.tables.extend(tables.into_values());
+    for table in tables.into_values() {
+        findings.add(table);
+    }
 }
 
 /// The script writes `<%%91%%>` for the character 91, so that the chat leaves it alone, and
-/// `<%%-%%>` for `--`.
+/// has two more escapes for `--`.
 fn unescaped(text: &str) -> String {
     let letter = |found: &regex::Captures| {
         found[1]
@@ -74,5 +74,6 @@ fn unescaped(text: &str) -> String {
             .and_then(char::from_u32)
             .map_or_else(|| found[0].to_owned(), String::from)
     };
-    pattern!("<%%([0-9]+)%%>").replace_all(&text.replace("<%%-%%>", "--"), letter).into_owned()
+    let text = text.replace("<%%-%%>", "--").replace("[TABLEEXPORT:ESCAPE]", " --");
+    pattern!("<%%([0-9]+)%%>").replace_all(&text, letter).into_owned()
 }
