@@ -86,3 +86,28 @@ test("typing that got no answer is sent again before a save", servedOnly, async 
   await saving;
   assert.equal(await saved(), OMENS.replace("Fog", "Ice"));
 });
+
+test("Enter selects the next cell at once, so that typing replaces it", async (t) => {
+  const { page } = await opened(t, OMENS);
+  await box(page, "result, row 1").selectText();
+  await page.keyboard.type("Bat\nHail");
+  await settled(page);
+  assert.equal(await box(page, "result, row 1").inputValue(), "Bat");
+  assert.equal(await box(page, "result, row 2").inputValue(), "Hail");
+  await page.keyboard.press("Shift+Enter");
+  await page.keyboard.type("Crow");
+  assert.equal(await box(page, "result, row 1").inputValue(), "Crow");
+});
+
+test("New table adds a blank d6 table under a free name, and opens its grid", async (t) => {
+  const { page, saved } = await opened(t, OMENS);
+  for (const name of ["new_table", "new_table_2"]) {
+    await click(page, "Tables");
+    await click(page, "New table");
+    await sees(named(page, "table", name).getByRole("row", { name: /^6/ }), "16.67%");
+  }
+  await box(page, "result, row 6").fill("Bell");
+  await click(page, "Save");
+  await sees(page, /^Saved$/);
+  assert.match(await saved(), /table new_table_2\(roll = d6\)[^}]*\| 6 \| Bell +\|\n}\n$/);
+});

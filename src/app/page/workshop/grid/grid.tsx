@@ -36,9 +36,16 @@ export function Grid({ grid, latest, text, view, edits, onTurn }: Props): JSX.El
     const focused = document.activeElement?.getAttribute("data-cell");
     for (const key of own.typed.keys()) if (key !== focused) own.typed.delete(key);
   }
+  /** Gives whether the cell is on this page. What is typed next replaces its text. */
+  const select = (key: string) => {
+    const input = box.current?.querySelector<HTMLInputElement>(`[data-cell="${key}"]`);
+    input?.focus();
+    input?.select();
+    return Boolean(input);
+  };
   useLayoutEffect(() => {
     if (!isCurrent || !own.focus) return;
-    box.current?.querySelector<HTMLElement>(`[data-cell="${own.focus}"]`)?.focus();
+    select(own.focus);
     own.focus = "";
   });
   const follow = (work: Promise<unknown>) => {
@@ -53,7 +60,11 @@ export function Grid({ grid, latest, text, view, edits, onTurn }: Props): JSX.El
   const visit = (row: number, cell?: number) => {
     setCurrent(row);
     if (row < grid.first || row >= grid.first + grid.page_rows) onTurn(row);
-    if (cell !== undefined) own.focus = cellKey(row, cell);
+    if (cell !== undefined) {
+      // At once if it can be, or a quick typist's next keys would land in the last cell.
+      const key = cellKey(row, cell);
+      own.focus = !own.isMoving && select(key) ? "" : key;
+    }
     redraw({});
   };
   /** Until the new rows are shown, a row's number may mean another row, so nothing more can be done. */
