@@ -47,11 +47,16 @@ test("a new campaign opens on the roll that was just tried", async (t) => {
   assert.equal(await named(page, "textbox", "dc").inputValue(), "23");
 });
 
-test("one click starts a variant", async (t) => {
+test("one click starts a variant, on the roll that was tried", async (t) => {
   const page = await scratch(t, browser).open();
+  await named(page, "combobox", "What to roll").selectOption("horror");
+  await named(page, "heading", "horror").waitFor();
+  await named(page, "textbox", "dc").fill("23");
   await click(page, "Make a variant");
   await named(page, "heading", "my-ravenloft.rule").waitFor();
   await sees(named(page, "region", "Odds"), "The same as the original");
+  assert.equal(await named(page, "combobox", "Check").inputValue(), "horror");
+  assert.equal(await named(page, "textbox", "dc").inputValue(), "23");
 });
 
 /** Makes a variant that ends in `text`, shares it, and gives the download. */

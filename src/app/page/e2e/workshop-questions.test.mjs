@@ -1,5 +1,6 @@
 // A designer's questions in the workshop, each asked without typing an expression.
 
+import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -57,4 +58,49 @@ test("the party, the time to recover, a given result and a number of times are c
   await sees(named(page, "region", "Sweep"), "dc \\ times");
   await answered();
   await assertAccessible(page);
+});
+
+const ORDEALS = `condition warded { lasts 1 day }
+condition scarred { shown "scarred" }
+condition dazed { lasts 2 hours }
+condition winded { lasts 3 hours }
+check ordeal(ward: flag = no) {
+  if ward { gain warded }
+  gain scarred
+  gain dazed
+}
+check sprint { gain winded }
+`;
+
+async function opened(t, text) {
+  const { folder, open } = scratch(t, browser);
+  writeFileSync(join(folder, "mine.rule"), text);
+  return open("workshop#file=mine.rule");
+}
+
+test("a question of time starts on a condition that the roll gives and that ends", async (t) => {
+  const page = await opened(t, ORDEALS);
+  const median = named(page, "region", "Odds").getByRole("row", { name: /^median/ });
+  await named(page, "combobox", "Check").selectOption("ordeal");
+  await named(page, "combobox", "Question").selectOption({ label: "How long until nobody has it" });
+  await sees(median, "2 hours");
+  assert.equal(await named(page, "combobox", "Condition").inputValue(), "dazed");
+  await named(page, "combobox", "Check").selectOption("sprint");
+  await sees(median, "3 hours");
+});
+
+test("the form is as it was after a reload", async (t) => {
+  const page = await opened(t, GENTLE);
+  await named(page, "combobox", "Check").selectOption("fear");
+  await named(page, "textbox", "dc").fill("20");
+  await named(page, "combobox", "Question").selectOption({ label: "Does anyone have…" });
+  await click(page, "Add a character");
+  await named(page, "textbox", "Name").fill("Zed");
+  const yes = named(page, "region", "Odds").getByRole("row", { name: /^yes/ });
+  // Each saves only on a 20.
+  await sees(yes, "99.75%");
+  await page.reload();
+  await sees(yes, "99.75%");
+  assert.equal(await named(page, "combobox", "Condition").inputValue(), "afraid");
+  assert.equal(await named(page, "textbox", "Name").inputValue(), "Zed");
 });

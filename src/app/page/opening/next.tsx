@@ -3,10 +3,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import { ask } from "../shared/api";
 import { addressOfPage } from "../shared/platform";
+import type { TrialCharacter } from "../shared/service";
 import { Trouble } from "../shared/trouble";
 import { type Draft, tabsCampaign } from "../table/kept";
 import { presetRoll } from "../table/rolling";
 import { keep, unsavedNames } from "../workshop/draft";
+import { presetForm } from "../workshop/form";
 import { useAttempt } from "../workshop/latest";
 import { addressOf } from "../workshop/shelf";
 
@@ -14,7 +16,7 @@ const whole = (rules: string) => ({ rules, with: [], without: [] });
 const freeNames = (name: string) => ask("opening/names", { name, unsaved: unsavedNames() });
 
 /** The roll that the opening shows. */
-export const tried: { roll?: { rules: string; what: string; values: Draft } } = {};
+export const tried: { roll?: { rules: string; what: string; values: Draft; characters: TrialCharacter[] } } = {};
 
 /** Starts a campaign, under a free name if it is given none, and makes it the open one. */
 export async function startCampaign(rules: string, name?: string): Promise<void> {
@@ -40,6 +42,8 @@ export function NextSteps(props: {
     });
     // The workshop is another page, so the text must be kept somewhere on the way.
     if (!keep({ ...file, known: null })) await ask("workshop/save", { ...file, known: null });
+    const { rules, ...form } = tried.roll ?? {};
+    presetForm(file.name, rules === props.rules ? form : undefined);
     location.assign(addressOfPage("workshop") + addressOf(file.name));
   };
   return (

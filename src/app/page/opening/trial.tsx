@@ -32,7 +32,7 @@ function Rolling(props: {
   const { attempt, error } = useAttempt();
   const given = Object.fromEntries(form.inputs.map(({ name }) => [name, values.read(name)]));
   const call = { rules, what, values: given, characters };
-  tried.roll = { rules: form.rules, what, values: given };
+  tried.roll = { rules: form.rules, what, values: given, characters };
   const odds = useLatest("opening/odds", call);
   const send = async (request: TrialRequest) => {
     const event = await ask("opening/roll", request);

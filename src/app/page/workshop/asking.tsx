@@ -27,19 +27,21 @@ const TIMES = Array.from({ length: 20 }, (_, index) => String(index + 1));
 const DAYS = "365";
 
 export const isOfParty = ({ kind }: Asking): boolean => kind !== "" && kind !== "ends";
+export const isOfTime = ({ kind }: Asking): boolean => kind === "ends" || kind === "ends_for_all";
 
 /** The choices that are still on offer. They may have been made for another check, text or campaign. */
 export function settled(asking: Asking, offer?: AskingOffer): Asking {
-  const among = (chosen: string, all: string[] = []) => (all.includes(chosen) ? chosen : (all[0] ?? ""));
-  const [condition, actor] = [among(asking.condition, offer?.conditions), among(asking.actor, offer?.party)];
+  const { conditions = [], party = [] } = offer ?? {};
+  const condition = conditions.includes(asking.condition) ? asking.condition : "";
+  const actor = party.includes(asking.actor) ? asking.actor : (party[0] ?? "");
   const given = offer?.tests.some(([, test]) => test === asking.given) ? asking.given : "";
   const inCampaign = asking.inCampaign && actor !== "";
-  return { ...asking, kind: condition ? asking.kind : "", condition, actor, given, inCampaign };
+  return { ...asking, kind: conditions.length ? asking.kind : "", condition, actor, given, inCampaign };
 }
 
 export function requestOf(asking: Asking): Pick<OddsRequest, "aim" | "given" | "times" | "in_campaign"> {
   const { kind, condition, days, given, times, inCampaign } = asking;
-  const aim = kind ? { kind, condition, within: `${days.trim() || DAYS} days` } : undefined;
+  const aim = kind && condition ? { kind, condition, within: `${days.trim() || DAYS} days` } : undefined;
   return { aim, given, times: Number(times), in_campaign: inCampaign };
 }
 
@@ -66,10 +68,11 @@ export function Choices(props: {
       </Choice>
       {asking.kind && (
         <Choice label="Condition" {...bind("condition")}>
+          {!asking.condition && <option value="">…</option>}
           {options(offer.conditions)}
         </Choice>
       )}
-      {asking.kind.startsWith("ends") && <Typed label="Within days" hint={DAYS} {...bind("days")} />}
+      {isOfTime(asking) && <Typed label="Within days" hint={DAYS} {...bind("days")} />}
       <Choice label="Given" {...bind("given")}>
         <option value="">anything</option>
         {offer.tests.map(([words, test]) => labelled(test, words))}

@@ -8,6 +8,7 @@ import { platform } from "../shared/platform";
 import { Trouble } from "../shared/trouble";
 import { Typed } from "./controls";
 import { forget, keep, keptIn } from "./draft";
+import { moveForm } from "./form";
 import { useAttempt } from "./latest";
 
 export const addressOf = (file: string) => `#${new URLSearchParams({ file })}`;
@@ -37,6 +38,7 @@ export function FileRow({ folder, name, isSaved }: { folder: string; name: strin
   const rename = async () => {
     const renamed = await ask("workshop/rename", { name, to: to ?? "" });
     for (const it of kept()) keep({ ...it, name: renamed }, it.id);
+    moveForm(name, renamed);
     await dropStored(name);
     setTo(undefined);
   };

@@ -8,6 +8,7 @@ import type { Ruleset } from "../shared/service";
 import { Prose, Trouble } from "../shared/trouble";
 import { type Draft, keptIn } from "./draft";
 import { addressOf, checkNoDraft, FileRow } from "./files";
+import { presetForm } from "./form";
 import { useAttempt, useLatest } from "./latest";
 
 export { addressOf };
@@ -42,6 +43,7 @@ export function Shelf({ onStart }: { onStart: (draft: Draft) => void }): JSX.Ele
     attempt(async () => {
       const file = await ask("workshop/start", { name, from });
       checkNoDraft(file.folder, file.name);
+      presetForm(file.name);
       onStart({ ...file, known: null });
     });
   };

@@ -1,11 +1,12 @@
 // The question that is put to the rules, and the panels that answer it.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import type { Edited, TrialCharacter } from "../shared/service";
-import { Choices, isOfParty, requestOf, settled, USUAL } from "./asking";
+import type { Edited } from "../shared/service";
+import { Choices, isOfParty, requestOf, settled } from "./asking";
 import { Characters } from "./characters";
+import { useUsualCondition } from "./condition";
 import { Choice, options, suits, Typed, ValueInput } from "./controls";
+import { useForm } from "./form";
 import { Graph } from "./graph";
 import { useLatest } from "./latest";
 import { Odds } from "./odds";
@@ -17,14 +18,15 @@ const JUMPS = { Odds: "Question", Sweep: "Sweep", Tests: "Tests", Graph: "Decisi
 const jump = (panel: string) => document.querySelector(`section[aria-label="${panel}"]`)?.scrollIntoView();
 
 export function Trials({ file, onVisit }: { file: Edited; onVisit: (line: number) => void }): JSX.Element {
-  const [what, setWhat] = useState("");
-  const [given, setGiven] = useState<Record<string, string>>({});
-  const [added, setAdded] = useState<TrialCharacter[]>([]);
-  const [of, setOf] = useState("");
-  const [against, setAgainst] = useState("");
-  const [chosen, setChosen] = useState(USUAL);
+  const [kept, change] = useForm(file.name);
+  const { what, values: given, characters: added, of, asking: chosen } = kept;
   const { rulesets } = useRulesets();
-  const { data: own } = useLatest("workshop/inputs", { ...file, what, values: {}, characters: added });
+  const against = rulesets.some((it) => it.name === kept.against) ? kept.against : "";
+  const {
+    data: own,
+    isWaiting,
+    error,
+  } = useLatest("workshop/inputs", { ...file, what, values: {}, characters: added });
   const asking = settled(chosen, own?.offer);
   const party = [...new Set([asking.actor, ...(own?.offer.party ?? [])])];
   const characters = asking.inCampaign ? party.map((name) => ({ name, npc: false, values: {} })) : added;
@@ -39,6 +41,10 @@ export function Trials({ file, onVisit }: { file: Edited; onVisit: (line: number
   const values = Object.fromEntries(Object.entries(given).filter(isKept));
   const call = { ...file, what, values, characters };
   const question = { ...call, ...requestOf(asking), of, against };
+  const conditions = isWaiting || error ? undefined : own?.offer.conditions;
+  useUsualCondition(question, asking, conditions, (condition) => change({ asking: { ...chosen, condition } }));
+  // Another check gives other conditions.
+  const setWhat = (what: string) => change({ what, asking: { ...chosen, condition: "" } });
   return (
     <div class="trials">
       <nav class="jumps" aria-label="Panels">
@@ -57,21 +63,28 @@ export function Trials({ file, onVisit }: { file: Edited; onVisit: (line: number
               </optgroup>
             ))}
           </Choice>
-          {!asking.kind && <Typed label="What to count" value={of} onChange={setOf} hint="everything" list="counts" />}
+          {!asking.kind && (
+            <Typed label="What to count" value={of} onChange={(of) => change({ of })} hint="everything" list="counts" />
+          )}
           <datalist id="counts">{options(form?.counts ?? [])}</datalist>
-          <Choice label="Original" value={against} onChange={setAgainst}>
+          <Choice label="Original" value={against} onChange={(against) => change({ against })}>
             <option value="">{asking.inCampaign ? "the campaign's" : "what it uses"}</option>
             {options(rulesets.map((it) => it.name))}
           </Choice>
         </div>
         <div class="row fields">
           {inputs.map((input) => (
-            <ValueInput key={input.name} input={input} values={given} onChange={setGiven} />
+            <ValueInput key={input.name} input={input} values={given} onChange={(values) => change({ values })} />
           ))}
         </div>
-        {form && <Choices asking={asking} offer={form.offer} onChange={setChosen} />}
+        {form && <Choices asking={asking} offer={form.offer} onChange={(asking) => change({ asking })} />}
         {form && !asking.inCampaign && (
-          <Characters offer={form.characters} given={added} isOfParty={isOfParty(asking)} onChange={setAdded} />
+          <Characters
+            offer={form.characters}
+            given={added}
+            isOfParty={isOfParty(asking)}
+            onChange={(characters) => change({ characters })}
+          />
         )}
       </section>
       <Odds question={question} />
