@@ -1,7 +1,7 @@
 // At the table a command runs once, on what the GM saw; nothing typed is lost; and a message speaks of the page.
 
 import assert from "node:assert/strict";
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { addressIn, click, launch, named, scratch, sees, serve, servedOnly } from "./harness.mjs";
@@ -233,4 +233,38 @@ test("Reload gives every error with its place, and asks for a new name in a box"
   assert.doesNotMatch(await page.getByRole("alert").innerText(), /reload will/);
   await enter(page, "will is now", "nerve");
   await sees(card(page, "Anya"), "nerve 4");
+});
+
+test("a refusal goes once a later command is done, unless its box still holds what was refused", async (t) => {
+  const { page } = await evening(t, browser);
+  await enter(await sheet(page, "Boris"), "will", "plenty");
+  await card(page, "Boris").getByRole("alert").waitFor();
+  const refusal = named(page, "region", "Clock").getByRole("alert");
+  await enter(page, "Time to wait", "soon");
+  await refusal.waitFor();
+  await enter(page, "Note", "Later");
+  await entry(page, 3).waitFor();
+  assert.equal(await refusal.count(), 0);
+  assert.equal(await card(page, "Boris").getByRole("alert").count(), 1);
+});
+
+test("a missing rule file's notice can be closed, and the campaign's copy written out", async (t) => {
+  const { folder, run, open, outside } = scratch(t, browser);
+  const [path, text] = [join(folder, "mine.rule"), "use ravenloft\nstat grit: number = 2\n"];
+  writeFileSync(path, "use ravenloft\n");
+  run("new", "a.campaign", "mine.rule");
+  writeFileSync(path, text);
+  run("play", "a.campaign", "reload");
+  rmSync(path);
+  const page = await open("", "a.campaign");
+  const notice = named(page, "status", "Missing rule files");
+  await sees(notice, "mine.rule cannot be found");
+  await click(notice, "Close");
+  await page.reload();
+  await named(page, "button", "Rules").waitFor();
+  assert.equal(await notice.count(), 0);
+  await click(page, "Rules");
+  await click(notice, "Write the copy out");
+  await notice.waitFor({ state: "detached" });
+  assert.equal(await outside(() => readFileSync(path, "utf8")), text);
 });

@@ -6,7 +6,8 @@ import { act } from "../shared/commands";
 import { errorsOf, Prose, Trouble } from "../shared/trouble";
 import { firstSentence } from "../workshop/shelf";
 import { Form, Switch, Text } from "./controls";
-import { useDraft } from "./kept";
+import { useDraft, useKept } from "./kept";
+import { MissingFiles } from "./missing";
 import { listed, spoken } from "./model";
 import { useCommand, useLive } from "./running";
 import { Setting } from "./setting";
@@ -39,13 +40,10 @@ function Reload({ changed }: { changed: string[] }): JSX.Element {
 
 export function Outdated(): JSX.Element {
   const { changed, gone } = useLive().screen.outdated;
+  const [known, setKnown] = useKept<string[]>("known to be missing", []);
   return (
     <>
-      {gone.length > 0 && (
-        <p class="notice" role="status">
-          {listed(gone)} cannot be found. The campaign plays by its own copy.
-        </p>
-      )}
+      {gone.some((name) => !known.includes(name)) && <MissingFiles dismiss={() => setKnown(gone)} />}
       {changed.length > 0 && <Reload changed={changed} />}
     </>
   );
@@ -70,6 +68,7 @@ export function Switches(): JSX.Element {
     run(act(on ? { with: { parts: [name] } } : { without: { parts: [name] } }));
   return (
     <>
+      <MissingFiles />
       <h3>Parts</h3>
       {[...seen].map((name) => {
         const part = offer.parts.find((it) => it.name === name);

@@ -21,7 +21,8 @@ export interface Pending {
 
 export type Order = Pick<CommandRequest, "command" | "line" | "fields_of" | "version"> & { addsUp?: boolean };
 
-const actionOf = (command?: Command) => (typeof command === "object" && "act" in command ? command.act : undefined);
+export const actionOf = (command?: Command) =>
+  typeof command === "object" && "act" in command ? command.act : undefined;
 const isTimeless = (command?: Command) => TIMELESS.some((verb) => verb in (actionOf(command)?.do ?? {}));
 
 /** What the controls of one campaign share. `refresh` brings the screen up to date. */
@@ -33,6 +34,8 @@ export function useRunner(screen: Screen, refresh: () => Promise<void>) {
   /** The response whose entry the screen does not have yet. */
   const [early, setEarly] = useState<CommandResponse>();
   const [overdue, setOverdue] = useState(0);
+  /** When the last command that was done was given. */
+  const [doneAt, setDoneAt] = useState(0);
 
   const deliver = async (request: CommandRequest, followsOwn: boolean, addsUp?: boolean) => {
     let isLate = false;
@@ -49,7 +52,8 @@ export function useRunner(screen: Screen, refresh: () => Promise<void>) {
   };
 
   /** Shows what came of a command. A new entry shows at once, without waiting for the rest of the screen. */
-  const settled = async (response?: CommandResponse) => {
+  const settled = async (response: CommandResponse, givenAt = performance.now()) => {
+    setDoneAt(givenAt);
     setLatest(response);
     setEarly(response);
     await refresh();
@@ -88,7 +92,7 @@ export function useRunner(screen: Screen, refresh: () => Promise<void>) {
 
   const dismiss = () => setLatest(undefined);
   const isOverdue = overdue > 0;
-  return { screen, isSecret, setSecret, pending, latest, early, isOverdue, run, settled, refresh, dismiss };
+  return { screen, isSecret, setSecret, pending, latest, early, isOverdue, doneAt, run, settled, refresh, dismiss };
 }
 
 export type Runner = ReturnType<typeof useRunner>;
@@ -101,15 +105,24 @@ export function useLive(): Runner {
   return live;
 }
 
+/** Why a control failed. Unless it `isLasting`, that is forgotten once a command that was given since has been done. */
+export function useFailure(isLasting = false): [unknown, (error: unknown) => void] {
+  const { doneAt } = useLive();
+  const [failure, setFailure] = useState<{ error: unknown; at: number }>();
+  const isShown = failure && (isLasting || failure.at >= doneAt);
+  return [isShown ? failure.error : undefined, (error) => setFailure({ error, at: performance.now() })];
+}
+
 /** For one control. `run` gives the response, or nothing if it was not done; `trouble` is for a `Trouble` beside it. */
-export function useCommand() {
+export function useCommand({ isErrorLasting = false } = {}) {
   const live = useLive();
-  const [error, setError] = useState<unknown>();
+  const [error, setError] = useFailure(isErrorLasting);
   const give = async (order: Order): Promise<CommandResponse | undefined> => {
+    const givenAt = performance.now();
     try {
       const response = await live.run(order, setError);
       setError(undefined);
-      await (response ? live.settled(response) : live.refresh());
+      await (response ? live.settled(response, givenAt) : live.refresh());
       return response;
     } catch (failure) {
       setError(failure);
@@ -118,5 +131,5 @@ export function useCommand() {
     }
   };
   const run = (command: Command, how: Order = {}) => give({ command, ...how });
-  return { run, give, error, trouble: { error, dismiss: () => setError(undefined) } };
+  return { run, give, error, setError, trouble: { error, dismiss: () => setError(undefined) } };
 }

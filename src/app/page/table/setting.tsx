@@ -27,8 +27,9 @@ export function Setting(props: {
 }): JSX.Element {
   const { field, value, held, action } = props;
   const { screen } = useLive();
-  const { run, trouble } = useCommand();
   const [draft, setDraft] = useKept<string | undefined>(JSON.stringify([action([]), held, field.name]), undefined);
+  // While the box holds what was refused, the reason stays beside it.
+  const { run, trouble } = useCommand({ isErrorLasting: draft !== undefined });
   // Only what has just been typed is saved on leaving the box.
   const [isFresh, setFresh] = useState(false);
   const save = (text: string) =>
