@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { assertAccessible, click, launch, named, scratch, sees, servedOnly } from "./harness.mjs";
+import { assertAccessible, click, isOneFile, launch, named, scratch, sees, serve, servedOnly } from "./harness.mjs";
 
 let browser;
 before(async () => {
@@ -87,6 +87,85 @@ test("recovery checks and questions go to the player", servedOnly, async (t) => 
   await click(boris, "No");
   await click(call, "Resolve");
   await sees(named(boris, "region", "Your conditions"), "may push");
+});
+
+test("dice that are typed but not sent count before the rest are rolled", servedOnly, async (t) => {
+  const { gm, call } = await evening(t, "ravenloft");
+  await callFor(gm, "fear", "dc", "14");
+  await named(call, "textbox", "Anya's d20").fill("19");
+  await named(call, "textbox", "Boris's d20").fill("25");
+  await click(call, "Roll for the rest");
+  await sees(call.getByRole("alert"), "25");
+  assert.equal(await named(call, "textbox", "Boris's d20").inputValue(), "25");
+  assert(await named(call, "button", "Roll for Cora").isVisible());
+  await named(call, "textbox", "Boris's d20").fill("20");
+  await click(call, "Roll for the rest");
+  await sees(named(call, "listitem", "Cora"), "on d20");
+  await sees(named(call, "listitem", "Anya"), "19 on d20");
+  await sees(named(call, "listitem", "Boris"), "20 on d20");
+});
+
+test("a die in a character's row joins the open call for that roll", servedOnly, async (t) => {
+  const { gm, play, call } = await evening(t, "ravenloft");
+  const rolls = () => JSON.parse(play("log --json")).entries.slice(3);
+  await named(gm, "textbox", "bonus").fill("+2");
+  await callFor(gm, "fear", "dc", "14");
+  await type(call, "Anya's d20", "3");
+  await sees(call, "3 on d20");
+  await gm.reload();
+  await call.waitFor();
+  await type(gm, "Dice of Boris", "12");
+  await sees(named(call, "listitem", "Boris"), "12 on d20");
+  assert.equal(await named(gm, "textbox", "Dice of Boris").inputValue(), "");
+  await type(gm, "Dice of Anya", "18");
+  await sees(gm, "The open call is not waiting for Anya's dice");
+  assert.deepEqual(rolls(), []);
+
+  await named(gm, "textbox", "dc").fill("5");
+  await type(gm, "Dice of Anya", "18");
+  await named(gm, "article", "Entry 4").waitFor();
+  await click(call, "Roll for the rest");
+  await click(call, "Resolve");
+  await named(gm, "article", "Entry 5").waitFor();
+  const boris = rolls()[1].events.find((it) => it.character === "Boris");
+  assert.match(JSON.stringify(boris), /fear: saved/);
+});
+
+test("the GM is told of a call that a restart has lost, and of no other", servedOnly, async (t) => {
+  const { folder, run, newPage } = scratch(t, browser);
+  run("new", "a.campaign", "ravenloft");
+  for (const name of ["Anya", "Boris"]) run("play", "a.campaign", "add", name);
+  let server = await serve(folder, "a.campaign", "--share", "127.0.0.1:0");
+  try {
+    const gm = await newPage();
+    const [call, lost] = [named(gm, "region", "Call in progress"), named(gm, "status", "Lost call")];
+    await gm.goto(server.address);
+    await callFor(gm, "fear", "dc", "14");
+    await click(call, "Cancel");
+    await call.waitFor({ state: "detached" });
+    assert.equal(await lost.count(), 0);
+    await callFor(gm, "fear", "dc", "15");
+    await type(call, "Anya's d20", "19");
+    await sees(call, "19 on d20");
+    await server.stop();
+    server = await serve(folder, "a.campaign", "--port", new URL(server.address).port);
+    await sees(lost, /fear.*15/);
+    await gm.reload();
+    await sees(lost, "19 on d20");
+    await assertAccessible(gm);
+    await click(lost, "Close");
+    await lost.waitFor({ state: "detached" });
+  } finally {
+    await server.stop();
+  }
+});
+
+test("the one file says that phones need the program", { skip: !isOneFile && "serve has phones" }, async (t) => {
+  const { run, open } = scratch(t, browser);
+  run("new", "a.campaign", "ravenloft");
+  const gm = await open("", "a.campaign");
+  await click(gm, "Phones");
+  await sees(named(gm, "dialog", "Phones"), "need the dreadrule program");
 });
 
 test("a secret roll cannot be sent to the phones", servedOnly, async (t) => {

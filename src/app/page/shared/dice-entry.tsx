@@ -16,11 +16,12 @@ interface Props {
   /** Whether the numbers fit a phone's keypad, which has no minus and may have no separator. */
   hasKeypad?: boolean;
   isBusy?: boolean;
+  onType?: (typed: string) => void;
   send: (typed: string) => void;
 }
 
 /** A box for real dice. What is typed stays until the dice have been taken. */
-export function DiceEntry({ label, placeholder, hasKeypad, isBusy, send }: Props): JSX.Element {
+export function DiceEntry({ label, placeholder, hasKeypad, isBusy, onType, send }: Props): JSX.Element {
   const [typed, setTyped] = useState("");
   const submit = (event: Event) => {
     event.preventDefault();
@@ -35,7 +36,10 @@ export function DiceEntry({ label, placeholder, hasKeypad, isBusy, send }: Props
         autocomplete="off"
         maxLength={500}
         value={typed}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        onInput={({ currentTarget: { value } }) => {
+          setTyped(value);
+          onType?.(value);
+        }}
       />
       <button type="submit" disabled={isBusy || !typed.trim()}>
         Send

@@ -78,14 +78,22 @@ export function OddsNote({ roll: { odds, missing } }: { roll: Roll }): JSX.Eleme
 export function RollPanel({ roll }: { roll: Roll }): JSX.Element {
   const { called, who, values, dice, extras } = roll;
   const { screen } = useLive();
-  const { run, trouble } = useCommand();
+  const { run, setError, trouble } = useCommand();
+  const send = async () => {
+    try {
+      if (await slots.joinCall?.(roll.command, (name) => dice.clear([name]))) setError(undefined);
+      else if (await run(roll.command)) roll.sent();
+    } catch (error) {
+      setError(error);
+    }
+  };
   const panel = useRef<HTMLElement>(null);
   const focus = (selector: string) => panel.current?.querySelector<HTMLElement>(selector)?.focus();
   useShortcut("r", () => focus(".checks :checked, .checks:not(:has(input:checked)) select"));
   const whom = roll.isOnce ? " once" : who.length > 1 ? ` for ${who.length}` : who.length ? ` for ${who[0]}` : "";
   return (
     <section class="panel roll" ref={panel}>
-      <Form id={ROLL_FORM} class="stack" label="Roll" send={async () => (await run(roll.command)) && roll.sent()}>
+      <Form id={ROLL_FORM} class="stack" label="Roll" send={send}>
         <Choosing roll={roll} />
         <div class="row fields">
           {called?.parameters.map((field) => {

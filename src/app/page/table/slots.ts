@@ -10,6 +10,8 @@ interface Slots {
   CallInProgress?: FunctionComponent;
   /** Beside Roll, and beside Wait. `command` is what that button would send, and `sent` empties its boxes. */
   CallButton?: FunctionComponent<{ command: Command | undefined; sent: () => void }>;
+  /** Before a roll. It gives whether the roll's dice were for an open call, and tells of each whose dice are `taken`. */
+  joinCall?: (command: Command, taken: (name: string) => void) => Promise<boolean>;
   /** Beside a character's name. */
   Badge?: FunctionComponent<{ name: string }>;
 }

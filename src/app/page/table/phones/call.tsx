@@ -1,16 +1,23 @@
 // The call in progress: the players' dice as they arrive, and resolving it.
 
 import type { JSX } from "preact";
-import { DiceEntry, facesOf } from "../../shared/dice-entry";
-import type { CallOverview, CallPart, CallReply, Given } from "../../shared/service";
+import { DiceEntry } from "../../shared/dice-entry";
+import type { CallOverview, CallPart, CallReply } from "../../shared/service";
 import { Trouble } from "../../shared/trouble";
+import { type Drafted, useDraft } from "../kept";
 import { useLive } from "../running";
-import { useSharing, useSharingRequest } from "./sharing";
+import { LostCall } from "./lost";
+import { Reply } from "./reply";
+import { replyRequest, useSharing, useSharingRequest } from "./sharing";
 
 export function CallInProgress(): JSX.Element | null {
-  const call = useSharing()?.call;
-  return call ? <Open key={call.number} call={call} /> : null;
+  const sharing = useSharing();
+  if (!sharing) return null;
+  return sharing.call ? <Open key={sharing.call.number} call={sharing.call} /> : <LostCall />;
 }
+
+/** Each throw has a box of its own. */
+const boxOf = (place: number, { replies }: CallPart) => `${place} ${replies.length}`;
 
 function Open({ call }: { call: CallOverview }): JSX.Element {
   const { settled } = useLive();
@@ -19,6 +26,14 @@ function Open({ call }: { call: CallOverview }): JSX.Element {
   const resolve = async () => {
     const after = await send({ call: { resolve: which } });
     if (after?.response) await settled(after.response);
+  };
+  const unsent = useDraft();
+  const rollRest = async () => {
+    for (const [place, part] of call.parts.entries()) {
+      const typed = part.asked?.kind === "dice" && unsent.read(boxOf(place, part));
+      if (typed && !(await send(replyRequest(call.number, place, part, { typed })))) return;
+    }
+    await send({ call: { roll_rest: which } });
   };
   return (
     <section class="panel phones-call" aria-label="Call in progress">
@@ -29,7 +44,7 @@ function Open({ call }: { call: CallOverview }): JSX.Element {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
       <ul aria-live="polite" tabIndex={0}>
         {call.parts.map((part, place) => (
-          <Part key={place} call={call.number} place={place} part={part} />
+          <Part key={place} call={call.number} place={place} part={part} unsent={unsent} />
         ))}
         {call.parts.length === 0 && <li class="faint">Nobody has anything to roll.</li>}
       </ul>
@@ -41,7 +56,7 @@ function Open({ call }: { call: CallOverview }): JSX.Element {
         <button
           type="button"
           disabled={isBusy || !call.parts.some((part) => part.asked?.kind === "dice")}
-          onClick={() => send({ call: { roll_rest: which } })}
+          onClick={rollRest}
         >
           Roll for the rest
         </button>
@@ -53,23 +68,6 @@ function Open({ call }: { call: CallOverview }): JSX.Element {
   );
 }
 
-function Reply({ given }: { given: Given }): JSX.Element {
-  if (given.kind === "answer") {
-    return (
-      <span>
-        {given.question} <b>{given.yes ? "Yes" : "No"}</b>
-      </span>
-    );
-  }
-  const notes = [facesOf(given), given.by_gm ? "by you" : given.is_typed && "typed"].filter(Boolean);
-  return (
-    <span>
-      <b>{given.total}</b> on {given.dice}
-      {notes.length > 0 && <span class="faint"> ({notes.join(", ")})</span>}
-    </span>
-  );
-}
-
 /** Why the part is not done. */
 function standing({ is_for_player, is_present }: CallPart): string {
   if (!is_for_player) return "yours to give";
@@ -77,12 +75,13 @@ function standing({ is_for_player, is_present }: CallPart): string {
   return is_present ? "waiting" : "away";
 }
 
-function Part({ call, place, part }: { call: number; place: number; part: CallPart }): JSX.Element {
+function Part(props: { call: number; place: number; part: CallPart; unsent: Drafted }): JSX.Element {
+  const { call, place, part, unsent } = props;
   const { send, isBusy, error } = useSharingRequest();
   const { replies, asked } = part;
   const name = part.name || "The table";
   const which = { call, part: place, step: replies.length };
-  const reply = (reply: CallReply) => send({ call: { reply: { ...which, reply } } });
+  const reply = (reply: CallReply) => send(replyRequest(call, place, part, reply));
   const button = (text: string, label: string, act: () => void) => (
     <button type="button" aria-label={label} disabled={isBusy} onClick={act}>
       {text}
@@ -97,7 +96,12 @@ function Part({ call, place, part }: { call: number; place: number; part: CallPa
       {asked && <span class="faint">{standing(part)}</span>}
       {asked?.kind === "dice" && (
         <div key={asked.step} class="phones-ask">
-          <DiceEntry label={`${name}'s ${asked.dice}`} placeholder={asked.dice} send={(typed) => reply({ typed })} />
+          <DiceEntry
+            label={`${name}'s ${asked.dice}`}
+            placeholder={asked.dice}
+            onType={unsent.bind(boxOf(place, part)).set}
+            send={(typed) => reply({ typed })}
+          />
           {button("Roll", `Roll for ${name}`, () => reply("roll"))}
         </div>
       )}

@@ -4,6 +4,8 @@ import { platform } from "../../shared/platform";
 import { slots } from "../slots";
 import { CallInProgress } from "./call";
 import { CallButton } from "./calling";
-import { Badge, SharingPanel } from "./panel";
+import { joinCall } from "./joining";
+import { Badge, NoSharing, SharingPanel } from "./panel";
 
-if (!platform.standalone) Object.assign(slots, { Sharing: SharingPanel, CallInProgress, CallButton, Badge });
+if (platform.standalone) slots.Sharing = NoSharing;
+else Object.assign(slots, { Sharing: SharingPanel, CallInProgress, CallButton, Badge, joinCall });

@@ -14,6 +14,17 @@ export function SharingPanel(): JSX.Element | null {
   );
 }
 
+/** In the one file. */
+export function NoSharing(): JSX.Element {
+  return (
+    <p>
+      Players' phones need the dreadrule program, since this page cannot reach them by itself. Install it, and save a
+      copy of the campaign and of your rule files from <b>Files</b>. In their folder, run{" "}
+      <code>dreadrule serve --share</code>.
+    </p>
+  );
+}
+
 /** Marks a character whom a phone has picked. */
 export function Badge({ name }: { name: string }): JSX.Element | null {
   const seat = useSharing()?.seats.find((it) => it.name === name);

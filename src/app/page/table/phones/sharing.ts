@@ -3,7 +3,9 @@
 import { useEffect, useState } from "preact/hooks";
 import { post } from "../../shared/api";
 import { onChange } from "../../shared/pushed";
-import type { Sharing, SharingRequest } from "../../shared/service";
+import type { CallPart, CallReply, Sharing, SharingRequest } from "../../shared/service";
+import { useFailure } from "../running";
+import { remember } from "./remembered";
 
 let latest: Sharing | undefined;
 const watchers = new Set<(sharing?: Sharing) => void>();
@@ -11,10 +13,11 @@ const watchers = new Set<(sharing?: Sharing) => void>();
 let queue: Promise<unknown> = Promise.resolve();
 let [isFollowing, isLookWaiting] = [false, false];
 
-function request(asked: SharingRequest): Promise<Sharing> {
+export function request(asked: SharingRequest): Promise<Sharing> {
   const done = queue.then(async () => {
     if (asked === "look") isLookWaiting = false;
     const sharing = (await post("/api/phones", JSON.stringify(asked))) as Sharing;
+    remember(asked, sharing);
     if (JSON.stringify(sharing) !== JSON.stringify(latest)) latest = sharing;
     for (const watcher of watchers) watcher(latest);
     return sharing;
@@ -22,6 +25,13 @@ function request(asked: SharingRequest): Promise<Sharing> {
   queue = done.catch(() => {});
   return done;
 }
+
+export const currentCall = () => latest?.call;
+
+/** The GM's reply to what is asked of the part at this place. */
+export const replyRequest = (call: number, place: number, part: CallPart, reply: CallReply): SharingRequest => ({
+  call: { reply: { call, part: place, step: part.replies.length, reply } },
+});
 
 /** The page says elsewhere that the server is lost. */
 function look(): void {
@@ -48,16 +58,18 @@ export function useSharing(): Sharing | undefined {
 
 /** `send` gives how things stand afterwards, or nothing if `error` has the reason. */
 export function useSharingRequest() {
-  const [state, setState] = useState<{ isBusy?: boolean; error?: unknown }>({});
+  const [isBusy, setBusy] = useState(false);
+  const [error, setError] = useFailure();
   const send = async (asked: SharingRequest): Promise<Sharing | undefined> => {
-    setState({ isBusy: true });
+    setBusy(true);
+    setError(undefined);
     try {
-      const sharing = await request(asked);
-      setState({});
-      return sharing;
-    } catch (error) {
-      setState({ error });
+      return await request(asked);
+    } catch (failure) {
+      setError(failure);
+    } finally {
+      setBusy(false);
     }
   };
-  return { ...state, send };
+  return { isBusy, error, send };
 }
