@@ -69,7 +69,9 @@ fn a_request_is_small() {
     let table = Table::new("use ravenloft\n");
     let padded = |bytes: usize| format!("{:bytes$}", r#"{"sit":"Anya"}"#);
     assert_eq!(table.status(&table.act_line(), &padded(2048)), 200);
-    assert_eq!(table.status(&table.act_line(), &padded(2049)), 413);
+    let refusal = exchange(&table.host, &table.act_line(), JSON, &padded(2049));
+    let (status, body) = status_and_body(&refusal);
+    assert!(status == 413 && body.contains("larger than 2 KiB"), "{refusal}");
     let long = exchange(&table.host, "GET /", &format!("Padding: {}", "x".repeat(9000)), "");
     assert_eq!(status_and_body(&long).0, 431);
 }

@@ -105,3 +105,19 @@ fn little_memory_little_stack_and_a_full_device() {
         assert_eq!(ran.status.code(), Some(status), "{line}: {ran:?}");
     }
 }
+
+#[test]
+fn each_commands_help_opens_with_its_line_in_the_list() {
+    let sandbox = Sandbox::new();
+    let list = sandbox.run("--help").stdout;
+    let lines = list.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let mut lines = Vec::from_iter(lines.take_while(|line| !line.starts_with("  help")));
+    // A long description is wrapped.
+    lines.retain(|line| !line.starts_with("   "));
+    assert!(lines.len() > 10, "{list}");
+    for line in lines {
+        let (name, about) = line.trim().split_once(' ').unwrap();
+        let help = sandbox.run(&format!("{name} --help")).stdout;
+        assert!(help.starts_with(about.trim()), "{name}: {help}");
+    }
+}

@@ -1,4 +1,6 @@
 //! The arguments that several commands share.
+//!
+//! clap would take a doc comment on one of these for the description of each command that has it.
 
 use clap::Args;
 use rand::TryRng;
@@ -52,7 +54,7 @@ impl Parts {
     }
 }
 
-/// Several sets of rules, each with the same parts.
+// Several sets of rules, each with the same parts.
 #[derive(Args)]
 pub struct Several {
     /// Bundled rulesets or .rule files
@@ -68,9 +70,8 @@ impl Several {
     }
 }
 
-/// How the character starts, and how often the call is made.
+// How the character starts, and how often the call is made.
 #[derive(Args)]
-#[command(about = None, long_about = None)]
 pub struct Setup<R: Repeating = Repeated> {
     #[command(flatten)]
     repeated: R,
@@ -149,7 +150,7 @@ pub fn one_format<F: PartialEq + Copy>(
     Ok(format)
 }
 
-/// What a command is about: a check of some rules, or plain dice.
+// What a command is about: a check of some rules, or plain dice.
 #[derive(Args)]
 pub struct Subject<R: Repeating = Repeated> {
     /// A bundled ruleset or a .rule file; or plain dice, such as 4d6kh3+2

@@ -17,7 +17,7 @@ pub struct Arguments {
     /// A bundled ruleset or a .rule file; or a campaign file, which is written as JSON
     #[arg(value_name = "RULES|CAMPAIGN")]
     source: PathBuf,
-    /// What to write the rules as
+    /// What to write the rules as; if left out, what the ending of -o says
     #[arg(long)]
     format: Option<Format>,
     /// Write only this table; give it again for more
@@ -35,7 +35,7 @@ pub struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
-  dreadrule export ravenloft --with madness --format html -o sheet.html
+  dreadrule export ravenloft --with madness -o sheet.html
   dreadrule export mine.rule --format foundry --table fright -o fright.json
   dreadrule export barovia.campaign > barovia.json";
 
@@ -53,11 +53,24 @@ pub fn run(arguments: &Arguments, out: &mut Out) -> Outcome {
             "Leave the options out, or name its rules instead.",
         ),
         Some(format) => rules(arguments, format, out),
-        None if names_rules || picks => usage(
-            "Rules need a `--format`",
-            "The formats are: markdown, html, foundry, roll20 and csv.",
-        ),
+        None if names_rules || picks => match arguments.output.as_deref().and_then(format_of) {
+            Some(format) => rules(arguments, format, out),
+            None => usage(
+                "Rules need a `--format`",
+                "The formats are: markdown, html, foundry, roll20 and csv.",
+            ),
+        },
         None => campaign(arguments, out),
+    }
+}
+
+/// The format that a file's ending stands for. `.json` and `.txt` do not say for which program.
+fn format_of(path: &Path) -> Option<Format> {
+    match path.extension()?.to_str()?.to_lowercase().as_str() {
+        "md" | "markdown" => Some(Format::Markdown),
+        "html" | "htm" => Some(Format::Html),
+        "csv" => Some(Format::Csv),
+        _ => None,
     }
 }
 

@@ -69,7 +69,7 @@ enum Command {
     Roll(roll::Arguments),
     /// Work out the exact odds of a check, a table, a scenario or dice
     Odds(odds::Exact),
-    /// Estimate odds by many trials, where exact ones are out of reach
+    #[command(about = odds::SIMULATE_ABOUT)]
     Simulate(odds::Simulated),
     /// Compare the odds under two rulesets
     Diff(diff::Arguments),

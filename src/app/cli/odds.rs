@@ -43,8 +43,11 @@ Examples:
 
 A value that is a range or a list is swept: each of its values gets odds of its own.";
 
+/// Given again below, or the doc comment of [`Sampling`] would take its place.
+pub const SIMULATE_ABOUT: &str = "Estimate odds by many trials, where exact ones are out of reach";
+
 #[derive(clap::Args)]
-#[command(after_help = SIMULATE_EXAMPLES)]
+#[command(about = SIMULATE_ABOUT, after_help = SIMULATE_EXAMPLES)]
 pub struct Simulated {
     #[command(flatten)]
     asked: Asked,

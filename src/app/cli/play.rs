@@ -15,6 +15,7 @@ use super::prompt::put_question;
 use super::replies;
 use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
 use crate::base::limits;
+use crate::base::source::decoding_warning;
 use crate::campaign::store::Campaign;
 use crate::campaign::store::alone;
 use crate::campaign::{Command, Reply, Request};
@@ -187,7 +188,7 @@ impl Session {
     fn pipe(&mut self, out: &mut Out) -> Outcome {
         // UTF-16, as PowerShell writes it, must be decoded before it can be split into lines.
         let mut input = BufReader::with_capacity(1 << 16, DecodeReaderBytes::new(io::stdin()));
-        let mut batch = Vec::new();
+        let (mut batch, mut warned) = (Vec::new(), None);
         loop {
             let mut wants_json = false;
             let request = match read_line(&mut input) {
@@ -195,6 +196,13 @@ impl Session {
                     return Ok(self.execute(batch, &mut input, out).map(drop)?);
                 }
                 Ok(line) => {
+                    let warning = if line.is_ascii() { None } else { decoding_warning(&line) };
+                    if let Some(words) = &warning
+                        && warning != warned
+                    {
+                        out.warnings(&[Diagnostic::warning(format!("Standard input {words}"))]);
+                        warned = warning;
+                    }
                     let line = decode(&line);
                     wants_json = has_json_flag(&line);
                     Request::parse(&line)

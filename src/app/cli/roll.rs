@@ -30,7 +30,7 @@ const EXAMPLES: &str = "\
 Examples:
   dreadrule roll ravenloft horror dc=20 will=4
   dreadrule roll ravenloft horror dc=20 will=4 --dice d20=3,d4=2
-  dreadrule roll ravenloft fear dc=15 --bonus '+2 luck to save' --holding 'afraid(shaken)'
+  dreadrule roll ravenloft fear dc=15 --bonus '+2 morale to save' --holding 'afraid(shaken)'
   dreadrule roll ravenloft madness dc=18 --with madness
   dreadrule roll legacy fear class=wizard level=7
   dreadrule roll 4d6kh3+2 --times 6";

@@ -85,7 +85,8 @@ async fn route(site: Arc<Site>, request: Request) -> Response {
     }
     let device_after = |start| path.strip_prefix(start).filter(|it| it.len() == DEVICE_LETTERS);
     if let Some(device) = device_after("/act/") {
-        let body = match http::json_text(request, "The request is too large").await {
+        let too_large = format!("The request is larger than {} KiB", limits::BODY_BYTES >> 10);
+        let body = match http::json_text(request, &too_large).await {
             Ok(body) => body,
             Err(refusal) => return refusal,
         };

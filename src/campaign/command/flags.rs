@@ -1,4 +1,6 @@
 //! Each flag that the command line and `play` share, defined once.
+//!
+//! clap takes a doc comment on a group of flags for the description of each command that has it.
 
 use std::num::NonZeroU32;
 
@@ -11,7 +13,7 @@ use crate::base::limits;
 
 #[derive(Args, Default)]
 pub struct Repeated {
-    /// Add a modifier, such as '+2 luck to save'
+    /// Add a modifier, such as '+2 morale to save'
     #[arg(long, value_name = "MODIFIER", allow_hyphen_values = true)]
     pub bonus: Vec<String>,
     /// Call it this many times on the same character
@@ -19,11 +21,10 @@ pub struct Repeated {
     pub times: Option<u32>,
 }
 
-/// The same where odds are asked for, so that the number of times may be swept.
+// The same where odds are asked for, so that the number of times may be swept.
 #[derive(Args, Default)]
-#[command(about = None, long_about = None)]
 pub struct RepeatedOver {
-    /// Add a modifier, such as '+2 luck to save'
+    /// Add a modifier, such as '+2 morale to save'
     #[arg(long, value_name = "MODIFIER", allow_hyphen_values = true)]
     pub bonus: Vec<String>,
     /// Call it this many times on the same character; a range such as 1..5 is swept
@@ -121,7 +122,6 @@ pub struct Charted {
 
 /// How to simulate.
 #[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[command(about = None, long_about = None)]
 #[serde(default)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Sampling {
