@@ -4,7 +4,7 @@ use super::wording::{decks_words, held_label, rules_words, values_words};
 use crate::base::escape::markdown_text;
 use crate::base::words::joined;
 use crate::campaign::{LogEntry, Reply, Status, clock_words, dated, day_and_time};
-use crate::game::Holding;
+use crate::game::{Holding, with_full_stop};
 
 /// `None` unless it is a status or a log.
 pub fn of(reply: &Reply) -> Option<String> {
@@ -38,10 +38,8 @@ pub fn log(entries: &[LogEntry]) -> String {
             let is_later = event.clock_seconds != entry.clock_seconds;
             let when = is_later.then(|| format!("*{}*", day_and_time(event.clock_seconds).1));
             let who = event.character.as_ref().map(|name| format!("**{}**", markdown_text(name)));
-            let result = event
-                .result
-                .as_ref()
-                .map(|line| format!("{}.", markdown_text(line.text.trim_end_matches('.'))));
+            let result =
+                event.result.as_ref().map(|line| markdown_text(&with_full_stop(&line.text)));
             let effects = event.effects.iter().map(|line| markdown_text(line.text.trim_start()));
             page += &format!(
                 "  - {}\n",

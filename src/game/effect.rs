@@ -142,13 +142,19 @@ impl Effect {
         if !matches!(self, Effect::Said(_) | Effect::Remark(_)) {
             let mut letters = text.chars();
             let first = letters.next().unwrap_or(' ').to_uppercase();
-            text = format!("{first}{}.", letters.as_str().trim_end_matches('.'));
+            text = with_full_stop(&format!("{first}{}", letters.as_str()));
         }
         if let Some(other) = other {
             text = format!("{other}: {text}");
         }
         Line { text, said: matches!(self, Effect::Said(_)), public }
     }
+}
+
+/// Words as a sentence. They may end in a user's text, which may have ended one already.
+pub(crate) fn with_full_stop(words: &str) -> String {
+    let bare = words.trim_end();
+    if bare.ends_with(['.', '!', '?', '…', '。']) { bare.into() } else { format!("{words}.") }
 }
 
 /// One effect of a roll, in words.

@@ -39,5 +39,5 @@ pub(crate) use testing::compile_tests;
 pub(crate) use {
     account::{Finding, Summary, outcome_words, public_part},
     call::split_values,
-    effect::Effect,
+    effect::{Effect, with_full_stop},
 };

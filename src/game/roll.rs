@@ -15,7 +15,9 @@ use crate::base::limits;
 use crate::base::source::Sources;
 use crate::base::words::{clipped, counted, grouped, spoken, text_key};
 use crate::engine::dice::{Entry, Generator, Queue, Roller};
-use crate::engine::eval::{Event, Held, Machine, Observer, Silent, State, Step, Trace, World};
+use crate::engine::eval::{
+    Event, Held, LeftOut, Machine, Observer, Silent, State, Step, Trace, World,
+};
 use crate::engine::graph::{Callable, Effects, FOREVER, Node, Program, Slot, Value, modifier};
 
 /// One character under some rules, or several. What a roll does to them stays for the next.
@@ -299,15 +301,27 @@ impl Prepared<'_> {
                 Reach::of(program, &[&self.setup, &self.main]).unread_values(call, self.callable);
         }
         for (typed, place) in call.bonuses.iter().zip(1..) {
-            let is_told = |step: &Step| match step.event {
-                Event::Modifier { serial, .. } => serial == place,
-                _ => false,
-            };
+            // Its type, and why it was left out, each time that it was asked for.
+            let asked = Vec::from_iter(trace.steps.iter().filter_map(|step| match &step.event {
+                Event::Modifier { serial, kind, left_out, .. } if *serial == place => {
+                    Some((kind, left_out))
+                }
+                _ => None,
+            }));
             let is_timed = |held: &Held| {
                 held.get(modifier::SERIAL) == place && held.get(Slot::REMAINING) != FOREVER
             };
-            if !trace.steps.iter().any(is_told) {
-                sentences.push(idle_bonus(typed));
+            if asked.iter().all(|(_, left_out)| left_out.is_some()) {
+                let idle = |why| format!("The bonus `{typed}` does not count: {why}.");
+                sentences.push(match asked.first() {
+                    Some((kind, Some(LeftOut::Excluded))) => {
+                        idle(format!("these rules leave {kind} out"))
+                    }
+                    Some((kind, Some(LeftOut::Outdone(best)))) => {
+                        idle(format!("it does not stack with {best:+} {kind}"))
+                    }
+                    _ => idle_bonus(typed),
+                });
             } else if bonuses.iter().any(is_timed) && !self.main.effects.any_of(Effects::WAITS) {
                 sentences.push(format!(
                     "The time in `{typed}` is not used: this bonus is for one roll."

@@ -12,12 +12,15 @@ pub enum Asked {
     Never,
     /// Only if a GM rolls one of their rules by itself, with that target.
     ByNoCheck,
+    /// Wherever its target is asked for, its type is left out.
+    WithoutItsType,
     Yes,
 }
 
 impl Rules {
-    /// Whether a modifier to these targets can ever count. With no targets, it applies to all.
-    pub(crate) fn asks_for(&self, targets: &[i64]) -> Asked {
+    /// Whether a modifier of this type and to these targets can ever count. With no targets, it
+    /// applies to all.
+    pub(crate) fn asks_for(&self, kind: i64, targets: &[i64]) -> Asked {
         let program = &*self.program;
         let functions = program
             .functions
@@ -28,9 +31,11 @@ impl Rules {
         let is_entry = |function: &Function| {
             function.role != Role::Callable(CallableKind::Rule) || function.callers.is_empty()
         };
-        if all.asks_with_entries(targets, is_entry) {
+        if all.asks_with_entries(kind, targets, is_entry) {
             Asked::Yes
-        } else if all.asks_with_entries(targets, |_| true) {
+        } else if all.asks_with_entries(NONE, targets, is_entry) {
+            Asked::WithoutItsType
+        } else if all.asks_with_entries(NONE, targets, |_| true) {
             Asked::ByNoCheck
         } else {
             Asked::Never
@@ -111,14 +116,23 @@ impl<'a> Reach<'a> {
 
     /// Whether anything here may ask for a modifier to these targets.
     pub fn asks_for(&self, targets: &[i64]) -> bool {
-        self.asks_with_entries(targets, |function| !matches!(function.role, Role::Callable(_)))
+        self.asks_with_entries(NONE, targets, |function| {
+            !matches!(function.role, Role::Callable(_))
+        })
     }
 
     /// A parameter stands for what its callers pass, or for any target if its function `is_entry`.
-    fn asks_with_entries(&self, targets: &[i64], is_entry: impl Fn(&Function) -> bool) -> bool {
+    fn asks_with_entries(
+        &self,
+        kind: i64,
+        targets: &[i64],
+        is_entry: impl Fn(&Function) -> bool,
+    ) -> bool {
         let mut pending = Vec::new();
         for (place, node) in self.placed_nodes() {
-            if let Node::Bonus(bonus) = node {
+            if let Node::Bonus(bonus) = node
+                && !bonus.without.contains(&kind)
+            {
                 pending.extend(bonus.targets.iter().map(|&target| (place, target)));
             }
         }

@@ -289,3 +289,46 @@ fn a_file_that_is_cut_short_is_not_named_to_the_players() {
         assert!(told.contains("cannot be opened") && !told.contains("traitor"), "{told}");
     }
 }
+
+#[test]
+fn an_open_roll_reveals_a_secret_condition_only_if_it_changes_it() {
+    let sandbox =
+        Sandbox::campaign("use ravenloft", "add Anya\nroll horror Anya:9,1 dc=15 --secret");
+    let as_gm = |line: &str| sandbox.run(&format!("play c.campaign {line}")).stdout;
+    let reply = as_gm("roll horror Anya:14 dc=15");
+    assert!(reply.contains("outburst of nightmares") && !reply.contains("reveals"), "{reply}");
+    assert!(!screen(&sandbox).contains("nightmares"));
+    let reply = as_gm("roll horror Anya:2,1 dc=15");
+    let told = "This reveals a secret: the players now see \"fascination (major)\".";
+    assert!(reply.contains(told), "{reply}");
+    let seen = screen(&sandbox);
+    assert!(seen.contains("fascination"), "{seen}");
+    assert!(!seen.contains("nightmares") && !seen.contains("secret"), "{seen}");
+}
+
+#[test]
+fn the_gm_is_told_when_an_open_command_reveals_a_stat() {
+    let sandbox = Sandbox::campaign(CURSES, "add Anya\nset Anya taint=4 --secret");
+    let reply = sandbox.run("play c.campaign set Anya taint=taint+1").stdout;
+    assert!(reply.contains("The players' labels now follow the true taint."), "{reply}");
+}
+
+#[test]
+fn an_unrevealed_name_is_hidden_in_any_letter_case() {
+    let sandbox = Sandbox::campaign("use ravenloft", "add Anya\nadd Strahd --npc");
+    sandbox.play("roll fear Anya:20 dc=10 source=strahd\nbonus Anya \"STRAHD's gift\" +1");
+    let seen = screen(&sandbox).to_lowercase();
+    assert!(seen.contains("fear from someone") && !seen.contains("strahd"), "{seen}");
+}
+
+#[test]
+fn a_struck_entry_has_the_number_that_was_typed() {
+    let commands = "add Anya\ngain Anya pale --secret\ngain Anya howling\nadd Boris";
+    let sandbox = Sandbox::campaign(CURSES, commands);
+    for (line, title) in
+        [("amend last", "3. add (struck out)"), ("amend 2", "2. gain (struck out)")]
+    {
+        let reply = shown(&sandbox, "", line);
+        assert!(reply.contains(title), "{reply}");
+    }
+}

@@ -71,3 +71,33 @@ fn every_command_that_reads_such_a_part_says_so() {
     sandbox.write("part.rule", b"\xef\xbb\xbf# caf\xe9\n");
     assert!(sandbox.run("lint game.rule").stderr.contains("has bytes that are not UTF-8"));
 }
+
+#[test]
+fn piped_commands_that_are_not_utf_8_get_one_warning() {
+    let sandbox = Sandbox::campaign("stat grit = 0", "add Anya");
+    for (commands, count) in
+        [(&b"add Ren\xe9e\nnote Ren\xe9e\n"[..], 1), ("add Zoë\n".as_bytes(), 0)]
+    {
+        sandbox.write("commands.txt", commands);
+        let input = std::fs::File::open(sandbox.path("commands.txt")).unwrap();
+        let ran = sandbox.command("play c.campaign").stdin(input).output().unwrap();
+        let warnings = String::from_utf8(ran.stderr).unwrap();
+        assert!(ran.status.success(), "{warnings}");
+        assert_eq!(warnings.matches("Standard input is not UTF-8").count(), count, "{warnings}");
+    }
+}
+
+#[test]
+fn what_cannot_be_seen_makes_no_other_name() {
+    let sandbox = Sandbox::campaign("stat grit = 0", "add \"Old Tom\"\nadd \"Big\u{a0}Al\"");
+    let play = |line: &str| sandbox.run_with_input("play c.campaign", line).transcript();
+    for line in
+        ["add \"Old\u{a0}Tom\"", "add \"Old T\u{200b}om\"", "rename \"Big Al\" \"Old\u{a0}Tom\""]
+    {
+        assert!(play(line).contains("Old Tom is in the party already"), "{line}");
+    }
+    for who in ["party\u{200b}", "party \u{200b}", "\"Old\u{a0}Tom\" Big Al"] {
+        let reply = play(&format!("roll d1 {who}"));
+        assert_eq!(reply.matches("d1: 1").count(), 2, "{reply}");
+    }
+}

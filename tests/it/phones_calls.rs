@@ -172,3 +172,21 @@ fn a_question_goes_to_the_player_once_the_gm_passes_it_on() {
     }
     assert_eq!(table.resolve().unwrap()["rolls"][0]["result"], 2);
 }
+
+#[test]
+fn the_dice_of_a_secret_timer_go_to_the_gm() {
+    let rules = "use ravenloft\nparty condition doom {\n shown \"doom\"\n lasts 1 day\n\
+                 on expiry { each party { if d20 < 10 { say \"Howls.\" } } }\n}\n";
+    for secret in ["roll horror Anya:16,1 dc=20 --secret", "gain doom --secret"] {
+        let table = Table::new(rules);
+        table.play(&[secret, "roll horror Boris:16,1 dc=20"]);
+        let anya = table.seated("a", "Anya");
+        let call = table.call(json!({ "do": { "wait": { "time": "1 week" } } })).unwrap();
+        assert_eq!(call["parts"][0]["name"], "Anya", "{secret}");
+        assert_eq!(anya.reply(0, json!("roll")), Err(409), "{secret}");
+        assert!(table.phone("a").until(|_| true)["call"].is_null(), "{secret}");
+        let by_gm = json!({ "call": 1, "part": 0, "step": 0, "reply": { "typed": "3" } });
+        table.on_call("reply", by_gm).unwrap();
+        assert!(table.phone("a").until(|_| true)["call"].is_null(), "{secret}");
+    }
+}

@@ -8,6 +8,7 @@ use crate::base::diagnostic::{Diagnostic, ErrorKind};
 use crate::base::limits;
 use crate::base::source::unmarked_utf16;
 use crate::base::words::dashed_option;
+use crate::campaign::state::INVISIBLE;
 
 /// A command, and how it is to be carried out and answered.
 #[derive(Clone, Debug)]
@@ -85,7 +86,9 @@ impl Request {
         };
         let mut words: Vec<String> = words
             .iter()
-            .map(|word| dashed_option(word, is_flag).unwrap_or_else(|| word.clone()))
+            .filter(|word| word.is_empty() || !word.trim_matches(INVISIBLE).is_empty())
+            .map(|word| word.trim_matches(INVISIBLE))
+            .map(|word| dashed_option(word, is_flag).unwrap_or_else(|| word.into()))
             .collect();
         let [json, players] =
             COMMON_FLAGS.map(|flag| words.extract_if(.., |word| word == flag).count() > 0);

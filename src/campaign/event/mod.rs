@@ -105,6 +105,8 @@ pub enum Event {
     Appeared,
     /// Labels that read this stat now show the players its true value.
     StatRevealed(String),
+    /// An open command has changed what was secretly held, which now has this label.
+    HeldRevealed(String),
     TimePassed(String),
     NothingChanged,
     /// A roll for nobody gave a condition.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Audience, Entry, Event, Mark, Moment, Occurrence};
 use crate::base::words::{joined, listed, spoken};
 use crate::campaign::state::NO_ONE;
-use crate::game::Line;
+use crate::game::{Line, with_full_stop};
 
 /// One command, and what came of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -161,20 +161,18 @@ impl Entry {
             Event::Joined { npc: false } => "Joins the party.".into(),
             Event::Joined { npc: true } => "Joins the game, outside the party.".into(),
             Event::Has(stats) => {
-                format!(
-                    "Has {}.",
-                    joined(
-                        stats.iter().map(|(name, value)| format!("{} {value}", spoken(name))),
-                        ", "
-                    )
-                )
+                let stats = stats.iter().map(|(name, value)| format!("{} {value}", spoken(name)));
+                with_full_stop(&format!("Has {}", joined(stats, ", ")))
             }
-            Event::Renamed { from } => format!("Was called {from}."),
+            Event::Renamed { from } => with_full_stop(&format!("Was called {from}")),
             Event::Left { npc: false } => "Leaves the party.".into(),
             Event::Left { npc: true } => "Leaves the game.".into(),
             Event::Appeared => "Is revealed.".into(),
             Event::StatRevealed(stat) => {
                 format!("The players' labels now follow the true {}.", spoken(stat))
+            }
+            Event::HeldRevealed(label) => {
+                format!("This reveals a secret: the players now see \"{label}\".")
             }
             Event::TimePassed(time) => format!("Time passed: {time}."),
             Event::NothingChanged => "Nothing changes.".into(),

@@ -92,7 +92,12 @@ impl Executor<'_> {
                 ),
             ));
         }
-        let key = text_key(name);
+        // An entry may have added a name that only looks like another, and must still run.
+        let roster = &self.state.roster;
+        let key = match roster.place(name) {
+            Some(place) if !self.context.is_replay => roster.key(place).into(),
+            _ => text_key(name),
+        };
         match self.state.characters.get(&key) {
             Some(known) if own != Some(&key) => {
                 let problem = Diagnostic::error(format!("{} is in the party already", known.name));

@@ -36,16 +36,17 @@ impl Executor<'_> {
                 let mut summary = run.summary_of(&script, place)?;
                 if let Some(given) = summary.findings.last().and_then(|finding| finding.held.last())
                 {
-                    match run
-                        .rules
-                        .asks_for(run.loaded.state.heap.list(given.get(modifier::TARGETS)))
-                    {
-                        Asked::Yes => {}
+                    let targets = run.loaded.state.heap.list(given.get(modifier::TARGETS));
+                    let why_idle = match run.rules.asks_for(given.get(modifier::KIND), targets) {
+                        Asked::Yes => None,
                         Asked::Never if !is_replay => return Err(never_asked_for(modifier).into()),
-                        _ => summary.remark(
-                            place,
-                            "No check counts it: none asks for its target with `bonus(…)`.".into(),
-                        ),
+                        Asked::WithoutItsType => Some("these rules leave its type out"),
+                        Asked::Never | Asked::ByNoCheck => {
+                            Some("none asks for its target with `bonus(…)`")
+                        }
+                    };
+                    if let Some(why) = why_idle {
+                        summary.remark(place, format!("No check counts it: {why}."));
                     }
                 }
                 run.tell_outcome(place, summary)?;
@@ -190,7 +191,7 @@ impl Executor<'_> {
 
     pub(super) fn drop_modifier(&mut self, who: &Who, label: &str) -> Result<(), Halt> {
         let (places, roster) = (self.someone(who, Verb::Drop)?, self.roster());
-        let (mut changes, mut touched) =
+        let (mut changes, mut ended_beliefs) =
             (Changes { clock: self.state.clock, ..Changes::default() }, Vec::new());
         for &place in &places {
             let keys = vec![StoredValue::Text(text_key(label)), StoredValue::Number(0)];
@@ -208,10 +209,10 @@ impl Executor<'_> {
                 changes.held.push((identity, None));
             } else if self.state.believed_held().any(|(_, believed, _)| believed == identity) {
                 self.tell(roster.id(place), vec![Event::NothingChanged.seen_by(Audience::Gm)]);
-                touched.push(identity);
+                ended_beliefs.push(identity);
             }
         }
-        if changes.held.is_empty() && touched.is_empty() {
+        if changes.held.is_empty() && ended_beliefs.is_empty() {
             let held =
                 places.iter().flat_map(|&place| self.state.held_by(roster.key(place)).values());
             let others =
@@ -224,7 +225,7 @@ impl Executor<'_> {
             let problem = problem.suggest(label, "modifiers", others.iter().map(String::as_str));
             return Err(problem.help("A condition is ended with `lose`.").into());
         }
-        Ok(self.commit(changes, touched, self.is_secret)?)
+        Ok(self.commit(changes, ended_beliefs, self.is_secret)?)
     }
 }
 

@@ -74,8 +74,8 @@ impl Supplies {
 pub struct Finished<T> {
     pub value: T,
     pub changes: Changes,
-    /// The secrets, and the players' beliefs, that it tried to gain or lose.
-    pub touched: Vec<Identity>,
+    /// What it would have ended, but only the players believe to be held.
+    pub ended_beliefs: Vec<Identity>,
     pub moments: Vec<Moment>,
     explanation: Vec<Explained>,
 }
@@ -114,7 +114,7 @@ impl Executor<'_> {
         let finished = run_on(self.state, resources, is_secret, actors, work)?;
         self.done.entry.moments.extend(finished.moments);
         self.done.explanation.extend(finished.explanation);
-        self.commit(finished.changes, finished.touched, is_secret)?;
+        self.commit(finished.changes, finished.ended_beliefs, is_secret)?;
         Ok(finished.value)
     }
 }
@@ -181,7 +181,7 @@ pub fn run_on<T>(
                 continue;
             }
         }
-        let touched = if state.has_secrets() { run.touched(&queries) } else { Vec::new() };
+        let ended_beliefs = run.ended_beliefs(&queries);
         (*resources.tray, *resources.supplies) = (run.tray, run.supplies);
         let value =
             outcome.map_err(|halt| resources.tray.needed.take().map_or(halt, Halt::Needs))?;
@@ -189,7 +189,7 @@ pub fn run_on<T>(
         return Ok(Finished {
             value,
             changes,
-            touched,
+            ended_beliefs,
             moments: run.moments,
             explanation: run.explanation.unwrap_or_default(),
         });
@@ -261,16 +261,18 @@ impl<'a> Run<'a> {
         named.map(|(identity, gained)| (identity.clone(), gained)).collect()
     }
 
-    fn touched(&self, queries: &[HeldQuery]) -> Vec<Identity> {
-        let mut touched = Vec::new();
-        for query in
-            queries.iter().filter(|query| matches!(query, HeldQuery::Held { to_change: true, .. }))
-        {
-            touched.extend(self.found(query).into_iter().map(|(identity, _)| identity));
-            let believed = self.loaded.source.believed_held().map(|(_, identity, _)| identity);
-            touched.extend(believed.filter(|identity| self.asks_about(query, identity)));
+    fn ended_beliefs(&self, queries: &[HeldQuery]) -> Vec<Identity> {
+        let (state, mut ended_beliefs) = (self.loaded.source, Vec::new());
+        for (_, identity, _) in state.believed_held() {
+            let would_change = |query: &HeldQuery| {
+                matches!(query, HeldQuery::Held { to_change: true, .. })
+                    && self.asks_about(query, &identity)
+            };
+            if state.find(&identity).is_none() && queries.iter().any(would_change) {
+                ended_beliefs.push(identity);
+            }
         }
-        touched
+        ended_beliefs
     }
 
     /// Has this held condition loaded, if it is not.

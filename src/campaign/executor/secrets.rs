@@ -1,5 +1,5 @@
 //! What the players know. A secret changes nothing that they are shown: they go on seeing what they
-//! last knew, until an open command touches it or the GM reveals it.
+//! last knew, until an open command changes it or the GM reveals it.
 //!
 //! The state holds the truth, with each thing that the players do not know of marked secret, and
 //! beside it their [`Beliefs`] about whatever a secret has changed or ended.
@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::Executor;
 use crate::base::diagnostic::Diagnostic;
-use crate::campaign::event::{Audience, Event};
+use crate::campaign::event::{Audience, Event, Occurrence};
 use crate::campaign::loaded::{Changes, Loaded};
 use crate::campaign::state::{
     Beliefs, Identity, IndexedState, NO_ONE, Patch, RowOut, StoredHeld, StoredValue,
@@ -66,16 +66,19 @@ fn believe_deck(beliefs: &mut Beliefs, key: String, believed: Vec<RowOut>, truth
 
 impl Executor<'_> {
     /// Makes a run's changes part of the state. The players learn the truth of all that an open run
-    /// has changed or `touched`, and keep what they knew of all that a secret one has changed.
+    /// has changed and of its `ended_beliefs`, and keep what they knew of all that a secret one has
+    /// changed.
     pub(super) fn commit(
         &mut self,
         changes: Changes,
-        touched: Vec<Identity>,
+        ended_beliefs: Vec<Identity>,
         is_secret: bool,
     ) -> Result<(), Diagnostic> {
         let state = &*self.state;
         let (mut patch, mut beliefs) =
             (Patch { clock: Some(changes.clock), ..Patch::default() }, state.beliefs.clone());
+        // The owner and key of each stat and deck that is no longer secret.
+        let mut revealed = Vec::new();
         for (owner, key, new) in changes.values {
             let id = state.roster.id_of(&owner);
             if is_secret {
@@ -87,8 +90,9 @@ impl Executor<'_> {
                     believed.or(state.values_of(&owner).get(&key)),
                     new.as_ref(),
                 );
-            } else {
+            } else if beliefs.stats.get(id).is_some_and(|values| values.contains_key(&key)) {
                 forget_stat(&mut beliefs, id, &key);
+                revealed.push((owner.clone(), key.clone()));
             }
             let values = patch.values_mut(state, &owner);
             match new {
@@ -105,8 +109,8 @@ impl Executor<'_> {
                     believed.cloned().unwrap_or_default(),
                     &out,
                 );
-            } else {
-                beliefs.decks.remove(&key);
+            } else if beliefs.decks.remove(&key).is_some() {
+                revealed.push((NO_ONE.into(), key.clone()));
             }
             let decks = patch.decks.get_or_insert_with(|| state.decks.clone());
             decks.insert(key, out);
@@ -114,7 +118,7 @@ impl Executor<'_> {
         }
         let mut learnt = BTreeSet::new();
         if !is_secret && state.has_secrets() {
-            let all = touched
+            let all = ended_beliefs
                 .into_iter()
                 .chain(changes.held.iter().map(|(identity, _)| identity.clone()));
             learnt.extend(all.filter(|identity| is_unknown(state, identity)));
@@ -141,7 +145,27 @@ impl Executor<'_> {
             }
         }
         self.apply(Patch { beliefs: Some(beliefs), ..patch });
+        for (owner, key) in revealed {
+            self.tell_gm_of_reveal(&owner, Event::StatRevealed(key));
+        }
         self.tell_truth(&learnt, false, Audience::Players)
+    }
+
+    /// The players still know nothing of an NPC whom they have not been told of.
+    fn tell_gm_of_reveal(&mut self, owner: &str, event: Event) {
+        if !self.state.characters.get(owner).is_some_and(|character| character.secret) {
+            self.add_to_moment(self.roster().id_of(owner), event.seen_by(Audience::Gm));
+        }
+    }
+
+    /// Adds to the present moment of the character of this id, or else starts one.
+    fn add_to_moment(&mut self, id: &str, event: Occurrence) {
+        let (moments, now) = (&mut self.done.entry.moments, self.state.clock);
+        let mut of_now = moments.iter_mut().rev().take_while(|moment| moment.clock == now);
+        match of_now.find(|moment| moment.character == id) {
+            Some(moment) => moment.events.push(event),
+            None => self.tell(id, vec![event]),
+        }
     }
 
     /// Has the players learn the truth about these, and tells them how it differs from what they
@@ -182,7 +206,7 @@ impl Executor<'_> {
                 .map(|side| side.label_of(&identity.owner, side.source.find(identity)?));
             let remaining = after.find(identity).and_then(|held| held.remaining(after.clock));
             let time = remaining.map(|seconds| after.rules.program.vocabulary.time_left(seconds));
-            let effect = match (old, new) {
+            let effect = match (old, new.clone()) {
                 (None, None) => continue,
                 (None, Some(label)) => Effect::Gained { label, time },
                 (Some(label), None) => Effect::Lost { label },
@@ -192,16 +216,11 @@ impl Executor<'_> {
             let (id, mut event) =
                 (after.roster.id_of(&identity.owner), Event::Effect(effect).seen_by(seen_by));
             event.other = (id == NO_ONE).then(|| NO_ONE.into());
-            let mut of_now = self
-                .done
-                .entry
-                .moments
-                .iter_mut()
-                .rev()
-                .take_while(|moment| moment.clock == after.clock);
-            match of_now.find(|moment| moment.character == id) {
-                Some(moment) => moment.events.push(event),
-                None => self.tell(id, vec![event]),
+            self.add_to_moment(id, event);
+            if seen_by == Audience::Players
+                && let Some(label) = new
+            {
+                self.tell_gm_of_reveal(&identity.owner, Event::HeldRevealed(label));
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use crate::base::words::spoken;
 use crate::campaign::command::{Action, ActionKind, Answer};
 use crate::campaign::executor::{self, Context, Halt, Performed, Wants};
 use crate::campaign::reply::{NeededAnswer, NeededDice};
-use crate::campaign::state::IndexedState;
+use crate::campaign::state::{IndexedState, NO_ONE};
 use crate::engine::dice::Entry;
 use crate::engine::graph::CallableKind;
 
@@ -31,7 +31,7 @@ pub enum Lack {
 pub struct Survey {
     /// The kind of die that each of the party throws first, each kind once.
     pub first_dice: Vec<String>,
-    /// Those who have a hidden condition's timer fall due.
+    /// Those who may have to roll for the timer of a hidden or secret condition.
     pub with_hidden_timers: Vec<String>,
 }
 
@@ -45,7 +45,7 @@ impl Rehearsal {
     pub fn check(&self) -> Option<String> {
         let ActionKind::Roll(call) = &self.action.kind else { return None };
         let callable = self.state.rules.callable(&call.what).ok()?;
-        (callable.kind == CallableKind::Check).then(|| spoken(&callable.name))
+        (callable.kind == CallableKind::Check).then(|| self.masked(&spoken(&callable.name)))
     }
 
     /// The id of one of the party.
@@ -88,10 +88,16 @@ impl Rehearsal {
             }
         }
         for (_, owner, held) in state.timers().take_while(|(due, ..)| *due <= end) {
-            if !held.secret && !state.is_shown(owner, held) {
-                survey.with_hidden_timers.push(roster.id(roster.place_of(owner)).into());
+            if held.secret || !state.is_shown(owner, held) {
+                let holders = match owner {
+                    NO_ONE => &roster.ids[..],
+                    _ => std::slice::from_ref(&roster.ids[roster.place_of(owner)]),
+                };
+                survey.with_hidden_timers.extend_from_slice(holders);
             }
         }
+        // One character's secret may make another roll.
+        survey.with_hidden_timers.extend(done.dice.secret.into_keys());
         Ok(survey)
     }
 

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use deck::{Decks, RowOut, find_rows, row_text};
 pub use indexed::{Identity, IndexedState};
 pub use patch::Patch;
-pub use roster::{NPCS, PARTY, Roster};
+pub use roster::{INVISIBLE, NPCS, PARTY, Roster};
 pub use unrevealed::{SOMEONE, Unrevealed, has_name};
 pub use value::{StoredValue, Values};
 

@@ -10,6 +10,20 @@ pub const PARTY: &str = "party";
 /// The word for everyone outside it.
 pub const NPCS: &str = "npcs";
 
+/// What comes unseen with pasted text: a zero-width space, a word joiner, a byte order mark and a
+/// soft hyphen.
+pub const INVISIBLE: [char; 4] = ['\u{200b}', '\u{2060}', '\u{feff}', '\u{ad}'];
+
+/// What a keyboard types for a letter that a word processor may have put in a name.
+pub fn plain_letter(letter: char) -> Option<char> {
+    match letter {
+        '’' => Some('\''),
+        _ if letter.is_whitespace() => Some(' '),
+        _ if INVISIBLE.contains(&letter) => None,
+        _ => Some(letter),
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
     pub names: Vec<String>,
@@ -112,12 +126,10 @@ impl Roster {
     pub fn place(&self, name: &str) -> Option<usize> {
         let key = text_key(name);
         let exact = self.keys.iter().position(|known| *known == key);
-        if exact.is_some() || !key.contains(['\'', '’']) {
-            return exact;
-        }
-        // A word processor curls the apostrophe that a keyboard types straight.
-        let straight = |key: &str| key.replace('’', "'");
-        self.keys.iter().position(|known| straight(known) == straight(&key))
+        let is_alike = |known: &String| {
+            known.chars().filter_map(plain_letter).eq(key.chars().filter_map(plain_letter))
+        };
+        exact.or_else(|| self.keys.iter().position(is_alike))
     }
 
     /// The places of those whom a name stands for: one character, the party or the NPCs.

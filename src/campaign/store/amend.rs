@@ -273,8 +273,10 @@ impl Differences {
             self.more_changed += 1;
             return;
         }
+        // An entry that the players' log has on one side only goes by its number there.
         let number = |side: usize| self.players_counts.map(|counts| counts[side]);
-        let (before, after) = (old.shown(number(0)), new.shown(number(1)));
+        let before = old.shown(number(if old.public { 0 } else { 1 }));
+        let after = new.shown(number(if new.public { 1 } else { 0 }));
         if !is_later && self.players_counts.is_none() || !outcomes(&before).eq(outcomes(&after)) {
             self.events += size;
             self.changed.push(Amended { before, after });
