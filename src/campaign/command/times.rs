@@ -1,8 +1,9 @@
-//! Times as people type them: `8h`, `a day`, `1 hour 30 minutes` and `until 18:00`.
+//! Times as people type them: `8h`, `a day`, `1 hour 30 minutes` and `until 6pm`.
 
 use super::{ActionKind, Verb};
 use crate::base::diagnostic::{Diagnostic, ErrorKind};
 use crate::base::words::{clipped, listed, name_key};
+use crate::campaign::event::shown::day_and_time;
 use crate::engine::graph::{Program, Vocabulary};
 
 const DAY: i64 = 86_400;
@@ -14,6 +15,12 @@ impl ActionKind {
         program: &Program,
     ) -> Result<(), Diagnostic> {
         let (written, time) = match self {
+            Self::Wait { time: Some(time) }
+                if let Some(seconds) = time.strip_prefix("until ").and_then(time_of_day) =>
+            {
+                *time = format!("until {}", day_and_time(seconds).1);
+                return Ok(());
+            }
             Self::Wait { time } => (None, time),
             Self::Bonus { modifier, time, .. } => (Some(modifier), time),
             Self::Gain(holding) => (Some(&mut holding.condition), &mut holding.time),
@@ -106,15 +113,29 @@ fn whole_unit(typed: &str, vocabulary: &Vocabulary) -> Result<Option<String>, Di
     }
 }
 
-/// The seconds from `clock` to the next time that it is `time_of_day`, such as `18:00`.
-pub fn seconds_until(time_of_day: &str, clock: i64) -> Result<i64, Diagnostic> {
-    let read = || {
-        let (hour, minute) = time_of_day.split_once(':').filter(|(_, minute)| minute.len() == 2)?;
-        let (hour, minute) = (hour.parse::<u8>().ok()?, minute.parse::<u8>().ok()?);
-        (hour < 24 && minute < 60).then(|| i64::from(hour) * 3600 + i64::from(minute) * 60)
+/// The seconds from midnight to `20:00`, `8pm` or `8:30 p.m.`.
+pub fn time_of_day(typed: &str) -> Option<i64> {
+    let (digits, half) = typed.split_at(typed.find(char::is_alphabetic).unwrap_or(typed.len()));
+    let (hour, minute) = match digits.trim_end().split_once(':') {
+        Some((hour, minute)) if minute.len() == 2 => (hour, minute),
+        None if !half.is_empty() => (digits.trim_end(), "00"),
+        _ => return None,
     };
-    let target = read()
-        .ok_or_else(|| Verb::Wait.misused("needs a time from 00:00 to 23:59 after `until`"))?;
+    let (hour, minute) = (hour.parse::<u8>().ok()?, minute.parse::<u8>().ok()?);
+    let hour = match (half.replace('.', "").to_lowercase().as_str(), hour) {
+        ("", 0..24) => hour,
+        ("am", 1..=12) => hour % 12,
+        ("pm", 1..=12) => hour % 12 + 12,
+        _ => return None,
+    };
+    (minute < 60).then(|| i64::from(hour) * 3600 + i64::from(minute) * 60)
+}
+
+/// The seconds from `clock` to the next time that it is this [`time_of_day`].
+pub fn seconds_until(typed: &str, clock: i64) -> Result<i64, Diagnostic> {
+    let target = time_of_day(typed).ok_or_else(|| {
+        Verb::Wait.misused("needs a time of day after `until`, such as 20:00 or 8pm")
+    })?;
     Ok((target - clock - 1).rem_euclid(DAY) + 1)
 }
 

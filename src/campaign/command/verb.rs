@@ -77,6 +77,7 @@ verbs! {
         "odds fear Anya dc=15 --times 3 --of afraid.level",
         "odds horror party dc=20 --together --of 'count(party, has horrified)'",
         "odds horror Anya dc=20 --until 'not has horrified' --within '60 days'",
+        "odds Anya --until not has horrified",
     ];
     Simulate "simulate" "Estimate odds by many trials"
         [Counted, RepeatedOver, Starting, Charted, Sampling] [
@@ -88,10 +89,10 @@ verbs! {
         "diff gentle.rule horror party dc=20 --until 'not has horrified'",
     ];
     Bonus "bonus" "Give a named modifier" [Secret] [
-        "bonus Anya cloak +2 resistance to save",
+        "bonus Anya banner +2 morale to save",
         "bonus party bless +1 morale to fear for 10 minutes",
     ];
-    Drop "drop" "Take a named modifier away" [Secret] ["drop Anya cloak"];
+    Drop "drop" "Take a named modifier away" [Secret] ["drop Anya banner"];
     Gain "gain" "Give a condition, by its own stacking rules" [Rolling, Answering, Secret]
         ["gain Anya afraid(shaken)", "gain party shaken for 1 hour", "gain Anya,Bor shaken"];
     Lose "lose" "End a condition" [Rolling, Answering, Secret]
@@ -117,6 +118,7 @@ verbs! {
         "amend 12 Anya:16 --bonus +2",
         "amend 12 roll horror Anya dc=15",
         "amend 12",
+        "amend last dc=15",
     ];
     With "with" "Swap a part of the rules in" [] ["with madness"];
     Without "without" "Swap a part of the rules out" [] ["without madness"];

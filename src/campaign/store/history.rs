@@ -101,6 +101,14 @@ impl History<'_> {
         let for_players = request.players.then(|| Roster::known_to_players(state));
         let (roster, known) = (&*state.roster, for_players.as_ref().unwrap_or(&state.roster));
         match &request.input {
+            Input::Typed(typed) if typed.verb == Verb::Amend => {
+                let last = if request.players {
+                    self.rows.players_count(i64::MAX)?
+                } else {
+                    self.rows.next_number()? - 1
+                };
+                typed.numbered(last).command(roster, known, &state.rules)
+            }
             Input::Typed(typed) => typed.command(roster, known, &state.rules),
             Input::Command(command) => {
                 let (mut command, program) = (command.clone(), &state.rules.program);

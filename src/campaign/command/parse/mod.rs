@@ -1,150 +1,25 @@
-//! From the words of a typed command to a [`Command`].
+//! From a [`TypedCommand`] to a [`Command`].
 
 mod call;
 mod changes;
 mod names;
+mod typed;
 
 pub use changes::are_changes;
+pub use typed::TypedCommand;
 
-use clap::FromArgMatches;
-
-use super::verb::spelled;
-use super::words::{quoted, rejoined};
+use super::times::time_of_day;
+use super::words::rejoined;
 use super::*;
 use crate::base::diagnostic::ErrorKind;
-use crate::base::words::{clipped, joined, name_key, nearest, typed_key};
+use crate::base::words::{clipped, name_key, nearest, typed_key};
 use crate::engine::graph::CallableKind;
 use crate::game::{Rules, split_values};
 use crate::language::check::load::is_path;
 
 const NEEDS_FILE: &str = "needs the rules to compare with, and then what to roll";
 
-/// A command whose first word and flags have been read.
-#[derive(Clone, Debug)]
-pub struct TypedCommand {
-    pub verb: Verb,
-    /// Whether `roll` was left out, so that the first word must name a check or a table.
-    pub omits_verb: bool,
-    /// All of it, as typed.
-    words: Vec<String>,
-    /// The words after the first that are neither flags nor `name=value`.
-    rest: Vec<String>,
-    values: Assignments,
-    flags: Option<clap::ArgMatches>,
-}
-
 impl TypedCommand {
-    pub fn new(words: Vec<String>) -> Result<Self, Diagnostic> {
-        let first = words.first().map_or("help", String::as_str);
-        let verb = match Verb::find(first) {
-            Ok(verb) => verb,
-            Err(unknown) => {
-                let is_misspelt = nearest(first, Verb::names()).is_some();
-                return match Self::new([&[Verb::Roll.name().into()], &words[..]].concat()) {
-                    Ok(roll) if roll.verb == Verb::Roll && roll.rest.first() == words.first() => {
-                        Ok(Self { omits_verb: true, ..roll })
-                    }
-                    Err(problem) if !is_misspelt && !first.starts_with('-') => Err(problem),
-                    _ => Err(unknown),
-                };
-            }
-        };
-        let after = words.get(1..).unwrap_or_default();
-        if matches!(verb, Verb::Note | Verb::Amend) {
-            return Ok(Self {
-                verb,
-                omits_verb: false,
-                rest: after.to_vec(),
-                words,
-                values: Vec::new(),
-                flags: None,
-            });
-        }
-        if after.iter().any(|word| word == "--help") && verb != Verb::Help {
-            return Self::new(vec!["help".into(), verb.name().into()]);
-        }
-        let (plain, flags) =
-            split_flags(verb, after).map_err(|problem| problem.of_kind(ErrorKind::Usage))?;
-        let (rest, values) = if matches!(verb, Verb::Bonus | Verb::Backup) {
-            (plain, Vec::new())
-        } else if verb == Verb::Set {
-            split_fields(&plain)
-        } else {
-            split_values(&plain)
-        };
-        Ok(Self { verb, omits_verb: false, words, rest, values, flags })
-    }
-
-    /// One group of its flags; as if none were given, if the verb does not take that group.
-    fn flags<Group: FromArgMatches + clap::Args + Default>(&self) -> Group {
-        let is_taken = || {
-            self.verb
-                .flag_parser()
-                .get_groups()
-                .any(|group| Some(group.get_id()) == Group::group_id().as_ref())
-        };
-        match &self.flags {
-            Some(matches) if is_taken() => Group::from_arg_matches(matches).unwrap_or_default(),
-            _ => Group::default(),
-        }
-    }
-
-    pub fn explains(&self) -> bool {
-        self.flags::<flags::Rolling>().explain
-    }
-
-    pub fn asks(&self) -> bool {
-        !self.flags::<flags::Rolling>().ask.is_empty()
-    }
-
-    pub fn wants_markdown(&self) -> bool {
-        self.flags::<flags::Markdown>().markdown
-    }
-
-    pub fn is_secret(&self) -> bool {
-        self.flags::<flags::Secret>().secret
-    }
-
-    pub fn in_secret(&self) -> Result<Self, Diagnostic> {
-        let mut secret = self.clone();
-        if !self.is_secret() {
-            secret = Self::new([&self.words[..], &["--secret".into()]].concat())?;
-            secret.omits_verb = self.omits_verb;
-        }
-        Ok(secret)
-    }
-
-    /// The line that would be typed for it.
-    pub fn line(&self) -> String {
-        let is_note = self.verb == Verb::Note;
-        joined(self.words.iter().map(|word| if is_note { word.clone() } else { quoted(word) }), " ")
-    }
-
-    /// The same question for `simulate`.
-    pub fn as_simulation(&self) -> Self {
-        Self { words: [&[Verb::Simulate.name().into()], &self.words[1..]].concat(), ..self.clone() }
-    }
-
-    pub fn relocate(&mut self, rename: impl Fn(&str) -> String) {
-        if let (Verb::Diff, Some(variant)) = (self.verb, self.rest.first_mut()) {
-            let renamed = rename(variant);
-            if let Some(word) = self.words.iter_mut().find(|word| *word == variant) {
-                word.clone_from(&renamed);
-            }
-            *variant = renamed;
-        }
-        let names_parts =
-            |word: &String| matches!(Verb::find(word), Ok(Verb::With | Verb::Without));
-        let first = match self.verb {
-            Verb::With | Verb::Without => 0,
-            Verb::Amend if self.rest.get(1).is_some_and(names_parts) => 2,
-            _ => return,
-        };
-        for part in self.words[1 + first..].iter_mut().chain(&mut self.rest[first..]) {
-            *part = rename(part);
-        }
-    }
-
     /// A short form of a name can stand only for those who are `known`.
     pub fn command(
         &self,
@@ -174,25 +49,6 @@ impl TypedCommand {
         let mut action = Action { dice, secret: self.is_secret(), answers, ..action };
         action.spell_out(Names { roster, known, program: &rules.program })?;
         Ok(Command::Act(action))
-    }
-
-    /// The same command with `other=Old Tom` as one word, if it has such a value. Otherwise `Tom`
-    /// would be taken for one more who acts.
-    fn with_whole_values(&self, known: &Roster) -> Option<Result<Self, Diagnostic>> {
-        if self.values.is_empty() || !known.names.iter().any(|name| name.contains(' ')) {
-            return None;
-        }
-        let words = rejoined(&self.words, " ", |run| {
-            let Some((label, value)) = run.split_once('=') else { return false };
-            let (name, dice) = value.split_once(':').unwrap_or((value, ""));
-            !label.contains(' ')
-                && !dice.contains(' ')
-                && name.contains(' ')
-                && known.place(name).is_some()
-                && !name.split(' ').skip(1).all(|word| known.place(word).is_some())
-        });
-        (words != self.words)
-            .then(|| Self::new(words).map(|whole| Self { omits_verb: self.omits_verb, ..whole }))
     }
 
     /// An error that names only a check, if it rolls nothing but something spelled nearly like one.
@@ -231,76 +87,6 @@ impl TypedCommand {
             return Ok(action);
         }
         Err(Verb::Amend.misused(&format!("cannot put `{}` in the log", self.verb.name())))
-    }
-}
-
-/// As [`split_values`], with `bond("Ann").score=9` as a value too.
-fn split_fields(words: &[String]) -> (Vec<String>, Assignments) {
-    let (mut others, mut fields) = (Vec::new(), Assignments::new());
-    for word in words {
-        let has_keys = word.split_once('(').is_some_and(|(name, _)| !name.contains('='));
-        let equals = word.find(").").and_then(|end| Some(end + word[end..].find('=')?));
-        match equals.filter(|_| has_keys) {
-            Some(at) => fields.push((word[..at].into(), word[at + 1..].into())),
-            None => others.push(word.clone()),
-        }
-    }
-    let (rest, values) = split_values(&others);
-    (rest, [values, fields].concat())
-}
-
-/// The words that are not flags or their values, and the flags if there are any.
-fn split_flags(
-    verb: Verb,
-    words: &[String],
-) -> Result<(Vec<String>, Option<clap::ArgMatches>), Diagnostic> {
-    let (mut plain, mut flags) = (Vec::new(), Vec::new());
-    let mut words = words.iter();
-    while let Some(word) = words.next() {
-        let Some(flag) = word.strip_prefix("--") else {
-            plain.push(word.clone());
-            continue;
-        };
-        let name = flag.split('=').next().unwrap_or(flag);
-        let Some(known) = verb.flag(name) else {
-            let problem =
-                Diagnostic::error(format!("`{}` has no flag `--{}`", verb.name(), clipped(name)));
-            return Err(problem.suggest(
-                &format!("--{name}"),
-                "flags",
-                verb.flag_names().iter().map(String::as_str),
-            ));
-        };
-        if name != flag || !known.get_action().takes_values() {
-            flags.push(word.clone());
-        } else if let Some(value) = words.next() {
-            flags.push(format!("{word}={value}"));
-        } else {
-            let problem = Diagnostic::error(format!("`{word}` needs a value"));
-            return Err(problem.help(format!("Write it like `{}`.", spelled(known))));
-        }
-    }
-    if flags.is_empty() {
-        return Ok((plain, None));
-    }
-    let matches = verb.flag_parser().clone().try_get_matches_from(flags).map_err(unusable_value)?;
-    Ok((plain, Some(matches)))
-}
-
-fn unusable_value(error: clap::Error) -> Diagnostic {
-    use clap::error::ContextKind::{InvalidArg, InvalidValue, ValidValue};
-    let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
-    let problem = Diagnostic::error(format!(
-        "`{}` cannot be `{}`",
-        part(InvalidArg),
-        clipped(&part(InvalidValue))
-    ));
-    match std::error::Error::source(&error) {
-        Some(why) => problem.help(format!("It needs a count: {why}.")),
-        None if error.get(ValidValue).is_some() => {
-            problem.help(format!("It can be: {}.", part(ValidValue)))
-        }
-        None => problem,
     }
 }
 
@@ -398,10 +184,16 @@ impl Parser<'_> {
             Verb::Shuffle if typed.is_empty() => return Err(verb.misused("needs a deck")),
             Verb::Shuffle => ActionKind::Shuffle { deck: typed.join("_") },
             Verb::Wait
-                if let [until, time, dice @ ..] = &rest[..]
+                if let [until, time, after @ ..] = &rest[..]
                     && until.eq_ignore_ascii_case("until")
                     && time.starts_with(|first: char| first.is_ascii_digit()) =>
             {
+                let (time, dice) = match after {
+                    [half, dice @ ..] if time_of_day(&format!("{time} {half}")).is_some() => {
+                        (format!("{time} {half}"), dice)
+                    }
+                    dice => (time.clone(), dice),
+                };
                 if dice.iter().any(|word| !word.contains(':')) {
                     return Err(verb.misused("takes one time of day after `until`"));
                 }
@@ -437,12 +229,21 @@ impl Parser<'_> {
         words: &[String],
         variant: Option<String>,
     ) -> Result<Command, Diagnostic> {
-        let (mut call, mut dice) = (self.call(words)?, GivenDice::default());
+        let flags::Counted { of, together, until, within, given } = self.typed.flags();
+        let is_name = |word: &String| self.may_name(word) && self.rules.callable(word).is_err();
+        let mut call = if until.is_some() && !words.is_empty() && words.iter().all(is_name) {
+            // With nothing to roll, a value stands in. The clock's reads best in the title.
+            let what = if self.rules.callable("now").is_ok() { "0" } else { "now" };
+            let (who, values) = (self.who(words)?, self.typed.values.clone());
+            Call { what: what.into(), who, values, ..Call::default() }
+        } else {
+            self.call(words)?
+        };
+        let mut dice = GivenDice::default();
         let repeated: flags::RepeatedOver = self.typed.flags();
         (call.bonuses, call.times) = flags::Repeating::fixed(&repeated);
         self.names().in_call(&mut call, &mut dice)?;
         self.own_dice.extend(dice.own);
-        let flags::Counted { of, together, until, within, given } = self.typed.flags();
         Ok(Command::Forecast(OddsQuery {
             call,
             holding: self.typed.flags::<flags::Starting>().holding,
@@ -515,8 +316,9 @@ impl Parser<'_> {
 /// The words after `amend`.
 fn amendment(words: &[String]) -> Result<Command, Diagnostic> {
     let number = words.first().and_then(|number| number.trim_matches(['#', '.']).parse().ok());
-    let number = number
-        .ok_or_else(|| Verb::Amend.misused("needs the number of an entry, as `log` shows it"))?;
+    let number = number.ok_or_else(|| {
+        Verb::Amend.misused("needs the number of an entry, as `log` shows it, or `last`")
+    })?;
     let correction = match (&words[1..], split_values(&words[1..])) {
         ([], _) => Correction::Strike,
         (_, (rest, values)) if rest.is_empty() => Correction::Values(values),
