@@ -114,9 +114,9 @@ impl<'a> Reach<'a> {
         labels.into_iter().flat_map(|id| &self.program.function(id).nodes).any(reads)
     }
 
-    /// Whether anything here may ask for a modifier to these targets.
-    pub fn asks_for(&self, targets: &[i64]) -> bool {
-        self.asks_with_entries(NONE, targets, |function| {
+    /// Whether anything here may ask for a modifier of this type and to these targets.
+    pub fn asks_for(&self, kind: i64, targets: &[i64]) -> bool {
+        self.asks_with_entries(kind, targets, |function| {
             !matches!(function.role, Role::Callable(_))
         })
     }

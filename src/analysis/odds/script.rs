@@ -80,7 +80,10 @@ impl Question {
         for held in state.world.held.iter().filter(|held| held.condition == modifier::CONDITION) {
             let typed = self.call.bonuses.get((held.get(modifier::SERIAL) - 1) as usize);
             if let Some(typed) = typed
-                && !reach.asks_for(state.heap.list(held.get(modifier::TARGETS)))
+                && !reach.asks_for(
+                    held.get(modifier::KIND),
+                    state.heap.list(held.get(modifier::TARGETS)),
+                )
             {
                 sentences.push(idle_bonus(typed));
             }

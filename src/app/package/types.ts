@@ -21,7 +21,7 @@ dice?: string,
  */
 values?: Record<string, string | number | boolean>,
 /**
- * Modifiers, such as `+2 luck to save`.
+ * Modifiers, such as `+2 morale to save`.
  */
 bonuses?: Array<string>,
 /**
@@ -161,7 +161,7 @@ times_over?: string,
  */
 values?: Record<string, string | number | boolean>,
 /**
- * Modifiers, such as `+2 luck to save`.
+ * Modifiers, such as `+2 morale to save`.
  */
 bonuses?: Array<string>,
 /**

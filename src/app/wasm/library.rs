@@ -47,7 +47,7 @@ pub struct CallOptions {
     /// Parameters, stats and options, by name.
     #[cfg_attr(test, ts(type = "Record<string, string | number | boolean>", optional))]
     values: Option<IndexMap<String, Typed>>,
-    /// Modifiers, such as `+2 luck to save`.
+    /// Modifiers, such as `+2 morale to save`.
     bonuses: Option<Vec<String>>,
     /// Conditions to start with, such as `afraid(shaken)`.
     holding: Option<Vec<String>>,

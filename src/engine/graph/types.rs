@@ -252,6 +252,14 @@ impl Vocabulary {
             ..0 => return format!("-{}", self.duration(seconds.saturating_neg())),
             _ => {}
         }
+        // From a day up, a game's own shorter unit is hard to read: "41 watches".
+        if seconds > 86_400 && seconds % 86_400 != 0 && seconds % 3600 == 0 {
+            return Self::default().in_fewest_units(seconds);
+        }
+        self.in_fewest_units(seconds)
+    }
+
+    fn in_fewest_units(&self, seconds: i64) -> String {
         match self.units.values().copied().filter(|unit| seconds % unit == 0).max() {
             Some(unit) if seconds / unit < 60 || unit >= 86_400 => self.in_unit(seconds, unit),
             _ => {

@@ -13,7 +13,9 @@ export function Log({ entries, own }: { entries: ShownEntry[]; own: string | nul
           {events.map(({ character, result, effects = [] }, place) => (
             <p key={place} class={character === own ? "own" : ""}>
               {character && <b>{character} · </b>}
-              {[result && `${result.text}.`, ...effects.map((line) => line.text)].filter(Boolean).join(" ")}
+              {[result?.text.replace(/[^.!?…。]$/u, "$&."), ...effects.map((line) => line.text)]
+                .filter(Boolean)
+                .join(" ")}
             </p>
           ))}
         </article>

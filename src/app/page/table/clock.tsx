@@ -46,7 +46,7 @@ export function Clock(): JSX.Element {
     if (response) dice.clear(names);
     return response;
   };
-  const time = form.read("time").replace(/^\d+:\d\d$/, "until $&");
+  const time = form.read("time").replace(/^\d+(:\d\d|(:\d\d)? ?[ap]\.?m\.?)$/i, "until $&");
   const sent = () => {
     form.clear();
     dice.clear(names);
