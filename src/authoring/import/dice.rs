@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::model::Key;
 use super::names::slug;
 use super::{bands, pattern};
+use crate::authoring::ways::ways;
 use crate::base::band::{Band, GREATEST, LEAST};
 use crate::game::Rules;
 use crate::language::syntax;
@@ -12,7 +13,14 @@ use crate::language::syntax::ast::{Expr, ExprKind};
 
 /// The totals of each formula met so far, as the compiler sees them.
 #[derive(Default)]
-pub struct TotalsCache(FxHashMap<String, Option<Band>>);
+pub struct TotalsCache {
+    known: FxHashMap<String, Option<Band>>,
+    /// How many totals' ways have been counted.
+    counted: u128,
+}
+
+/// The most totals whose ways one import counts, so that many large dice cannot hold it up.
+const MOST_COUNTED: u128 = 2_000_000;
 
 impl TotalsCache {
     /// `None` unless `formula` is dice and arithmetic that the language can roll.
@@ -26,10 +34,20 @@ impl TotalsCache {
                 Rules::from_text(&format!("table t(roll = {formula}) {{\n| any | x |\n}}")).ok()?;
             Some(rules.callable("t").ok()?.parameters.first()?.ty.band.clone())
         };
-        self.0.entry(formula.into()).or_insert_with(compiled).clone()
+        self.known.entry(formula.into()).or_insert_with(compiled).clone()
     }
 
-    /// The same, for a table's die, which must have an end.
+    /// The ways to roll each total of a table's die.
+    pub fn ways(&mut self, formula: &str) -> Option<Vec<(i64, u64)>> {
+        let counted = self.counted + self.of_die(formula)?.size().max(100);
+        if counted > MOST_COUNTED {
+            return None;
+        }
+        self.counted = counted;
+        ways(formula)
+    }
+
+    /// The totals of a table's die, which must have an end.
     pub fn of_die(&mut self, formula: &str) -> Option<Band> {
         self.of(formula).filter(|totals| totals.low() > LEAST && totals.high() < GREATEST)
     }

@@ -5,7 +5,7 @@ use super::keys::{self, FittedKey};
 use super::model::{Cell, Heading, SourceRow, SourceTable};
 use super::reroll::{self, Reroll};
 use super::{bands, pattern};
-use crate::authoring::ways::ways;
+
 use crate::base::band::{Band, GREATEST, LEAST};
 use crate::base::limits;
 
@@ -50,7 +50,7 @@ pub fn fit(mut table: SourceTable, findings: &mut Findings) -> Option<FittedTabl
     let Heading { lead, remarks, .. } = &table.heading;
     let is_said = |words: &String| pattern!("(?i)without replacement").is_match(words);
     table.is_deck |= [lead, &title].into_iter().chain(remarks).any(is_said);
-    if table.is_deck && !can_be_deck(&table, &key) {
+    if table.is_deck && !can_be_deck(&table, &key, findings) {
         table.is_deck = false;
         let message =
             format!("{title} overlaps or is too large for a deck, so a row can come up again");
@@ -100,8 +100,8 @@ impl FittedTable {
     }
 }
 
-fn can_be_deck(table: &SourceTable, key: &FittedKey) -> bool {
-    let ways = key.die.as_deref().and_then(ways);
+fn can_be_deck(table: &SourceTable, key: &FittedKey, findings: &mut Findings) -> bool {
+    let ways = key.die.as_deref().and_then(|die| findings.totals.ways(die));
     let ways = ways.map(|ways| ways.iter().map(|(_, ways)| ways).sum::<u64>());
     let all = bands::union(table.rows.iter().map(|row| &row.band));
     let gaps = key.band.without(&all).intervals().len();

@@ -6,7 +6,7 @@ use super::bands;
 use super::findings::Findings;
 use super::keys::{self, FittedKey};
 use super::model::SourceTable;
-use crate::authoring::ways::ways;
+
 use crate::base::band::Band;
 use crate::base::limits;
 
@@ -30,7 +30,7 @@ pub fn in_gaps(
     let (gaps, title) = (key.totals.without(&covered), table.heading.called());
     let has_gaps = table.rerolls_gaps && !gaps.is_empty() && gaps != key.totals;
     let Some(own_die) = key.die.clone().filter(|_| has_gaps) else { return Ok(None) };
-    let mut ways = ways(&own_die).ok_or(TooManyWays)?;
+    let mut ways = findings.totals.ways(&own_die).ok_or(TooManyWays)?;
     ways.retain(|(total, _)| covered.contains(*total));
     let (shared, mut sides) = (ways.iter().fold(0, |shared, (_, ways)| ways.gcd(&shared)), 0);
     let faces = Vec::from_iter(ways.iter().map(|(total, ways)| {

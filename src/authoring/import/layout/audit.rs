@@ -34,11 +34,10 @@ impl Audit {
         let notes =
             findings.notes[self.notes..].iter().filter(|note| note.kind == NoteKind::LeftOut);
         let noted = FxHashSet::from_iter(notes.map(|note| note.line));
+        let is_kept = |word: &str| kept.contains(word) || dice::is_heading(word);
+        let is_read = |cell: &str| is_blank(cell) || is_key(cell) || is_weights(cell);
         let is_lost = |cell: &&str| {
-            !words(cell).all(|word| kept.contains(word))
-                && !words(&dice::without(cell))
-                    .all(|word| kept.contains(word) || dice::is_heading(word))
-                && !(is_blank(cell) || is_key(cell) || dice::is_heading(cell) || is_weights(cell))
+            !(words(cell).all(is_kept) || words(&dice::without(cell)).all(is_kept) || is_read(cell))
         };
         let lost = self.lines.iter().filter(|line| !noted.contains(&line.line));
         let lost = lost
