@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import zstd from "@bokuweb/zstd-wasm";
 import { build } from "esbuild";
 import { joinNotices, noticesOf } from "../licences.mjs";
 
@@ -42,6 +43,9 @@ const licences = joinNotices([readFileSync(join(root, "LICENSE"), "utf8"), crate
 const base85 = await bundle("base85.ts", { format: "esm" });
 const { encode } = await import(`data:text/javascript,${encodeURIComponent(base85.text)}`);
 const packed = (data) => encode(gzipSync(data, { level: 9, memLevel: 9 }));
+// Browsers undo only gzip, which would make the file a megabyte larger.
+await zstd.init();
+const module = encode(zstd.compress(readFileSync(wasm("dreadrule_bg.wasm")), 19));
 const hashOf = ({ text }) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 const policy = [
   "default-src 'none'",
@@ -64,7 +68,7 @@ const html = `<!doctype html>
 <link rel="icon" href="data:,">
 <script type="application/json" id="shared-rules">null</script>
 <script type="text/plain" id="licences">${packed(licences)}</script>
-<script type="text/plain" id="module">${packed(readFileSync(wasm("dreadrule_bg.wasm")))}</script>
+<script type="text/plain" id="module">${module}</script>
 <script type="text/plain" id="page">${packed(page.text)}</script>
 <script type="module">${loader.text}</script>
 </head>

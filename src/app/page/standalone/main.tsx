@@ -1,5 +1,6 @@
 // Starts the one-file page: unpacks the service, and then runs the same page that `serve` gives.
 
+import { decompress } from "fzstd";
 import { reachServiceBy } from "../shared/api";
 import { currentPage, download, platform } from "../shared/platform";
 import shared from "../shared/shared.css";
@@ -8,7 +9,7 @@ import workshop from "../workshop/workshop.css";
 import { saveCopy } from "./copies";
 import standalone from "./standalone.css";
 import { Tools } from "./tools";
-import { cannotStart, unpack } from "./unpack";
+import { bytesOf, cannotStart, unpack } from "./unpack";
 import { Workers } from "./workers";
 
 /** The worker's bundle, which the build puts in. */
@@ -18,7 +19,10 @@ async function start(): Promise<void> {
   // The loader added it, so it is no part of the source.
   document.currentScript?.remove();
   const original = document.documentElement.cloneNode(true) as HTMLElement;
-  const workers = new Workers(await WebAssembly.compileStreaming(unpack("module", "application/wasm")), WORKER_SCRIPT);
+  const workers = new Workers(
+    await WebAssembly.compile(decompress(bytesOf("module")) as Uint8Array<ArrayBuffer>),
+    WORKER_SCRIPT,
+  );
   const showLicences = async () => download("licences.txt", await unpack("licences", "text/plain").blob());
   reachServiceBy(workers.transport);
   platform.standalone = {

@@ -2,10 +2,12 @@
 
 import { decode } from "./base85";
 
-/** What the build has gzipped into the element with this `id`. */
+/** What the build has put into the element with this `id`. */
+export const bytesOf = (id: string): Uint8Array<ArrayBuffer> => decode(document.getElementById(id)?.textContent ?? "");
+
+/** The same, where it is gzipped. */
 export function unpack(id: string, type: string): Response {
-  const bytes = decode(document.getElementById(id)?.textContent ?? "");
-  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
+  const stream = new Response(bytesOf(id)).body?.pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream, { headers: { "Content-Type": type } });
 }
 
