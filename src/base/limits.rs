@@ -56,6 +56,10 @@ pub const OUTCOMES: usize = 1_000_000;
 pub const THREADS: usize = 32;
 /// Problems reported by one run.
 pub const PROBLEMS: usize = 100;
+/// Bytes in the different outcomes of one simulation, with all its cells and characters.
+pub const OUTCOME_BYTES: usize = 128 << 20;
+/// Values in the JSON of one request.
+pub const REQUEST_VALUES: usize = 1_000_000;
 
 /// Why a file over [`FILE_BYTES`] is refused.
 pub fn file_too_large() -> String {

@@ -1,7 +1,11 @@
 //! Every request, with its name, its body and its response.
 
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use std::fmt;
+
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor,
+};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::opening::rolling::{TrialCall, TrialForm, TrialOutcome, TrialRequest};
 use super::opening::sharing::SharedRules;
@@ -23,16 +27,16 @@ use crate::analysis::chart::Figure;
 use crate::authoring::export::SheetBlock;
 use crate::authoring::import::Imported;
 use crate::base::diagnostic::{Diagnostic, ErrorKind, Problems};
+use crate::base::limits;
 use crate::base::remedy::Remedy;
+use crate::base::words::grouped;
 use crate::game::outline::Part;
 
 macro_rules! requests {
     ($($name:literal $variant:ident($body:ty) -> $response:ty;)*) => {
-        /// What can be asked. In JSON, a `name` and a `body`.
-        #[derive(Deserialize)]
-        #[serde(tag = "name", content = "body")]
+        /// What can be asked.
         pub enum Request {
-            $(#[serde(rename = $name)] $variant($body),)*
+            $($variant($body),)*
         }
 
         /// The answer to the request of the same name.
@@ -46,6 +50,17 @@ macro_rules! requests {
         impl Request {
             /// The name of each.
             pub const NAMES: &[&str] = &[$($name),*];
+
+            /// Reads the JSON `body` of the request of this name.
+            pub fn from_json(name: &str, body: &str) -> Result<Self, Diagnostic> {
+                match name {
+                    $($name => read(body).map(Self::$variant),)*
+                    _ => {
+                        let problem = Diagnostic::error("There is no such request");
+                        Err(problem.of_kind(ErrorKind::NotFound))
+                    }
+                }
+            }
         }
 
         /// Each request's body and response, by its name.
@@ -99,25 +114,60 @@ requests! {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Empty {}
 
-impl Request {
-    /// Reads the JSON `body` of the request of this name.
-    pub fn from_json(name: &str, body: &str) -> Result<Self, Diagnostic> {
-        #[derive(Serialize)]
-        struct Whole<'a> {
-            name: &'a str,
-            body: &'a RawValue,
+/// The values are counted first, since `serde(flatten)` keeps a copy even of those that it ignores.
+fn read<T: DeserializeOwned>(body: &str) -> Result<T, Diagnostic> {
+    let counted = ValueCount(&mut 0).deserialize(&mut serde_json::Deserializer::from_str(body));
+    counted.and_then(|()| serde_json::from_str(body)).map_err(|error| {
+        Diagnostic::error(format!("The request cannot be read: {error}")).of_kind(ErrorKind::Usage)
+    })
+}
+
+/// Goes through JSON without keeping any, and fails past the limit on values.
+struct ValueCount<'c>(&'c mut usize);
+
+impl<'de> DeserializeSeed<'de> for ValueCount<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
+        *self.0 += 1;
+        if *self.0 > limits::REQUEST_VALUES {
+            let most = grouped(limits::REQUEST_VALUES);
+            return Err(de::Error::custom(format!("it has more than {most} values")));
         }
-        if !Self::NAMES.contains(&name) {
-            return Err(Diagnostic::error("There is no such request").of_kind(ErrorKind::NotFound));
+        json.deserialize_any(self)
+    }
+}
+
+macro_rules! accept {
+    ($($visit:ident($($ty:ty)?)),*) => {
+        $(fn $visit<E>(self $(, _: $ty)?) -> Result<(), E> {
+            Ok(())
+        })*
+    };
+}
+
+impl<'de> Visitor<'de> for ValueCount<'_> {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("JSON")
+    }
+
+    accept! {
+        visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64),
+        visit_str(&str)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        while items.next_element_seed(ValueCount(self.0))?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        while fields.next_key::<IgnoredAny>()?.is_some() {
+            fields.next_value_seed(ValueCount(self.0))?;
         }
-        let read = || {
-            let whole = Whole { name, body: serde_json::from_str(body)? };
-            serde_json::from_value(serde_json::to_value(whole)?)
-        };
-        read().map_err(|error: serde_json::Error| {
-            Diagnostic::error(format!("The request cannot be read: {error}"))
-                .of_kind(ErrorKind::Usage)
-        })
+        Ok(())
     }
 }
 
@@ -156,5 +206,22 @@ impl<T: Into<Problems>> From<T> for Failure {
         let first = problems.iter().find(|problem| problem.is_error());
         let (error, kind) = first.map(|it| (it.message.clone(), it.kind)).unwrap_or_default();
         Self { error, kind, problems }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_that_is_ignored_may_hold_only_so_many_values() {
+        let read = |zeros: usize| {
+            let body = format!(r#"{{"x":[null,true,-1,0.5,"a",{{}}{}]}}"#, ",0".repeat(zeros));
+            Request::from_json("choices", &body)
+        };
+        assert!(read(limits::REQUEST_VALUES - 8).is_ok());
+        let problem = read(limits::REQUEST_VALUES - 7).err().unwrap();
+        assert!(problem.message.contains("more than 1,000,000 values"), "{}", problem.message);
+        assert_eq!(problem.kind, ErrorKind::Usage);
     }
 }
