@@ -32,7 +32,12 @@ impl Heap {
     pub fn add(&mut self, object: Object) -> i64 {
         let index = self.shared.get_index_of(&object);
         index.unwrap_or_else(|| {
-            let bytes = 64 + if let Object::Text(text) = &object { text.len() } else { 64 };
+            let bytes = 64
+                + match &object {
+                    Object::Text(text) => text.len(),
+                    Object::Dice(_) => 64,
+                    Object::List(list) => size_of_val(&**list),
+                };
             let (index, is_new) = self.own.insert_full(object);
             self.bytes += if is_new { bytes } else { 0 };
             self.shared.len() + index
@@ -106,5 +111,19 @@ impl Heap {
         } else {
             text_key(left) == text_key(right)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_counted_once_and_by_its_length() {
+        let mut heap = Heap::default();
+        for _ in 0..2 {
+            heap.add(Object::List([7; 1000].into()));
+        }
+        assert!((8000..9000).contains(&heap.bytes()));
     }
 }
