@@ -6,8 +6,9 @@ use super::command::{OddsQuery, Verb, Who};
 use super::loaded::Loaded;
 use super::state::{CampaignState, IndexedState};
 use crate::analysis::chart::{Chart, Comparison, Format, Progress, Sampling};
-use crate::analysis::odds::Question;
+use crate::analysis::odds::{Question, SharedBudget};
 use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::limits;
 use crate::base::source::Files;
 use crate::game::{Call, Game, Rules};
 use crate::language::check::load::Selection;
@@ -145,13 +146,14 @@ impl PendingForecast {
         let progress =
             |more, total: u64| progress(more, total.saturating_mul(self.games.len() as u64));
         let (mut charts, mut comparisons) = (Vec::new(), Vec::new());
+        let (shared, mut room) = (&mut SharedBudget::new(self.games.len()), limits::OUTCOME_BYTES);
         for (name, game) in &self.games {
             // The title names all who roll together.
             let character = if self.question.together.is_some() { None } else { name.clone() };
             if let Some((rules, variant)) = &self.variant {
                 let variant = Game { character: game.character, ..variant.clone() };
                 let comparison =
-                    Comparison::new([game, &variant], rules.clone(), &self.question)
+                    Comparison::within([game, &variant], rules.clone(), &self.question, shared)
                         .map_err(|why| why.into_problems(|| "Narrow it with `--of`.".into()))?;
                 if let Some(error) = comparison.only_error() {
                     return Err(
@@ -162,8 +164,10 @@ impl PendingForecast {
                 continue;
             }
             let chart = match self.sampling {
-                Some(how) => Chart::simulated(game, &self.question, how, &progress)?,
-                None => Chart::exact(game, &self.question, self.format.fractions())
+                Some(how) => {
+                    Chart::simulated_within(game, &self.question, how, &progress, &mut room)?
+                }
+                None => Chart::exact_within(game, &self.question, self.format.fractions(), shared)
                     .map_err(|why| why.into_problems(|| self.advice.clone()))?,
             };
             charts.push(Chart { character, ..chart });

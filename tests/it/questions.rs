@@ -175,3 +175,34 @@ fn each_cell_of_a_sweep_of_times_equals_its_own_question() {
         Vec::from_iter(each.map(|question| exact(&Odds::of(&game, &question).unwrap())))
     );
 }
+
+#[test]
+fn long_outcomes_are_limited_by_their_size_over_all_cells() {
+    let words = "word ".repeat(10_000);
+    let rules = format!("check tell(n: number) -> text {{ result \"{words}{{d1000000 + n}}\" }}");
+    let game = Game::new(&Rules::from_text(&rules).unwrap());
+    let simulate = |n: &str, trials| {
+        let mut call = Call::new("tell");
+        call.values.push(("n".into(), n.into()));
+        let how = chart::Sampling { trials: Some(trials), ..Default::default() };
+        chart::Chart::simulated(&game, &Question::new(call), how, &|_, _| ()).map(|_| ())
+    };
+    simulate("1", 1000).unwrap();
+    for refused in [simulate("1", 1_000_000), simulate("1..3", 1000)] {
+        assert!(refused.unwrap_err().to_string().contains("more than 128 MiB"));
+    }
+}
+
+#[test]
+fn an_example_that_cannot_be_rolled_has_few_dice() {
+    let example = |dice: u32, question: &Question| {
+        let games = [0, 1].map(|more| {
+            let text = format!("check main -> number {{ result {dice}d2 + {more} }}");
+            Game::new(&Rules::from_text(&text).unwrap())
+        });
+        Witness::find(games.each_ref(), question).unwrap().is_some()
+    };
+    let roll = Question::new(Call::new("main")).of("result");
+    let wait = roll.clone().until("yes");
+    assert_eq!([example(20, &wait), example(111, &wait), example(111, &roll)], [true, false, true]);
+}

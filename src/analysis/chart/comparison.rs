@@ -6,8 +6,10 @@ use serde::{Serialize, Serializer};
 use super::figure::{BARS, COLUMNS};
 use super::notes::failed_note;
 use super::paired::{Pair, Paired};
-use super::{Cells, Drawing, Figure, Row, Spot, Summary, title};
-use crate::analysis::odds::{Difference, Given, OddsError, Outcome, Question, Shift, Sweep};
+use super::{Cells, Drawing, Figure, Row, Spot, Summary, title_in};
+use crate::analysis::odds::{
+    Difference, Given, OddsError, Outcome, Question, SharedBudget, Shift, Sweep,
+};
 use crate::base::words::{clipped, counted, grouped, joined};
 use crate::engine::graph::Value;
 use crate::game::Game;
@@ -40,11 +42,20 @@ impl Comparison {
         rules: [Selection; 2],
         question: &Question,
     ) -> Result<Self, OddsError> {
+        Self::within(games, rules, question, &mut SharedBudget::new(1))
+    }
+
+    pub(crate) fn within(
+        games: [&Game; 2],
+        rules: [Selection; 2],
+        question: &Question,
+        shared: &mut SharedBudget,
+    ) -> Result<Self, OddsError> {
         let sweep = Sweep::new(&games[0].rules, question)?;
-        let cells = Difference::across(games, &sweep)?;
+        let cells = Difference::across_within(games, &sweep, shared)?;
         let [mut unused, by_variant] = games.map(|game| sweep.question(0).unused(game));
         unused.retain(|sentence| by_variant.contains(sentence));
-        Ok(Self { title: title(question), rules, character: None, sweep, cells, unused })
+        Ok(Self { title: title_in(games[0], &sweep), rules, character: None, sweep, cells, unused })
     }
 
     /// Whether every outcome is known to have the same chance in both.

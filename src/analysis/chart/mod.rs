@@ -22,9 +22,12 @@ pub use summary::Summary;
 pub use svg::to_svg;
 pub use times::Curve;
 
-use crate::analysis::odds::{Axis, Given, Odds, OddsError, Outcome, Portion, Question, Sweep};
+use crate::analysis::odds::{
+    Axis, Given, Odds, OddsError, Outcome, Portion, Question, SharedBudget, Sweep,
+};
 use crate::analysis::simulate::{Simulation, Trials};
 use crate::base::diagnostic::Problems;
+use crate::base::limits;
 use crate::base::words::{joined, listed, spoken};
 use crate::engine::graph::Value;
 use crate::game::Game;
@@ -125,6 +128,15 @@ impl Chart {
         question: &Question,
         fractions: Fractions,
     ) -> Result<Self, OddsError> {
+        Self::exact_within(game, question, fractions, &mut SharedBudget::new(1))
+    }
+
+    pub(crate) fn exact_within(
+        game: &Game,
+        question: &Question,
+        fractions: Fractions,
+        shared: &mut SharedBudget,
+    ) -> Result<Self, OddsError> {
         let sweep = Sweep::new(&game.rules, question)?;
         let cell = |(index, odds): (usize, Odds)| {
             let is_shown = sweep.axes.is_empty()
@@ -145,7 +157,7 @@ impl Chart {
                 summary: Summary::exact(&odds),
             }
         };
-        let cells = sweep.odds(game)?.into_iter().enumerate().map(cell).collect();
+        let cells = sweep.odds_within(game, shared)?.into_iter().enumerate().map(cell).collect();
         Ok(Self::new(game, question, sweep, cells))
     }
 
@@ -156,15 +168,26 @@ impl Chart {
         how: Sampling,
         progress: Progress,
     ) -> Result<Self, Problems> {
+        Self::simulated_within(game, question, how, progress, &mut { limits::OUTCOME_BYTES })
+    }
+
+    /// The outcomes of every cell take their bytes from `room`.
+    pub(crate) fn simulated_within(
+        game: &Game,
+        question: &Question,
+        how: Sampling,
+        progress: Progress,
+        room: &mut usize,
+    ) -> Result<Self, Problems> {
         let sweep = Sweep::new(&game.rules, question)?;
         let usual = if sweep.axes.is_empty() { USUAL_TRIALS } else { USUAL_TRIALS_IN_SWEEP };
         let trials =
             Trials { count: how.trials.unwrap_or(usual), seed: how.seed, threads: how.threads };
         let total = trials.count.saturating_mul(sweep.size() as u64);
+        let progress = |more| progress(more, total);
         let cell = |index| {
-            let simulation = Simulation::of(game, &sweep.question(index), trials, &|more| {
-                progress(more, total)
-            })?;
+            let simulation =
+                Simulation::within(game, &sweep.question(index), trials, &progress, room)?;
             let summary = Summary::simulated(&simulation);
             let outcomes = simulation.outcomes.into_iter().map(|count| Share {
                 outcome: count.outcome,
@@ -205,7 +228,7 @@ impl Chart {
                 called.name
             )
         });
-        let (title, of) = (title(question), question.of.clone());
+        let (title, of) = (title_in(game, &sweep), question.of.clone());
         Self {
             unused: sweep.question(0).unused(game),
             title,
@@ -220,6 +243,20 @@ impl Chart {
             hint,
         }
     }
+}
+
+/// The title, which also says whose an expression is if several roll and it is about one of them.
+pub(crate) fn title_in(game: &Game, sweep: &Sweep) -> String {
+    let mut question = sweep.question.clone();
+    if let Some((name, personal)) = sweep.question(0).personal(game) {
+        let Question { of, until, given, .. } = &mut question;
+        for expression in of.iter_mut().chain(until).chain(given) {
+            if personal.contains(expression) {
+                *expression += &format!(" (for {name})");
+            }
+        }
+    }
+    title(&question)
 }
 
 /// "afraid.level after fear dc=15, 3 times".

@@ -28,6 +28,19 @@ pub struct Budget {
     pub bytes: i64,
 }
 
+/// The work that all the cells of some sweeps have between them: twice that of one question.
+pub struct SharedBudget {
+    pub(super) work: i64,
+    /// How many sweeps have yet to start.
+    pub(super) sweeps: usize,
+}
+
+impl SharedBudget {
+    pub fn new(sweeps: usize) -> Self {
+        Self { work: 2 * Budget::USUAL.work, sweeps }
+    }
+}
+
 impl Budget {
     /// For one question: a few seconds, and a few hundred megabytes.
     #[cfg(not(fuzzing))]

@@ -166,8 +166,8 @@ impl<W: Weight> PausedRun<'_, '_, W> {
 }
 
 impl Weight for Probability {
-    fn add(&mut self, other: Self) {
-        Probability::add(self, other);
+    fn add(&mut self, other: Self) -> usize {
+        Probability::add(self, other)
     }
 
     fn shift(&mut self, by: Tally) {
@@ -244,10 +244,10 @@ impl PausedRun<'_, '_, Probability> {
         let mut scratch = std::mem::take(&mut self.explorer.scratch);
         let sum = self.weight_at(place, steps, Probability::default)?;
         let before = sum.bytes();
-        sum.add_product(reaching, shifted.as_ref().unwrap_or(ending), &mut scratch);
+        let work = sum.add_product(reaching, shifted.as_ref().unwrap_or(ending), &mut scratch);
         let grown = sum.bytes() - before;
         self.count_bytes(grown);
         self.explorer.scratch = scratch;
-        Ok(())
+        self.explorer.budget.spend(work)
     }
 }

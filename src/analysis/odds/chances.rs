@@ -69,7 +69,7 @@ impl Odds {
             FxBuildHasher,
         );
         for (end, mut probability, _) in ends {
-            probability.extend_to(&denominator);
+            explorer.budget.spend(probability.extend_to(&denominator))?;
             for (tally, ways) in probability.terms {
                 let sum = answers.entry(explorer.answer(&end, tally)?).or_default();
                 if *sum == BigUint::ZERO { *sum = ways } else { *sum += ways }

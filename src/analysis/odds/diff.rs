@@ -6,7 +6,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::aspects::Aspects;
-use super::budget::{Budget, product};
+use super::budget::{Budget, SharedBudget, product};
 use super::denominator::ratio;
 use super::given::{Given, check_possible};
 use super::reader::{Detail, STEP_BY_STEP};
@@ -110,7 +110,15 @@ impl Difference {
 
     /// The same for each cell of a sweep.
     pub fn across(games: [&Game; 2], sweep: &Sweep) -> Result<Vec<Self>, OddsError> {
-        let all = sweep.each(|question, budget| Self::within(games, question, budget))?;
+        Self::across_within(games, sweep, &mut SharedBudget::new(1))
+    }
+
+    pub(crate) fn across_within(
+        games: [&Game; 2],
+        sweep: &Sweep,
+        shared: &mut SharedBudget,
+    ) -> Result<Vec<Self>, OddsError> {
+        let all = sweep.each(shared, |question, budget| Self::within(games, question, budget))?;
         check_possible(&sweep.question, all.iter().flat_map(|it| it.given.iter().flatten()))?;
         Ok(all)
     }

@@ -31,7 +31,8 @@ type Turn = (usize, Reverse<i64>);
 
 /// How much of the whole is in a state: an exact fraction, or a number of trials.
 pub trait Weight: Sized {
-    fn add(&mut self, other: Self);
+    /// Gives the work that it took, beyond the usual.
+    fn add(&mut self, other: Self) -> usize;
 
     /// After more has been added to the counters.
     fn shift(&mut self, by: Tally);
@@ -331,10 +332,8 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
         self.all.bytes += weight.bytes();
         let mut weight = Some(weight);
         let known = self.weight_at(place, steps, || weight.take().expect("it is taken once"))?;
-        if let Some(weight) = weight {
-            known.add(weight);
-        }
-        Ok(())
+        let work = weight.map_or(0, |weight| known.add(weight));
+        self.explorer.budget.spend(work)
     }
 
     /// At the end of a turn of a wait, the time still to pass. Taking the earliest moment first

@@ -49,7 +49,7 @@ pub use question::Question;
 pub use sweep::{Axis, Sweep};
 pub use witness::Witness;
 
-pub(crate) use budget::{Budget, OverBudget};
+pub(crate) use budget::{Budget, OverBudget, SharedBudget};
 pub(crate) use chances::{portion, shown_ratio};
 pub(crate) use denominator::ratio;
 pub(crate) use diff::shift_between;

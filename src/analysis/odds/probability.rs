@@ -75,22 +75,29 @@ impl Probability {
             .saturating_add(60 + 10 * words(self))
     }
 
-    /// Puts it over `denominator`, which its own divides.
-    pub fn extend_to(&mut self, denominator: &Denominator) {
-        if self.denominator != *denominator {
+    /// Puts it over `denominator`, which its own divides. Gives the work that this took.
+    pub fn extend_to(&mut self, denominator: &Denominator) -> usize {
+        if self.denominator == *denominator {
+            return 0;
+        }
+        let mut work = 0;
+        if !self.terms.is_empty() {
             let factor = denominator.over(&self.denominator);
+            work = extension_cost(&factor, self.terms.len(), &self.denominator);
             for (_, numerator) in &mut self.terms {
                 *numerator *= &factor;
             }
-            self.denominator = denominator.clone();
         }
+        self.denominator = denominator.clone();
+        work
     }
 
-    pub fn add(&mut self, mut other: Probability) {
+    /// Gives the work of putting the two over a common denominator.
+    pub fn add(&mut self, mut other: Probability) -> usize {
+        let mut work = 0;
         if self.denominator != other.denominator {
             let common = self.denominator.common_multiple(&other.denominator);
-            self.extend_to(&common);
-            other.extend_to(&common);
+            work = self.extend_to(&common).saturating_add(other.extend_to(&common));
         }
         self.make_room(other.terms.iter().map(|(tally, _)| *tally));
         let mut own = self.terms.iter_mut();
@@ -99,14 +106,24 @@ impl Probability {
                 *sum += &numerator;
             }
         }
+        work
     }
 
-    /// Adds the product of two probabilities.
-    pub fn add_product(&mut self, large: &Probability, small: &Probability, scratch: &mut Scratch) {
+    /// Adds the product of two probabilities. Gives the work of finding a common denominator.
+    pub fn add_product(
+        &mut self,
+        large: &Probability,
+        small: &Probability,
+        scratch: &mut Scratch,
+    ) -> usize {
         let product = large.denominator.times(&small.denominator);
         let common = self.denominator.common_multiple(&product);
-        self.extend_to(&common);
+        let mut work = self.extend_to(&common);
         let extension = (common != product).then(|| common.over(&product));
+        if let Some(extension) = &extension {
+            let pairs = large.terms.len().saturating_mul(small.terms.len());
+            work = work.saturating_add(extension_cost(extension, pairs, &product));
+        }
         for (shift, factor) in &small.terms {
             let extended = extension.as_ref().map(|extension| factor * extension);
             self.make_room(large.terms.iter().map(|(tally, _)| tally.plus(*shift)));
@@ -118,6 +135,7 @@ impl Probability {
                 }
             }
         }
+        work
     }
 
     /// Adds a term of nothing for each of the rising tallies that it lacks.
@@ -143,5 +161,37 @@ impl Probability {
         let mut numerators: SmallVec<[&mut BigUint; 8]> =
             self.terms.iter_mut().map(|(_, numerator)| numerator).collect();
         self.denominator = self.denominator.cancel(&mut numerators);
+    }
+}
+
+/// The work of making `factor` and multiplying `count` numerators over `denominator` by it. A
+/// factor of less than a word is part of [`Probability::cost`].
+fn extension_cost(factor: &BigUint, count: usize, denominator: &Denominator) -> usize {
+    let words = factor.bits() as usize / 64;
+    if words == 0 {
+        return 0;
+    }
+    // Past 32 words, Karatsuba's method takes over from long multiplication.
+    let multiplying = |other: usize| {
+        let (short, long) = (words.min(other), words.max(other));
+        product([long, short.min((32 * short).isqrt())])
+    };
+    multiplying(words).saturating_add(product([count, multiplying(denominator.bits() / 64)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sum_costs_more_the_further_apart_its_denominators_are() {
+        let one_in = |power| Probability::fraction(BigUint::one(), Denominator::power(20, power));
+        let sum = |power| one_in(1).add(one_in(power));
+        let product = |power| {
+            one_in(power).add_product(&one_in(1), &Probability::certain(), &mut Scratch::default())
+        };
+        assert_eq!([sum(1), sum(5), product(5)], [0; 3]);
+        assert!(sum(10_000) > 20 * sum(1000) && sum(1000) > 1000);
+        assert_eq!(product(10_000), sum(10_000));
     }
 }

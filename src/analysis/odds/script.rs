@@ -17,6 +17,8 @@ struct Compiled<'g> {
     /// The functions that come between the call and the asking.
     waiting: Vec<Function>,
     asking: Function,
+    /// The expressions that are about only the first of several who roll together.
+    personal: Vec<String>,
 }
 
 impl Question {
@@ -36,10 +38,13 @@ impl Question {
             None => vec![String::new()],
         };
         let (mut kinds, mut waiting) = (prepared.main.results.clone(), Vec::new());
+        let (is_together, mut personal) = (together.is_some(), Vec::new());
         if let Some(until) = &self.until {
             let (test, within) = (scripts.add(until), scripts.add(self.time_limit()));
             let limit = scripts.function(kinds, |body| body.typed_time_limit(within));
-            let wait = scripts.function(limit.results.clone(), |it| it.typed_until(&names, test));
+            let wait = scripts.function(limit.results.clone(), |body| {
+                personal.extend(body.asking(is_together, |it| it.typed_until(&names, test)))
+            });
             kinds = wait.results.clone();
             waiting = vec![limit, wait];
         }
@@ -51,16 +56,27 @@ impl Question {
             has_waited: self.until.is_some(),
             given: self.given.as_ref().map(|test| scripts.add(test)),
         };
-        let asking = scripts.function(kinds, |body| body.typed_questions(counting));
-        scripts.finish()?;
-        Ok(Compiled { prepared, waiting, asking })
+        let asking = scripts.function(kinds, |body| {
+            personal.extend(body.asking(is_together, |it| it.typed_questions(counting)))
+        });
+        let sources = scripts.finish()?;
+        let personal = personal.into_iter().map(|span| sources.text(span).into()).collect();
+        Ok(Compiled { prepared, waiting, asking, personal })
+    }
+
+    /// If several roll together, the first one's name and the expressions about that one alone.
+    pub(crate) fn personal(&self, game: &Game) -> Option<(String, Vec<String>)> {
+        self.together.as_ref()?;
+        let (mut state, actor) = game.start_of(&self.call).ok()?;
+        let personal = self.compile(game, (&mut state, actor), Detail::Sheet).ok()?.personal;
+        Some((state.heap.names.get(actor)?.clone(), personal))
     }
 
     /// A sentence for each stat, option, modifier or answer that is given and can play no part.
     pub fn unused(&self, game: &Game) -> Vec<String> {
         let Ok((mut state, actor)) = game.start_of(&self.call) else { return Vec::new() };
         let program = &*game.rules.program;
-        let Ok(Compiled { prepared, waiting, asking }) =
+        let Ok(Compiled { prepared, waiting, asking, .. }) =
             self.compile(game, (&mut state, actor), Detail::Sheet)
         else {
             return Vec::new();
@@ -117,7 +133,7 @@ pub struct Untrimmed {
 impl Untrimmed {
     pub fn new(game: &Game, question: &Question, detail: Detail) -> Result<Self, Problems> {
         let (mut state, actor) = game.start_of(&question.call)?;
-        let Compiled { prepared, waiting, asking } =
+        let Compiled { prepared, waiting, asking, .. } =
             question.compile(game, (&mut state, actor), detail)?;
         let State { world, heap, .. } = state;
         let (kinds, callable) = (asking.results.clone(), prepared.callable);

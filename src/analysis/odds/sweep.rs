@@ -1,10 +1,12 @@
 //! A question with ranges for some of its values: one cell for each combination.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::budget::Budget;
+use super::budget::{Budget, SharedBudget};
 use super::given::check_possible;
 use super::{Odds, OddsError, Question};
 use crate::base::band::Band;
@@ -202,7 +204,15 @@ impl Sweep {
     /// Each cell's odds, worked out on several cores. The cells share one budget, twice that of one
     /// question.
     pub fn odds(&self, game: &Game) -> Result<Vec<Odds>, OddsError> {
-        let all = self.each(|question, budget| {
+        self.odds_within(game, &mut SharedBudget::new(1))
+    }
+
+    pub(crate) fn odds_within(
+        &self,
+        game: &Game,
+        shared: &mut SharedBudget,
+    ) -> Result<Vec<Odds>, OddsError> {
+        let all = self.each(shared, |question, budget| {
             Odds::within(game, question, super::Detail::Counted, budget)
         })?;
         check_possible(&self.question, all.iter().filter_map(Odds::given))?;
@@ -211,14 +221,17 @@ impl Sweep {
 
     pub(super) fn each<T: Send>(
         &self,
+        shared: &mut SharedBudget,
         work: impl Fn(&Question, &mut Budget) -> Result<T, OddsError> + Sync,
     ) -> Result<Vec<T>, OddsError> {
         const AT_ONCE: usize = 64;
-        let (mut done, mut work_left) = (Vec::new(), 2 * Budget::USUAL.work);
         // The first cell goes alone, so that a single question starts no threads.
-        let mut budget = Budget::USUAL;
-        done.push(work(&self.question(0), &mut budget)?);
-        if (Budget::USUAL.work - budget.work).saturating_mul(self.size() as i64) > 2 * work_left {
+        let allowed = shared.work.min(Budget::USUAL.work);
+        let mut budget = Budget { work: allowed, ..Budget::USUAL };
+        let mut done = vec![work(&self.question(0), &mut budget)?];
+        let (spent, cells_left) = (allowed - budget.work, self.size() * shared.sweeps - 1);
+        (shared.work, shared.sweeps) = (shared.work - spent, shared.sweeps - 1);
+        if spent.saturating_mul(cells_left as i64) > 2 * shared.work {
             return Err(OddsError::TooLarge);
         }
         if self.size() == 1 {
@@ -230,20 +243,61 @@ impl Sweep {
             progress::report(first as u64, self.size() as u64);
             let cells = first..(first + AT_ONCE).min(self.size());
             let share = Budget {
-                work: (work_left / cells.len() as i64).min(Budget::USUAL.work),
+                work: (shared.work / cells.len() as i64).min(Budget::USUAL.work),
                 bytes: Budget::USUAL.bytes / 2,
             };
+            // Only the cells after a failure are skipped, so timing does not choose the error.
+            let first_failure = AtomicUsize::new(usize::MAX);
             let cell = |cell: usize| {
+                if cell > first_failure.load(Relaxed) {
+                    return Err(OddsError::TooLarge);
+                }
                 let mut budget = share;
                 work(&self.question(cell), &mut budget)
                     .map(|result| (result, share.work - budget.work))
+                    .inspect_err(|_| _ = first_failure.fetch_min(cell, Relaxed))
             };
             for outcome in pool.install(|| cells.into_par_iter().map(cell).collect::<Vec<_>>()) {
                 let (result, spent) = outcome?;
-                work_left -= spent;
+                shared.work -= spent;
                 done.push(result);
             }
         }
         Ok(done)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives how many cells were tried, and whether all were answered.
+    fn spend(shared: &mut SharedBudget, cells: u32, cost: fn(u32) -> i64) -> (usize, bool) {
+        let rules = Rules::from_text("").unwrap();
+        let question = Question::new(Call::new("d6")).times_over(1..=cells);
+        let tried = AtomicUsize::new(0);
+        let all = Sweep::new(&rules, &question).unwrap().each(shared, |question, budget| {
+            tried.fetch_add(1, Relaxed);
+            Ok(budget.spend(cost(question.call.times) as usize)?)
+        });
+        (tried.into_inner(), all.is_ok())
+    }
+
+    #[test]
+    fn a_sweep_stops_at_a_cell_that_is_too_large() {
+        let cost = |times| if times == 1 { 0 } else { Budget::USUAL.work };
+        let (tried, is_answered) = spend(&mut SharedBudget::new(1), 60, cost);
+        // Each thread may find it out for itself, also after taking over from another.
+        assert!(!is_answered && tried < 60, "{tried}");
+    }
+
+    #[test]
+    fn sweeps_share_their_budget() {
+        let answered = |sweeps| {
+            let shared = &mut SharedBudget::new(sweeps);
+            (0..sweeps).take_while(|_| spend(shared, 1, |_| Budget::USUAL.work / 10).1).count()
+        };
+        assert_eq!([answered(20), answered(500)], [20, 0]);
+        assert!(answered(21) < 21);
     }
 }

@@ -19,6 +19,8 @@ const SEARCH_STEPS: i64 = 3_000_000;
 const RANDOM_TRIES: u64 = 20_000;
 /// Once an example is found, a shorter one is looked for until this many tries.
 const CHOOSY_TRIES: u64 = 200;
+/// The most dice in an example that has to be followed by eye, as `roll` cannot replay it.
+const READABLE_DICE: usize = 20;
 
 /// One roll that shows a difference.
 #[derive(Clone, Debug)]
@@ -53,7 +55,8 @@ impl Witness {
         })
     }
 
-    /// `None` if the difference is too rare to come upon.
+    /// `None` if the difference is too rare to come upon. With `together`, `until` or `given`, only
+    /// examples of a few dice are looked for.
     pub fn find(games: [&Game; 2], question: &Question) -> Result<Option<Self>, Problems> {
         Self::search(games, question, false)
     }
@@ -91,6 +94,8 @@ impl Witness {
             };
             (lasting.all(is_alike), dice.len())
         };
+        let most_dice =
+            if needs_equal_dice || question.is_one_roll() { usize::MAX } else { READABLE_DICE };
         let (mut best, mut steps_left) =
             (None::<Self>, if needs_equal_dice { SEARCH_STEPS / 100 } else { SEARCH_STEPS });
         let mut faces =
@@ -110,6 +115,7 @@ impl Witness {
             let dice = std::mem::take(&mut faces.thrown);
             if whole(&first.0) == whole(&second.0)
                 || [&first.0, &second.0].contains(&&Outcome::unmet().1)
+                || dice.iter().map(|entry| entry.values.len()).sum::<usize>() > most_dice
                 || needs_equal_dice && (dice.len() > shared || !queue.is_empty())
                 || best.as_ref().is_some_and(|best| {
                     rank(best.outcomes.each_ref(), &best.dice) <= rank([&first.0, &second.0], &dice)

@@ -31,13 +31,13 @@ pub fn run(
         calls: FxHashMap::default(),
     });
     let mut explorer = Explorer::new(plan, budget);
-    let mut counts = Counts::new();
+    let mut counts = Counts::default();
     for (end, group, _) in explorer
         .explore(TrialGroup { shared: &shared, groups: smallvec![(Tally::default(), trials)] })?
     {
         for (tally, count) in group.groups {
             let answer = explorer.answer(&end, tally)?;
-            *counts.entry(explorer.outcome(&answer)).or_default() += count;
+            counts.add(explorer.outcome(&answer), count)?;
         }
     }
     Ok(counts)
@@ -143,13 +143,14 @@ impl<'s> TrialGroup<'s> {
 }
 
 impl Weight for TrialGroup<'_> {
-    fn add(&mut self, other: Self) {
+    fn add(&mut self, other: Self) -> usize {
         // Tidied only when it has doubled, so that adding stays cheap.
         if self.groups.len() + other.groups.len() > self.groups.capacity() {
             self.tidy();
             self.groups.reserve(self.groups.len());
         }
         self.groups.extend(other.groups);
+        0
     }
 
     fn shift(&mut self, by: Tally) {

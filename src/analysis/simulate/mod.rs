@@ -25,8 +25,8 @@ use crate::base::words::grouped;
 use crate::engine::dice::Generator;
 use crate::engine::optimize::Bounds;
 use crate::game::Game;
-use counts::{Counts, add};
-use single::{Counter, Singles};
+use counts::{SharedCounts, TooVaried};
+use single::Singles;
 
 /// A group costs much the same whatever its size, so there are few batches: enough to share among
 /// cores.
@@ -84,6 +84,17 @@ impl Simulation {
         trials: Trials,
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Self, Problems> {
+        Self::within(game, question, trials, progress, &mut { limits::OUTCOME_BYTES })
+    }
+
+    /// The outcomes take their bytes from `room`.
+    pub(crate) fn within(
+        game: &Game,
+        question: &Question,
+        trials: Trials,
+        progress: &(dyn Fn(u64) + Sync),
+        room: &mut usize,
+    ) -> Result<Self, Problems> {
         if !(1..=limits::TRIALS).contains(&trials.count) {
             return Err(Diagnostic::error(format!(
                 "A simulation has from 1 to {} trials",
@@ -93,9 +104,9 @@ impl Simulation {
         }
         let script = Script::new(game, question, Detail::Counted)?;
         let (bounds, may_run_long) = (script.trimmed.bounds, script.trimmed.keeps_steps());
-        let pool = crate::base::threads::pool(trials.threads)?;
         let generator = |path: [u64; 2]| Generator::new(Generator::derive(trials.seed, path));
         let singles = Singles::new(script, generator([0, 0]));
+        let pool = crate::base::threads::pool(singles.threads(trials.threads))?;
         let sizes: Vec<_> = pool.install(|| {
             split(trials.count, trials.count.div_ceil(BATCHES).max(SMALLEST_BATCH)).collect()
         });
@@ -120,6 +131,7 @@ impl Simulation {
                 party::by_chances(factored, trials.count, generator([0, BATCHES + 1]), by_tables)
         {
             progress(trials.count);
+            let counts = counts.finish(room).map_err(TooVaried::problem)?;
             return Ok(Self::counted(question, counts, trials.count, bounds));
         }
         // A group that looks slower is given up soon, since the estimate is rough.
@@ -143,44 +155,48 @@ impl Simulation {
         };
         let counts = pool.install(|| {
             // If the first is given up, all are, however far they had got; so timing plays no part.
-            let is_hopeless = AtomicBool::new(false);
-            let grouped_counts: Vec<Option<Counts>> = sizes
-                .par_iter()
-                .with_max_len(1)
-                .map(|&(batch, size)| {
-                    if is_hopeless.load(Relaxed) {
-                        return None;
-                    }
-                    let counts = run_batch(batch, size);
-                    is_hopeless.fetch_or(batch == 0 && counts.is_none(), Relaxed);
-                    counts
-                })
-                .collect();
-            let batches =
-                grouped_counts.into_par_iter().zip(&sizes).map(|(counts, &(batch, size))| {
-                    match counts.filter(|_| !is_hopeless.load(Relaxed)) {
-                        Some(counts) => Ok(counts),
-                        None => split(size, SINGLES_AT_ONCE)
-                            .try_fold(
-                                || singles.counter(),
-                                |counter, (part, size)| {
-                                    counter
-                                        .run(size, generator([batch + 1, part]))
-                                        .inspect(|_| progress(size))
-                                },
-                            )
-                            .map(|counter| counter.map(Counter::finish))
-                            .try_reduce(Counts::new, add),
-                    }
-                });
-            batches.try_reduce(Counts::new, add)
-        })?;
-        Ok(Self::counted(question, counts, trials.count, bounds))
+            let (is_hopeless, is_full) = (AtomicBool::new(false), AtomicBool::new(false));
+            let mut counts = SharedCounts::default();
+            let is_given_up = |&&(batch, size): &&(u64, u64)| {
+                if batch > 0 && (is_hopeless.load(Relaxed) || is_full.load(Relaxed)) {
+                    return true;
+                }
+                let Some(more) = run_batch(batch, size) else {
+                    is_hopeless.fetch_or(batch == 0, Relaxed);
+                    return true;
+                };
+                is_full.fetch_or(counts.merge(more).is_err(), Relaxed);
+                false
+            };
+            let mut left: Vec<_> = sizes.par_iter().with_max_len(1).filter(is_given_up).collect();
+            if is_hopeless.into_inner() {
+                (counts, left) = (SharedCounts::default(), sizes.iter().collect());
+            } else if is_full.into_inner() {
+                return Err(TooVaried);
+            }
+            left.into_par_iter().try_for_each(|&(batch, size)| {
+                split(size, SINGLES_AT_ONCE)
+                    .try_fold(
+                        || singles.counter(&counts),
+                        |counter, (part, size)| {
+                            counter
+                                .run(size, generator([batch + 1, part]))
+                                .inspect(|_| progress(size))
+                        },
+                    )
+                    .try_for_each(|counter| counter?.flush())
+            })?;
+            counts.into_inner().finish(room)
+        });
+        Ok(Self::counted(question, counts.map_err(TooVaried::problem)?, trials.count, bounds))
     }
 
-    fn counted(question: &Question, counts: Counts, trials: u64, bounds: Bounds) -> Self {
-        let mut counts: Vec<_> =
-            counts.into_iter().map(|((_, outcome), count)| (outcome, count)).collect();
+    fn counted(
+        question: &Question,
+        mut counts: Vec<(Outcome, u64)>,
+        trials: u64,
+        bounds: Bounds,
+    ) -> Self {
         let failed = question.given.as_ref().map(|_| keep_met(&mut counts));
         let met = counts.iter().map(|(_, count)| count).sum();
         let given = failed.map(|failed| Given {

@@ -31,11 +31,11 @@ pub fn by_chances(
     let mut transitions = Transitions::new(factored, budget)?;
     let ends = exact_ends(&mut transitions, budget.work / 16)?;
     let chances = ends.iter().map(|(_, it)| ratio(&it.terms[0].1, &it.denominator.value()));
-    let (mut counts, mut drawn) = (Counts::new(), Vec::new());
+    let (mut counts, mut drawn) = (Counts::default(), Vec::new());
     Multinomial::new(chances)
         .split(trials, &mut generator, |place, count| drawn.push((place, count)));
     for (place, count) in drawn {
-        *counts.entry(outcome(&mut transitions, &ends[place].0)?).or_default() += count;
+        counts.add(outcome(&mut transitions, &ends[place].0)?, count)?;
     }
     Ok(counts)
 }
@@ -51,7 +51,7 @@ pub fn by_tables(
     let mut transitions = Transitions::new(factored, budget)?;
     let states = vec![Vec::new(); transitions.start.len()];
     let mut columns = Columns { generator, states, tables: Vec::new(), branches: Vec::new() };
-    let (mut counts, mut left) = (Counts::new(), trials);
+    let (mut counts, mut left) = (Counts::default(), trials);
     while left > 0 {
         let size = left.min(TRIALS_AT_ONCE);
         for (column, &start) in columns.states.iter_mut().zip(&transitions.start) {
@@ -59,10 +59,10 @@ pub fn by_tables(
             column.resize(size as usize, start);
         }
         for (end, share) in drive(&mut transitions, &mut columns, (0..size as u32).collect())? {
-            *counts.entry(outcome(&mut transitions, &end)?).or_default() += share.len() as u64;
+            counts.add(outcome(&mut transitions, &end)?, share.len() as u64)?;
         }
         let budget = &mut transitions.explorer.budget;
-        budget.allow(200 * counts.len())?;
+        budget.allow(3 * counts.bytes())?;
         budget.work = budget.work.saturating_add(work_per_trial * size as i64);
         left -= size;
         progress(size);

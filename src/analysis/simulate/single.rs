@@ -2,16 +2,19 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::counts::{Counts, check_outcomes};
+use super::counts::{SharedCounts, TooVaried};
 use crate::analysis::odds::{Outcome, Script, Slots};
-use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::engine::dice::{Generator, Roller, Throw};
 use crate::engine::eval::{Fault, LANES, Lanes, Machine, Silent, State};
 use crate::engine::optimize::inline;
 
-/// Texts made during trials are dropped when they pass this many bytes.
+/// Texts and lists made during trials are dropped when they pass this many bytes.
 const HEAP_BYTES: usize = 8 << 20;
+/// What the trials that run at one time may make between them.
+const RUNNING_BYTES: usize = 400 << 20;
+/// What all threads together may have counted and not yet put in words.
+const UNREAD_BYTES: usize = 128 << 20;
 
 /// Roughly, in nanoseconds: a step of the machine, a node in a lane, and a group's move by a roll.
 const STEP_WORK: i64 = 20;
@@ -23,6 +26,8 @@ pub struct Singles {
     uses_lanes: bool,
     /// Roughly the nanoseconds that one trial takes.
     pub work: i64,
+    /// The most bytes that one trial was seen to make.
+    bytes: usize,
 }
 
 impl Singles {
@@ -30,14 +35,20 @@ impl Singles {
     pub fn new(mut script: Script, mut generator: Generator) -> Self {
         const SAMPLES: usize = 8;
         inline(&mut script.trimmed, script.whole);
-        let mut state = fresh(&script);
-        let in_lanes = lanes(&script).and_then(|mut lanes| {
-            lanes.run(SAMPLES, &mut state, &mut generator, |_| ());
-            (lanes.runs_left <= SAMPLES / 4).then_some(LANE_WORK * lanes.nodes_done as i64)
-        });
-        let steps = (0..SAMPLES).map(|_| run(&script, &mut fresh(&script), &mut generator).1);
-        let work = in_lanes.unwrap_or_else(|| STEP_WORK * steps.sum::<i64>());
-        Self { script, uses_lanes: in_lanes.is_some(), work: 20 + work / SAMPLES as i64 }
+        let (mut steps, mut bytes, mut dice) = (0, 0, generator.clone());
+        for _ in 0..SAMPLES {
+            let mut state = fresh(&script);
+            steps += run(&script, &mut state, &mut dice).1;
+            bytes = bytes.max(state.heap.bytes() - script.heap.bytes());
+        }
+        // What the trials in lanes make is kept until all of them are done.
+        let in_lanes =
+            lanes(&script).filter(|_| bytes <= HEAP_BYTES / LANES).and_then(|mut lanes| {
+                lanes.run(SAMPLES, &mut fresh(&script), &mut generator, |_| ());
+                (lanes.runs_left <= SAMPLES / 4).then_some(LANE_WORK * lanes.nodes_done as i64)
+            });
+        let work = 20 + in_lanes.unwrap_or(STEP_WORK * steps) / SAMPLES as i64;
+        Self { script, uses_lanes: in_lanes.is_some(), work, bytes }
     }
 
     /// Roughly the nanoseconds that these trials would take as a group. At each roll, that moves
@@ -67,13 +78,22 @@ impl Singles {
         MOVE_WORK * all.sum::<f64>() / samples as f64
     }
 
-    pub fn counter(&self) -> Counter<'_> {
+    /// How many threads to run, if `wanted` are and 0 stands for all.
+    pub fn threads(&self, wanted: usize) -> usize {
+        let most = (RUNNING_BYTES / self.bytes.max(1)).max(1);
+        if wanted == 0 { most } else { wanted.min(most) }
+    }
+
+    pub fn counter<'s>(&'s self, counts: &'s SharedCounts) -> Counter<'s> {
+        let slots = self.script.trimmed.program.function(self.script.whole).results.len();
         Counter {
+            most_unread: UNREAD_BYTES / rayon::current_num_threads() / (80 + 8 * slots),
             script: &self.script,
             lanes: self.uses_lanes.then(|| lanes(&self.script)).flatten(),
             state: fresh(&self.script),
             by_slots: FxHashMap::default(),
-            counts: Counts::new(),
+            by_error: FxHashMap::default(),
+            counts,
         }
     }
 }
@@ -125,11 +145,13 @@ pub struct Counter<'s> {
     lanes: Option<Lanes<'s>>,
     state: State,
     by_slots: FxHashMap<Slots, u64>,
-    counts: Counts,
+    by_error: FxHashMap<String, u64>,
+    most_unread: usize,
+    counts: &'s SharedCounts,
 }
 
 impl Counter<'_> {
-    pub fn run(mut self, trials: u64, mut generator: Generator) -> Result<Self, Diagnostic> {
+    pub fn run(mut self, trials: u64, mut generator: Generator) -> Result<Self, TooVaried> {
         let at_once = if self.lanes.is_some() { LANES } else { 1 };
         for done in (0..trials).step_by(at_once) {
             let mut count = |end: Result<&[i64], Fault>| match end {
@@ -137,9 +159,7 @@ impl Counter<'_> {
                     Some(count) => *count += 1,
                     None => _ = self.by_slots.insert(slots.into(), 1),
                 },
-                Err(fault) => {
-                    *self.counts.entry(Outcome::ranked_error(fault.message)).or_default() += 1
-                }
+                Err(fault) => *self.by_error.entry(fault.message).or_default() += 1,
             };
             match &mut self.lanes {
                 Some(lanes) => {
@@ -148,24 +168,24 @@ impl Counter<'_> {
                 }
                 None => count(run(self.script, &mut self.state, &mut generator).0),
             }
-            if self.state.heap.bytes() > HEAP_BYTES {
-                self.read_slots();
+            let unread = self.by_slots.len() + self.by_error.len();
+            if self.state.heap.bytes() > HEAP_BYTES || unread > self.most_unread {
+                self.flush()?;
             }
         }
-        check_outcomes(self.by_slots.len().max(self.counts.len())).map(|()| self)
+        Ok(self)
     }
 
-    fn read_slots(&mut self) {
+    /// Adds what it has counted to the shared counts.
+    pub fn flush(&mut self) -> Result<(), TooVaried> {
         let Script { heap, reader, .. } = self.script;
-        for (slots, count) in self.by_slots.drain() {
-            *self.counts.entry(reader.read(&slots, &mut self.state, &[])).or_default() += count;
-        }
+        let errors = self.by_error.drain();
+        self.counts.add(errors.map(|(message, count)| (Outcome::ranked_error(message), count)))?;
+        let read =
+            |(slots, count): (Slots, u64)| (reader.read(&slots, &mut self.state, &[]), count);
+        self.counts.add(self.by_slots.drain().map(read))?;
         self.state.heap = heap.clone();
-    }
-
-    pub fn finish(mut self) -> Counts {
-        self.read_slots();
-        self.counts
+        Ok(())
     }
 }
 
@@ -195,6 +215,17 @@ mod tests {
     }
 
     #[test]
+    fn trials_that_make_much_run_on_fewer_threads() {
+        assert!(singles("set gold = d6").threads(0) >= limits::THREADS);
+        let long = "x".repeat(60_000);
+        let large = singles(&format!(
+            "repeat 400 {{ if \"{{d1000000}}{long}\" == \"{{gold}}\" {{ set gold += 1 }} }}"
+        ));
+        assert!((2..limits::THREADS).contains(&large.threads(0)));
+        assert_eq!(large.threads(1), 1);
+    }
+
+    #[test]
     fn trials_in_lanes_agree_with_the_exact_odds() {
         const TRIALS: u64 = 40_000;
         for body in [
@@ -207,12 +238,14 @@ mod tests {
         ] {
             let singles = singles(body);
             assert!(singles.uses_lanes, "{body}");
-            let counts = singles.counter().run(TRIALS, Generator::new(2)).unwrap().finish();
-            assert_eq!(counts.values().sum::<u64>(), TRIALS);
+            let counts = SharedCounts::default();
+            singles.counter(&counts).run(TRIALS, Generator::new(2)).unwrap().flush().unwrap();
+            let counts = counts.into_inner().finish(&mut { limits::OUTCOME_BYTES }).unwrap();
+            assert_eq!(counts.iter().map(|(_, count)| count).sum::<u64>(), TRIALS);
             let odds = Odds::of(&game(body), &Question::new(Call::new("main"))).unwrap();
             let mut seen = 0;
             for chance in odds.chances() {
-                let same = counts.iter().find(|((_, outcome), _)| outcome == chance.outcome);
+                let same = counts.iter().find(|(outcome, _)| outcome == chance.outcome);
                 let count = same.map_or(0, |(_, count)| *count);
                 let expected = chance.probability() * TRIALS as f64;
                 assert!((count as f64 - expected).abs() < 5.0 * expected.sqrt() + 2.0, "{body}");

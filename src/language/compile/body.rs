@@ -1,6 +1,7 @@
 //! The state of one function while its nodes are being emitted.
 
 use super::locals::Locals;
+use super::questions::Asked;
 use super::value::Typed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Sources, Span};
@@ -53,6 +54,8 @@ pub struct Body<'a> {
     pub(super) has_begun: bool,
     /// In a question, the jumps taken when a value is absent; elsewhere that is an error.
     pub(super) absent: Option<Vec<NodeId>>,
+    /// In a question, what is known of the call that it follows.
+    pub(super) asked: Asked,
 }
 
 impl<'a> Body<'a> {
@@ -78,6 +81,7 @@ impl<'a> Body<'a> {
             in_test: false,
             has_begun: false,
             absent: None,
+            asked: Asked::default(),
         }
     }
 

@@ -61,6 +61,12 @@ impl<'a> Body<'a> {
                 _ if program.conditions.contains_key(key) => {
                     problem.help(format!("It is a condition: write `gain {key}` or `has {key}`."))
                 }
+                _ if matches!(key, "any" | "anyone" | "some") => {
+                    problem.help("For \"anyone\", write `count(party, …) > 0`.")
+                }
+                _ if matches!(key, "all" | "every" | "everyone") => {
+                    problem.help("For \"everyone\", write `count(party, …) == count(party)`.")
+                }
                 Some(near) => problem.did_you_mean(near),
                 None => problem.help("Declare it, or `use` the file that does."),
             }

@@ -46,7 +46,11 @@ impl<'a> Body<'a> {
             let message = format!("There is no condition called {}", self.quote(name.span));
             let names = program.declared_conditions().map(|condition| condition.name.as_str());
             self.report.unknown(&name.key, || {
-                Diagnostic::error(message).at(name.span).suggest(&name.key, "conditions", names)
+                let problem = Diagnostic::error(message).at(name.span);
+                match field_advice(program, &name.key) {
+                    Some(help) => problem.help(help),
+                    None => problem.suggest(&name.key, "conditions", names),
+                }
             });
         }
         found
@@ -316,4 +320,17 @@ impl<'a> Body<'a> {
             )),
         }
     }
+}
+
+/// How to test for a word, if it is a value that a condition's field can have.
+pub(super) fn field_advice(program: &Program, key: &str) -> Option<String> {
+    program.declared_conditions().find_map(|condition| {
+        let field = condition.fields.iter().find(|field| {
+            let value = program.vocabulary.named(field.ty.kind, key);
+            value.is_some_and(|value| field.ty.band.contains(value))
+        })?;
+        let name = &condition.name;
+        let test = format!("{name}.{} == {key}", field.name);
+        Some(format!("It is a value of a field of `{name}`. To test for it, write `{test}`."))
+    })
 }

@@ -19,6 +19,7 @@ impl Body<'_> {
             self.resolver().mention(name, kind);
             return Typed::constant(kind, value);
         }
+        self.check_result_use(name);
         match self.locals.get(key).cloned() {
             Some(Local::Field(instance, slot)) => return self.reached_field(&instance, slot, name),
             Some(Local::Value { typed, .. }) => {
@@ -185,7 +186,7 @@ impl Body<'_> {
         }
         let (program, key, written) = (self.program, name.key.as_str(), self.quote(name.span));
         let set = wanted.and_then(|kind| program.vocabulary.set(kind));
-        let locals = &self.locals;
+        let (locals, result_advice) = (&self.locals, self.result_advice());
         let is_typed = self.function.role == Role::Script;
         let characters = if is_typed { &self.heap.names[..] } else { &[] };
         let fields =
@@ -228,6 +229,7 @@ impl Body<'_> {
                 _ => match (set, wanted) {
                     (Some(set), _) => format!("The values are: {}.", listed(set.names(), "and")),
                     (_, Some(Kind::Text)) => "If it is text, put it in double quotes.".into(),
+                    (_, None | Some(Kind::Flag)) if let Some(advice) = result_advice => advice,
                     (_, Some(kind)) => {
                         format!(
                             "Write {} here, or the name of a stat or of a `let`.",
@@ -269,6 +271,7 @@ impl Body<'_> {
         let is_value = kind.is_some_and(|kind| self.vocabulary().named(kind, &field.key).is_some());
         match (self.locals.get(key).cloned(), kind) {
             (Some(Local::Record(fields)), _) => {
+                self.check_result_use(owner_key);
                 self.mention_part(owner, field);
                 self.pick(&fields, field, owner.span)
             }

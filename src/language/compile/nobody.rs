@@ -21,7 +21,7 @@ fn needs_of(program: &Program, roots: &[FunctionId]) -> Vec<Option<(Need, Span)>
     while let Some(id) = pending.pop() {
         let function = program.function(id);
         if needs[id.index()].is_none() {
-            needs[id.index()] = first_need(function, program, &needs);
+            needs[id.index()] = first_need(function, NodeId(0), program, &needs);
             pending.extend(function.callers.iter().filter(|_| needs[id.index()].is_some()));
         }
     }
@@ -64,21 +64,29 @@ pub(super) fn check_program(program: &Program, roots: &[FunctionId], report: &mu
     }
 }
 
-/// Looks at all but what the function does as someone else.
+/// Whether the nodes from `start` on need whoever is acting.
+pub(super) fn needs_actor(function: &Function, start: NodeId, program: &Program) -> bool {
+    let nodes = &function.nodes[start.index()..];
+    let callees = Vec::from_iter(nodes.iter().flat_map(|node| program.callees(node)));
+    first_need(function, start, program, &needs_of(program, &callees)).is_some()
+}
+
+/// Looks at all from `start` on, but for what the function does as someone else.
 fn first_need(
     function: &Function,
+    start: NodeId,
     program: &Program,
     needs: &[Option<(Need, Span)>],
 ) -> Option<(Need, Span)> {
-    let mut as_another_until = 0;
+    let mut skipped_until = start.index();
     for (at, (node, &span)) in function.nodes.iter().zip(&function.spans).enumerate() {
-        if at < as_another_until {
+        if at < skipped_until {
             continue;
         }
         let Description { flow, access, .. } = node.describe();
         let need = match (access, flow) {
             (Access::ActsAsOthers, Flow::Loop { exit, .. }) => {
-                as_another_until = exit.index();
+                skipped_until = exit.index();
                 None
             }
             (

@@ -1,7 +1,9 @@
 //! What odds ask once a call is over: a wait until a test holds, a test to meet, and what to count.
 
 use super::body::Body;
+use super::conditions::field_advice;
 use super::locals::Local;
+use super::nobody::needs_actor;
 use super::purity::check_pure;
 use super::value::Typed;
 use crate::base::band::Band;
@@ -10,6 +12,20 @@ use crate::base::source::Span;
 use crate::base::words::name_key;
 use crate::engine::graph::*;
 use crate::language::syntax;
+use crate::language::syntax::ast::Name;
+
+/// What a function that asks about a call knows of it.
+#[derive(Default)]
+pub(super) struct Asked {
+    /// Whether several made the call, though the results are only those of the one who acts.
+    is_together: bool,
+    /// The names of the results.
+    results: Vec<String>,
+    /// Whether the expression being compiled has used one of them.
+    uses_result: bool,
+    /// With `is_together`, the expressions that are about the one who acts.
+    personal: Vec<Span>,
+}
 
 /// What is counted. The function's parameters are the call's results, and then the time waited if
 /// it `has_waited`.
@@ -26,6 +42,40 @@ pub struct Counting<'c> {
 }
 
 impl Body<'_> {
+    /// Compiles questions about a call that several made if it `is_together`. It then gives the
+    /// expressions that are about only the one who acts.
+    pub fn asking(&mut self, is_together: bool, ask: impl FnOnce(&mut Self)) -> Vec<Span> {
+        self.asked.is_together = is_together;
+        ask(self);
+        std::mem::take(&mut self.asked.personal)
+    }
+
+    /// Notes the use of a local name, and refuses one character's result where each one's is meant.
+    pub(super) fn check_result_use(&mut self, name: &Name) {
+        if !self.asked.is_together || !self.asked.results.contains(&name.key) {
+            return;
+        }
+        self.asked.uses_result = true;
+        if self.home.is_some() {
+            let written = self.quote(name.span);
+            let message = format!("{written} is only the first character's, and not each one's");
+            let help = "Count what the roll leaves, as in `count(party, has CONDITION)`. To count \
+                        results, drop `--together` and ask for `'count(party, CHECK(…) == VALUE)'` \
+                        in place of the check.";
+            self.error(name.span, message, help);
+        }
+    }
+
+    /// In a question, advice to test the result, if that is a value of a scale or choice.
+    pub(super) fn result_advice(&self) -> Option<String> {
+        let Some(Local::Value { typed: Typed { ty, .. }, .. }) = self.locals.get("result") else {
+            return None;
+        };
+        let example = self.vocabulary().set(ty.kind)?.names().last()?;
+        let values = self.vocabulary().choices(ty);
+        Some(format!("Test the result, as in `result == {example}`. It can be {values}."))
+    }
+
     /// Gives the value of each thing counted.
     pub fn typed_questions(&mut self, counting: Counting) {
         let Counting { names, expressions, as_written, has_waited, given } = counting;
@@ -117,6 +167,7 @@ impl Body<'_> {
             let ty = Type { optional: names.len() == 1, ..ty };
             fields.push((name.clone(), Typed::new(Register(at as u32), ty)));
         }
+        let before = self.locals.count();
         let value = |typed: &Typed| Local::Value { typed: typed.clone(), pool: None };
         match &fields[..] {
             [] => {}
@@ -130,11 +181,12 @@ impl Body<'_> {
                 self.locals.bind("result", Local::Record(fields));
             }
         }
+        self.asked.results = self.locals.names().skip(before).map(String::from).collect();
     }
 
     /// An expression that is `none` wherever it needs something absent.
     fn typed_question(&mut self, span: Span) -> Typed {
-        let to = self.copy(NONE, span);
+        let (start, to) = (self.here(), self.copy(NONE, span));
         self.absent = Some(Vec::new());
         let answer = self
             .parsed(span, syntax::expression)
@@ -142,6 +194,11 @@ impl Body<'_> {
         self.emit(Node::Copy { to, from: answer.operand }, span);
         let absent = self.absent.take().unwrap_or_default();
         self.land(absent);
+        if std::mem::take(&mut self.asked.uses_result)
+            || self.asked.is_together && needs_actor(&self.function, start, self.program)
+        {
+            self.asked.personal.push(span);
+        }
         Typed::new(to, answer.ty)
     }
 
@@ -149,9 +206,22 @@ impl Body<'_> {
     fn typed_test(&mut self, span: Span, what: &str) -> NodeId {
         let start = self.here();
         let answer = self.typed_question(span);
-        let holds = self.expect_kind(answer, Kind::Flag, span).operand;
+        let key = name_key(self.sources.text(span).trim());
+        let advice = match self.locals.get("result") {
+            _ if self.vocabulary().named(answer.kind(), &key).is_none() => None,
+            Some(Local::Value { typed, .. }) if typed.kind() == answer.kind() => {
+                Some(format!("Write `result == {key}`."))
+            }
+            _ => field_advice(self.program, &key),
+        };
+        let holds = match advice {
+            Some(help) => {
+                self.error(span, format!("{} is a value, and not a test", self.quote(span)), help)
+            }
+            None => self.expect_kind(answer, Kind::Flag, span),
+        };
         self.check_pure_since(start, what);
-        self.branch(holds, Operator::Equal, 1, span)
+        self.branch(holds.operand, Operator::Equal, 1, span)
     }
 
     fn check_pure_since(&mut self, start: NodeId, what: &str) {

@@ -64,7 +64,7 @@ pub fn exact_ends(
             for total in factors.iter().map(|&it| &marginals.totals[it as usize]) {
                 weight.terms[0].1 *= total;
             }
-            sum.add(weight);
+            transitions.explorer.budget.spend(sum.add(weight))?;
         }
         ends.push((end, sum));
     }
@@ -193,7 +193,8 @@ impl Population for Marginals {
                 let terms = shares.entry(*branch).or_default();
                 let sum = terms.entry(SmallVec::from_slice(&factors)).or_default();
                 self.count += usize::from(sum.terms.is_empty());
-                sum.add_product(&weight, factor, &mut self.scratch);
+                let work = sum.add_product(&weight, factor, &mut self.scratch);
+                transitions.explorer.budget.spend(work)?;
             }
             let bytes = 200 + 4 * factors.len() + weight.bytes();
             transitions.explorer.budget.allow(product([self.count, bytes]))?;
