@@ -41,3 +41,12 @@ fn the_simulation_that_odds_advises_runs() {
     assert_eq!(simulated["outcomes"][0]["value"], true);
     assert_eq!(simulated["outcomes"][0]["count"], 3);
 }
+
+#[test]
+fn the_characters_of_a_campaign_share_one_budget() {
+    let sandbox =
+        Sandbox::campaign("", &String::from_iter((0..500).map(|n| format!("add P{n}\n"))));
+    assert_eq!(sandbox.run("play c.campaign odds d200000 P1 P2").status, 0);
+    let ran = sandbox.run("play c.campaign odds d200000 party");
+    assert!(ran.stderr.contains("too many possibilities"), "{}", ran.stderr);
+}
