@@ -224,7 +224,7 @@ impl Example {
 fn print_example(example: Option<&Example>, [base, variant]: &[String; 2], out: &mut Out) {
     let Some(example) = example else {
         return out
-            .line(PLAIN, "\nThe difference is too rare for a search to find dice that show it.");
+            .line(PLAIN, "\nA search found no short list of dice that shows the difference.");
     };
     let heading = if example.command.is_some() { "One roll that shows" } else { "Dice that show" };
     out.line(PLAIN, &format!("\n{heading} it:"));
