@@ -99,7 +99,8 @@ fn ods(rows: &str) -> Vec<u8> {
 #[test]
 fn a_small_file_that_repeats_a_cell_without_end_is_refused() {
     let bytes = ods("<table:table-row table:number-rows-repeated='4000000000'>\
-         <table:table-cell table:number-columns-repeated='1000' office:value='1'/></table:table-row>");
+         <table:table-cell table:number-columns-repeated='1000' office:value='1'/>\
+         </table:table-row>");
     let problems = import::from_bytes("", &bytes).unwrap_err();
     assert!(problems.to_string().contains("more than a rule file can"), "{problems}");
 }

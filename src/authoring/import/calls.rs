@@ -65,7 +65,7 @@ impl<'a> TableCalls<'a> {
             Linked::Table | Linked::Entry => {
                 found.or_else(|| by_id(&here)).or_else(|| by_id(&|| Scope::Anywhere))
             }
-            Linked::Page if pattern!(r"(?i)\b(?:roll|table)\b").is_match(&cell.text) => found,
+            Linked::Page if says_to_roll(cell) => found,
             // A link to a spell's page is not a roll on the table in it.
             Linked::Page => found.filter(|&to| !self.tables[to].table.heading.is_in_prose),
         }
@@ -105,4 +105,9 @@ impl<'a> TableCalls<'a> {
             }
         }
     }
+}
+
+/// Whether a cell reads as "roll on that table", so that its link is no stand-in for the result.
+pub fn says_to_roll(cell: &Cell) -> bool {
+    pattern!(r"(?i)\b(?:roll|table)\b").is_match(&cell.text)
 }

@@ -15,7 +15,7 @@ pub fn cell(text: &str, tool: Tool) -> Cell {
 
 /// The same where the text does not say whose dice they are.
 pub fn plain(text: &str) -> Cell {
-    cell(text, Tool::Roll20)
+    cell(text, Tool::Either)
 }
 
 pub fn push(cell: &mut Cell, text: &str, tool: Tool) {

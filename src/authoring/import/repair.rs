@@ -64,6 +64,15 @@ pub fn fit(mut table: SourceTable, findings: &mut Findings) -> Option<FittedTabl
         return None;
     };
     let needed = key.band.without(reroll.as_ref().map_or(&Band::default(), |it| &it.gaps));
+    let each = key.die.as_ref().map(|die| format!("{}{die}", table.columns.len()));
+    if each.is_some_and(|each| {
+        table.columns.len() > 1 && [&title, &table.heading.lead].iter().any(|it| it.contains(&each))
+    }) {
+        findings.check(
+            line,
+            format!("{title} gives one row whole; for a die on each column, roll it once for each"),
+        );
+    }
     let order = |row: &SourceRow| (row.outer.as_ref().map(Band::low), row.band.low());
     table.rows.sort_by_key(order);
     for row in &table.rows {

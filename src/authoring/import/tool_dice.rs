@@ -6,8 +6,9 @@ use super::pattern;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
     Foundry,
-    /// Its inline rolls are also the usual ones in plain text.
     Roll20,
+    /// One of those two, as in a spreadsheet's `[[1d6]]`.
+    Either,
     /// Obsidian's Dice Roller.
     Obsidian,
 }
@@ -17,6 +18,13 @@ const UNREADABLE: &str = "?";
 
 impl Tool {
     pub fn formula(self, written: &str) -> String {
+        if self == Tool::Either {
+            let mut readings =
+                Vec::from([Tool::Foundry, Tool::Roll20].map(|it| it.formula(written)));
+            readings.retain(|reading| !reading.contains(UNREADABLE));
+            readings.dedup();
+            return if readings.len() == 1 { readings.remove(0) } else { UNREADABLE.into() };
+        }
         // `[fire]` is a remark.
         let written = pattern!(r"\[[^\]]*\]").replace_all(written, "");
         let dice = pattern!(r"(?i)([0-9]*d)([0-9]+|f|%)([a-z!<>=][a-z0-9!<>=]*)?");
@@ -61,7 +69,7 @@ impl Tool {
                 format!("{kind}{test}")
             }
             // These only sort the dice, or colour them.
-            (Roll20, "s" | "sa" | "sd" | "cs" | "cf") => String::new(),
+            (Roll20, "s" | "sa" | "sd" | "cs" | "cf") if sign.len() < 2 => String::new(),
             (Roll20, "!" | "!!") if is_top => kind.into(),
             (Foundry, "x") if is_top => "!".into(),
             (Roll20, "!") | (Foundry, "x") if test == number => format!("!{test}"),
@@ -115,6 +123,9 @@ mod tests {
             (Foundry, "ceil(1d6/2) + 1", "((1d6 + 1) / 2) + 1"),
             (Roll20, "round((2d4+1)/3)", "(((2d4+1) + 1) / 3)"),
             (Roll20, "1d6/2", "?"),
+            (Either, "3d6cs>=5", "3d6cs>=5"),
+            (Either, "5d10>7", "5d10cs>=7"),
+            (Either, "1d20r1", "?"),
         ] {
             assert_eq!(tool.formula(written), ours, "{written} in {tool:?}");
         }

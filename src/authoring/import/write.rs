@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::calls::TableCalls;
+use super::calls::{TableCalls, says_to_roll};
 use super::column_types::typed;
 use super::findings::Findings;
 use super::keys::FittedKey;
@@ -157,15 +157,23 @@ impl RuleWriter<'_> {
     }
 
     fn cell(&mut self, from: &FittedTable, cell: &Cell, line: usize) -> String {
-        let (mut text, mut done) = (String::new(), 0);
+        let (mut text, mut done, mut after) = (String::new(), 0, String::new());
         for (at, mark) in &cell.marks {
             let target = self.calls.target(from, cell, mark);
-            if let Some(hole) = self.hole(mark, target, &clipped(&cell.text[at.clone()]), line) {
+            let Some(hole) = self.hole(mark, target, &clipped(&cell.text[at.clone()]), line) else {
+                continue;
+            };
+            if matches!(mark, Mark::Link(Link { to: Linked::Page, .. }))
+                && at.len() < cell.text.len()
+                && says_to_roll(cell)
+            {
+                after += &format!(" → {{{hole}}}");
+            } else {
                 text += &format!("{}{{{hole}}}", escaped(&cell.text[done..at.start]));
                 done = at.end;
             }
         }
-        text + &escaped(&cell.text[done..])
+        text + &escaped(&cell.text[done..]) + &after
     }
 
     /// The expression for a roll or link, unless it stays words.

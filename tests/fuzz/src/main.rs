@@ -32,7 +32,8 @@ const TARGETS: &[(&str, Target)] = &[
     ("ods", |bytes| {
         let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
         let stored = zip::write::SimpleFileOptions::default();
-        zip.start_file("content.xml", stored.compression_method(zip::CompressionMethod::Stored)).unwrap();
+        let stored = stored.compression_method(zip::CompressionMethod::Stored);
+        zip.start_file("content.xml", stored).unwrap();
         std::io::Write::write_all(&mut zip, bytes).unwrap();
         importer("a.ods", &zip.finish().unwrap().into_inner())
     }),

@@ -2,7 +2,7 @@
 
 use super::parts::labelled;
 use super::rows::keep_as_remark;
-use super::{leave_out, width};
+use super::{is_key, leave_out, width};
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::model::{Grid, GridLine, SourceTable};
 use crate::authoring::import::{dice, pattern};
@@ -24,7 +24,11 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
             .take_while(|line| line.filled().count() == 1 && !line.text(0).is_empty())
             .count(),
     };
-    let body = titles + usize::from(width > 1);
+    // A header has no number where every row has one.
+    let is_numbers = |at| grid.lines[titles..].iter().all(|line| is_key(line.text(at)));
+    let has_header = width > 1
+        && grid.lines.get(titles).is_some_and(|it| it.is_header || !(0..width).any(is_numbers));
+    let body = titles + usize::from(has_header);
     let entries = grid.lines.len().saturating_sub(body);
     let title =
         if titles > 0 { first.trim_end_matches(':').into() } else { grid.heading.title.clone() };
@@ -43,8 +47,11 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     }
     let none = GridLine::default();
     let (header, lines) =
-        (if width > 1 { &grid.lines[titles] } else { &none }, &grid.lines[body..]);
-    let weights = (0..width).find(|&column| is_weights(header.text(column)));
+        (if has_header { &grid.lines[titles] } else { &none }, &grid.lines[body..]);
+    let weights = (0..width).find(|&column| {
+        is_weights(header.text(column))
+            && whole_weights(lines, column).iter().filter(|&&it| it > 0).count() * 2 > lines.len()
+    });
     let whole = weights.map(|column| whole_weights(lines, column));
     let columns: Vec<usize> = (0..width).filter(|&column| Some(column) != weights).collect();
     // Columns of different lengths are lists of their own.
@@ -79,7 +86,7 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
             }
         }
 
-        let under = if width > 1 {
+        let under = if has_header {
             format!(" under `{}`", clipped(&table.columns.join(", ")))
         } else {
             String::new()

@@ -78,7 +78,7 @@ fn by_header(grid: &Grid) -> Option<Vec<Grid>> {
     let (mut starts, mut first, mut last_row) = (vec![0], None, 0);
     for (at, band) in grid.lines.iter().map(band).enumerate().filter_map(|(at, it)| Some((at, it?)))
     {
-        let heads = |line: &&GridLine| !is_blank(line.text(0)) || !line.filled().any(is_key);
+        let heads = |line: &&GridLine| dice::is_heading(line.text(0)) || !line.filled().any(is_key);
         let above = grid.lines[last_row..at].iter().skip(1).rev().take(2).take_while(heads).count();
         if first.is_some_and(|first| band.low() <= first) && above > 0 {
             starts.push(at - above);

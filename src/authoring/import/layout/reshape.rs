@@ -60,7 +60,19 @@ fn join_ends(lines: &mut [GridLine]) {
 /// A row for each cell of a grid that has one die down its side and another across its top.
 fn unfolded(lines: &[GridLine]) -> Option<Vec<GridLine>> {
     let (header, body) = lines.split_first()?;
-    let corner = pattern!(r"(?i)\bd66\b").replace(header.text(0), "d6 d6");
+    let reach =
+        |texts: Vec<&str>| bands::reach(&Vec::from_iter(texts.into_iter().filter_map(bands::read)));
+    let (down, top) =
+        (reach(body.iter().map(|it| it.text(0)).collect()), reach(header.filled().collect()));
+    let corner = match header.text(0) {
+        // Two like dice need no corner to say so.
+        corner
+            if down == top && down.0 == 1 && ["", &format!("2d{}", down.1)].contains(&corner) =>
+        {
+            format!("d{0} d{0}", down.1)
+        }
+        corner => pattern!(r"(?i)\bd66\b").replace(corner, "d6 d6").into(),
+    };
     let dice =
         Vec::from_iter(dice::written().find_iter(&corner).map(|die| Cell::plain(die.as_str())));
     let dice = if dice.len() == 2 {

@@ -7,7 +7,8 @@ use crate::authoring::import::pattern;
 pub fn recognises(text: &str, ending: &str) -> bool {
     match ending {
         "csv" | "tsv" => false,
-        _ => sign(text).is_some() || !ending.is_empty() && !ENDINGS.contains(&ending),
+        "" | "rule" => sign(text).is_some(),
+        _ => sign(text).is_some() || !ENDINGS.contains(&ending),
     }
 }
 
@@ -29,6 +30,8 @@ fn sign(text: &str) -> Option<(&'static str, usize)> {
         ("a generator for Perchance", 1, perchance),
         ("a rule file already", 1, pattern!(r"(?m)^(?:table|deck|check|rule) .*\{ *$")),
         ("XML", 1, pattern!(r"^[ \n]*<(?:\?xml|[[:word:]][^<>]*>[ \t\n]*<)")),
+        ("a generator's template", 2, pattern!(r"\[[a-z_]+\.txt\]|\{[a-z ]+[,|][a-z ,|]+\}")),
+        ("reStructuredText", 1, pattern!(r"(?m)^(?:\.\. [a-z-]+::|:[a-z]+: )")),
         ("a document in LaTeX", 1, pattern!(r"(?m)^ *\\begin\{")),
         ("wiki markup", 1, pattern!(r"(?m)^(?:\{\||\|===)")),
         ("a program, or its data", 3, pattern!(r#"(?m)(?:[{\[]|\);|["\]}],)[ \t]*$"#)),

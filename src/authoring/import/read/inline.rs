@@ -44,7 +44,7 @@ pub fn cell(markdown: &str) -> Cell {
             }
             Event::End(TagEnd::Link) => {
                 let Some((label, address, is_wiki)) = link.take() else { continue };
-                if !is_wiki || !markup::push_bracketed(&mut cell, &address, None, Tool::Roll20) {
+                if !is_wiki || !markup::push_bracketed(&mut cell, &address, None, Tool::Either) {
                     let label = if is_wiki {
                         label.text.trim_start_matches(['#', '^'])
                     } else {

@@ -9,7 +9,7 @@ use super::sheet::Room;
 use super::{LineNumbers, inline, pasted, plain_list, web_page};
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::html::{self, Piece};
-use crate::authoring::import::model::{Cell, Grid, GridLine};
+use crate::authoring::import::model::{Cell, GridLine};
 use crate::authoring::import::{bands, layout, pattern};
 
 /// Stands in the prose for a table or list, as a heading that no row reaches across.
@@ -79,8 +79,10 @@ pub fn read(text: &str, findings: &mut Findings) {
     pasted::numbered(&reader.prose, inline::cell, findings);
     // With no markup at all, each line may be an entry.
     let blocks = reader.prose.split(|line| line.trim().is_empty() || line.starts_with('#'));
+    let has_markup =
+        findings.has_several_files || text.contains(['*', '<', '`']) || text.contains("](");
     let is_one_block = blocks.filter(|block| !block.is_empty()).count() == 1;
-    if reader.page.grids.is_empty() && findings.tables.is_empty() && is_one_block {
+    if reader.page.grids.is_empty() && findings.tables.is_empty() && is_one_block && !has_markup {
         plain_list::read(&reader.prose, findings);
     }
     reader.page.add_tables(findings);
@@ -193,7 +195,7 @@ impl MarkdownReader<'_> {
                 lines.push(GridLine::new(line, cells.collect()));
             }
         }
-        self.page.grids.push((Shape::Table, Grid { heading, lines, is_list: false }));
+        self.page.add(Shape::Table, heading, lines, findings);
     }
 
     fn list(
@@ -238,6 +240,6 @@ impl MarkdownReader<'_> {
                 GridLine::new(line, key.into_iter().chain([entry]).collect())
             });
         let shape = if start.is_some() { Shape::Numbers } else { Shape::Bullets };
-        self.page.list(shape, heading, lines.collect(), findings);
+        self.page.add(shape, heading, lines.collect(), findings);
     }
 }

@@ -10,6 +10,8 @@ use crate::base::words::listed;
 
 /// A caption or an instruction is no longer than this.
 const LITTLE_PROSE: usize = 200;
+/// A shorter list under a sentence is more often a few facts.
+const LONG_LIST: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
@@ -29,6 +31,7 @@ pub struct Page {
     /// Bytes of prose in all, and under the last heading.
     prose: usize,
     section_prose: usize,
+    has_sentences: bool,
     pub grids: Vec<(Shape, Grid)>,
 }
 
@@ -45,6 +48,7 @@ impl Page {
 
     pub fn paragraph(&mut self, words: String, is_bold: bool) {
         if !words.is_empty() {
+            self.has_sentences |= !super::pasted::is_title(&words);
             self.prose += words.len();
             self.section_prose += words.len();
             self.lead = (words.trim_matches(['*', ' ']).into(), is_bold);
@@ -70,27 +74,33 @@ impl Page {
         Heading { line, ids, title, section, lead, is_in_prose, ..Heading::default() }
     }
 
-    /// A numbered list that was broken off by a paragraph goes on where it stopped.
-    pub fn list(
+    /// A numbered list or table that was broken off goes on where it stopped.
+    pub fn add(
         &mut self,
         shape: Shape,
         heading: Heading,
         mut lines: Vec<GridLine>,
         findings: &mut Findings,
     ) {
-        let number = |line: Option<&GridLine>| bands::read(line?.text(0));
+        let number = |line: &GridLine| bands::read(line.text(0));
+        let body = lines.iter().take_while(|line| number(line).is_none()).count();
         let goes_on = |(above, grid): &&mut (Shape, Grid)| {
-            let ends = number(grid.lines.last()).zip(number(lines.first()));
-            [shape, *above] == [Shape::Numbers; 2]
+            let ends = grid.lines.last().and_then(number).zip(lines.get(body).and_then(number));
+            let is_repeat = |line: &GridLine| {
+                line.filled().next().is_none() || line.cells == grid.lines[0].cells
+            };
+            shape == *above
                 && grid.heading.ids.first() == heading.ids.first()
                 && ends.is_some_and(|(last, first)| bands::follows(last.high(), &first))
+                && lines[..body].iter().all(is_repeat)
+                && (shape == Shape::Numbers || heading.lead.is_empty())
         };
         if let Some((_, grid)) = self.grids.last_mut().filter(goes_on) {
             findings.repaired(
                 heading.line,
-                "this list is joined to the one above, whose numbers it continues",
+                "this is joined to the rows above, whose numbers it continues",
             );
-            grid.lines.append(&mut lines);
+            grid.lines.extend(lines.drain(body..));
         } else {
             self.grids.push((shape, Grid { heading, lines, is_list: false }));
         }
@@ -105,53 +115,24 @@ impl Page {
             }
             Mark::Roll(_) => None,
         });
-        let linked = FxHashSet::from_iter(links.flatten());
         let is_numbered = |(shape, grid): &(Shape, Grid)| {
             *shape != Shape::Bullets
                 && grid.lines.iter().any(|line| line.filled().any(layout::is_key))
         };
-        let has_numbers = !findings.tables.is_empty() || self.grids.iter().any(is_numbered);
-        let has_little_prose =
-            self.prose < LITTLE_PROSE.max(cells().map(|cell| cell.text.len()).sum::<usize>() / 10);
+        let listed_bytes: usize = cells().map(|cell| cell.text.len()).sum();
+        let whole = WholePage {
+            linked: links.flatten().collect(),
+            has_numbers: !findings.tables.is_empty() || self.grids.iter().any(is_numbered),
+            has_little_prose: self.prose < LITTLE_PROSE.max(listed_bytes / 10),
+            has_sentences: self.has_sentences,
+        };
         let mut passed_over = Vec::new();
         for (shape, grid) in self.grids {
-            let Heading { title, lead, ids, line, .. } = &grid.heading;
-            let last_sentence = lead.trim_end_matches('.').rsplit(". ").next().unwrap_or_default();
-            let speaks_of_dice = [title, last_sentence].iter().any(|words| {
-                pattern!(r"(?i)\b(?:roll|rolls|rolling|random|randomly|table|tables)\b")
-                    .is_match(words)
-                    || dice::written().is_match(words)
-            });
-            let is_weighted = grid
-                .lines
-                .first()
-                .is_some_and(|it| it.cells.len() == 2 && it.filled().any(layout::is_weights));
-            let is_linked = |id: &String| {
-                linked.contains(&(slug(id), true))
-                    || shape == Shape::Table && linked.contains(&(slug(id), false))
-            };
-            let is_one_column = grid.lines.iter().all(|line| line.cells.len() == 1);
-            let is_list = !has_numbers && has_little_prose
-                || is_weighted
-                || is_one_column && ids.iter().any(is_linked)
-                || shape == Shape::Bullets && [20, 100].contains(&grid.lines.len());
-            let is_link = |cell: &Cell| cell.marks.iter().any(|(at, _)| at.start == 0);
-            let is_contents = !has_little_prose
-                && grid.lines.iter().all(|it| it.cells.last().is_some_and(is_link));
-            let is_meant = match shape {
-                Shape::Table => true,
-                _ if dice::named_in(title).is_some() => true,
-                _ if pattern!(r"(?i)\bcontents$").is_match(title) => false,
-                _ if is_contents || layout::is_key(lead) => false,
-                Shape::Numbers => {
-                    is_list || has_little_prose || speaks_of_dice || fills_a_die(&grid)
-                }
-                Shape::Bullets => is_list,
-            };
-            if is_meant {
+            let is_list = whole.is_list(shape, &grid);
+            if shape == Shape::Table || whole.is_rolled(shape, &grid, is_list) {
                 layout::grid(Grid { is_list, ..grid }, findings);
             } else {
-                passed_over.push(*line);
+                passed_over.push(grid.heading.line);
             }
         }
         if let Some(&first) = passed_over.first() {
@@ -161,6 +142,63 @@ impl Page {
         }
         findings.tables.sort_by_key(|table| table.heading.line);
     }
+}
+
+/// What the rest of a page tells of each grid in it.
+struct WholePage {
+    /// Each id that a cell links to, and whether the link says that it is a table's.
+    linked: FxHashSet<(String, bool)>,
+    has_numbers: bool,
+    has_little_prose: bool,
+    has_sentences: bool,
+}
+
+impl WholePage {
+    /// Whether a grid is meant as a table even with no numbers.
+    fn is_list(&self, shape: Shape, grid: &Grid) -> bool {
+        let (lines, ids) = (&grid.lines, &grid.heading.ids);
+        let is_linked = |id: &String| {
+            self.linked.contains(&(slug(id), true))
+                || shape == Shape::Table && self.linked.contains(&(slug(id), false))
+        };
+        let is_weighted =
+            |header: &GridLine| header.cells.len() == 2 && header.filled().any(layout::is_weights);
+        let is_all_there_is = !self.has_numbers
+            && self.has_little_prose
+            && (!self.has_sentences || lines.len() >= LONG_LIST || speaks_of_dice(grid));
+        is_all_there_is
+            || lines.first().is_some_and(is_weighted)
+            || lines.iter().all(|line| line.cells.len() == 1) && ids.iter().any(is_linked)
+            || shape == Shape::Bullets && [20, 100].contains(&lines.len())
+    }
+
+    fn is_rolled(&self, shape: Shape, grid: &Grid, is_list: bool) -> bool {
+        let Heading { title, lead, .. } = &grid.heading;
+        let is_link =
+            |cell: &Cell| matches!(cell.marks.first(), Some((at, Mark::Link(_))) if at.start == 0);
+        let is_menu = grid.lines.iter().all(|line| line.cells.last().is_some_and(is_link));
+        match shape {
+            _ if dice::named_in(title).is_some() => true,
+            _ if is_menu && !speaks_of_dice(grid)
+                || title.ends_with("ontents")
+                || layout::is_key(lead) =>
+            {
+                false
+            }
+            Shape::Numbers => {
+                is_list || self.has_little_prose || speaks_of_dice(grid) || fills_a_die(grid)
+            }
+            Shape::Table | Shape::Bullets => is_list,
+        }
+    }
+}
+
+fn speaks_of_dice(Grid { heading: Heading { title, lead, .. }, lines, .. }: &Grid) -> bool {
+    let last_sentence = lead.trim_end_matches('.').rsplit(". ").next().unwrap_or_default();
+    let words = pattern!(r"(?i)\b(?:roll|rolls|rolling|random|randomly|table|tables)\b");
+    let own_die = format!("d{}", lines.len());
+    [title, last_sentence].iter().any(|it| words.is_match(it))
+        || dice::written().find_iter(lead).any(|die| dice::tidy(die.as_str()) == own_die)
 }
 
 /// Whether a numbered list is as long as a die, and too long or too terse to be a list of steps.

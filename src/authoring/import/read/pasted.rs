@@ -56,9 +56,9 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
         let is_table = rows.len() > 1
             && (totals.is_some()
                 || may_start && steps * 2 + 1 >= rows.len() && steps > 0
-                || is_ranged && first.band.low() <= 4)
+                || is_ranged && first.band.low() <= if steps > 0 { 4 } else { 1 })
             || totals.as_ref().is_some_and(|totals| first.band.covers(totals));
-        if !is_table || totals.is_none() && page.is_in_plain_list(&rows) {
+        if !is_table || totals.is_none() && (page.is_in_plain_list(&rows) || are_amounts(&rows)) {
             strays.extend(
                 rows.iter()
                     .filter(|row| is_ranged || rows.len() > 1 || !is_wrapped(row))
@@ -88,6 +88,15 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
 /// Whether it reads as the middle of a sentence, as `10 feet away` does.
 fn is_wrapped(start: &RowStart) -> bool {
     start.band.size() == 1 && start.style == ' ' && start.entry.starts_with(char::is_lowercase)
+}
+
+/// Whether each number counts the same thing, as in `1 wound` and `2 wounds`.
+fn are_amounts(rows: &[RowStart]) -> bool {
+    let thing = |row: &RowStart| {
+        row.entry.split(' ').next().unwrap_or_default().trim_end_matches('s').to_owned()
+    };
+    rows.iter()
+        .all(|row| is_wrapped(row) && row.entry.contains(' ') && thing(row) == thing(&rows[0]))
 }
 
 fn is_measure(start: &RowStart) -> bool {

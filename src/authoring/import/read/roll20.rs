@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::model::{Cell, Heading, SourceTable};
+use crate::authoring::import::tool_dice::Tool;
 use crate::authoring::import::{markup, pattern};
 use crate::base::words::clipped;
 
@@ -47,7 +48,7 @@ pub fn read(text: &str, findings: &mut Findings) {
             [_, ""] => (&rest[..1], ""),
             entry => (entry, ""),
         };
-        let entry = markup::plain(&unescaped(&entry.join(" --")));
+        let entry = markup::cell(&unescaped(&entry.join(" --")), Tool::Roll20);
         // The script takes the whole number at the start, and makes 1 of none or 0.
         let whole = pattern!("^-?[0-9]+").find(weight.trim()).map_or("0", |it| it.as_str());
         match whole.parse::<u32>() {

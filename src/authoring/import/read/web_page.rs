@@ -7,7 +7,7 @@ use super::page::{Page, Shape, caption};
 use super::sheet::{Room, Sheet};
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::html::{self, Piece, Tag, Words};
-use crate::authoring::import::model::{Cell, Grid, GridLine, Heading, Link, Linked};
+use crate::authoring::import::model::{Cell, GridLine, Heading, Link, Linked};
 use crate::authoring::import::pattern;
 use crate::authoring::import::tool_dice::Tool;
 
@@ -49,7 +49,7 @@ pub(super) fn read_part(
     room: &mut Room,
     findings: &mut Findings,
 ) {
-    let words = Words::new(Tool::Roll20);
+    let words = Words::new(Tool::Either);
     let mut reader = HtmlReader {
         page,
         room,
@@ -255,7 +255,7 @@ impl HtmlReader<'_> {
     fn end_list(&mut self) {
         if let Some(mut list) = self.list.take() {
             list.end_item(&mut self.words);
-            self.page.list(list.shape, list.heading, list.lines, self.findings);
+            self.page.add(list.shape, list.heading, list.lines, self.findings);
         }
     }
 
@@ -271,7 +271,7 @@ impl HtmlReader<'_> {
             heading.ids = vec![String::new(), id];
         }
         let (sheet, rows, taken, spans) = Default::default();
-        let words = Words::new(Tool::Roll20);
+        let words = Words::new(Tool::Either);
         self.tables.push(Table { heading, sheet, rows, taken, spans, cell: None, next: 0, words });
     }
 
@@ -288,8 +288,7 @@ impl HtmlReader<'_> {
             let (line, is_header) = table.rows[row];
             GridLine { line, cells, is_header }
         });
-        let grid = Grid { heading: table.heading, lines: lines.collect(), is_list: false };
-        self.page.grids.push((Shape::Table, grid));
+        self.page.add(Shape::Table, table.heading, lines.collect(), self.findings);
         Ok(())
     }
 
