@@ -109,5 +109,5 @@ impl<'a> TableCalls<'a> {
 
 /// Whether a cell reads as "roll on that table", so that its link is no stand-in for the result.
 pub fn says_to_roll(cell: &Cell) -> bool {
-    pattern!(r"(?i)\b(?:roll|table)\b").is_match(&cell.text)
+    pattern!(r"(?i)\b(?:roll (?:on|for)|table)\b").is_match(&cell.text)
 }

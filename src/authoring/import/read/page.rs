@@ -125,6 +125,8 @@ impl Page {
             has_numbers: !findings.tables.is_empty() || self.grids.iter().any(is_numbered),
             has_little_prose: self.prose < LITTLE_PROSE.max(listed_bytes / 10),
             has_sentences: self.has_sentences,
+            is_among_others: findings.has_several_files,
+            grids: self.grids.len(),
         };
         let mut passed_over = Vec::new();
         for (shape, grid) in self.grids {
@@ -151,6 +153,9 @@ struct WholePage {
     has_numbers: bool,
     has_little_prose: bool,
     has_sentences: bool,
+    /// Most pages of a folder have no table, where a page that is imported alone has one.
+    is_among_others: bool,
+    grids: usize,
 }
 
 impl WholePage {
@@ -163,9 +168,20 @@ impl WholePage {
         };
         let is_weighted =
             |header: &GridLine| header.cells.len() == 2 && header.filled().any(layout::is_weights);
+        let is_bare = match self.is_among_others {
+            true => {
+                !self.has_sentences
+                    && self.grids == 1
+                    && lines.iter().all(|it| it.cells.len() == 1 && !it.text(0).ends_with('.'))
+            }
+            false => !self.has_sentences || lines.len() >= LONG_LIST,
+        };
         let is_all_there_is = !self.has_numbers
             && self.has_little_prose
-            && (!self.has_sentences || lines.len() >= LONG_LIST || speaks_of_dice(grid));
+            && (is_bare || speaks_of_dice(grid))
+            && !lines
+                .iter()
+                .any(|line| ["[ ] ", "[x] "].iter().any(|it| line.text(0).starts_with(it)));
         is_all_there_is
             || lines.first().is_some_and(is_weighted)
             || lines.iter().all(|line| line.cells.len() == 1) && ids.iter().any(is_linked)
