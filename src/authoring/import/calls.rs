@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::model::{Cell, Heading, Linked, Mark};
+use super::bands;
+use super::model::{Cell, Heading, Linked, Mark, SourceRow};
 use super::names::slug;
 use super::pattern;
 use super::repair::FittedTable;
@@ -77,18 +78,23 @@ impl<'a> TableCalls<'a> {
         let (mut rows, mut callers, mut ending) =
             (Vec::new(), vec![Vec::new(); tables.len()], Vec::new());
         for (index, fitted) in tables.iter().enumerate() {
-            for row in fitted
-                .table
-                .rows
-                .iter()
-                .filter(|row| !row.band.intersect(&fitted.key.totals).is_empty())
-            {
+            let calls = |row: &SourceRow| {
                 let marks = row
                     .cells
                     .iter()
                     .flat_map(|cell| cell.marks.iter().map(move |(_, mark)| (cell, mark)));
-                let targets: Vec<usize> =
-                    marks.filter_map(|(cell, mark)| self.target(fitted, cell, mark)).collect();
+                let targets = marks.filter_map(|(cell, mark)| self.target(fitted, cell, mark));
+                (row.band.intersect(&fitted.key.totals), Vec::from_iter(targets))
+            };
+            let mut own = Vec::from_iter(
+                fitted.table.rows.iter().map(calls).filter(|(band, _)| !band.is_empty()),
+            );
+            // Where rows overlap, one that calls nothing may never come up alone.
+            let calling = bands::union(own.iter().filter(|it| !it.1.is_empty()).map(|it| &it.0));
+            if fitted.every_match && own.iter().all(|(band, _)| calling.covers(band)) {
+                own = vec![(calling, own.into_iter().flat_map(|(_, targets)| targets).collect())];
+            }
+            for (_, targets) in own {
                 for &target in &targets {
                     callers[target].push(rows.len());
                 }

@@ -27,7 +27,9 @@ fn read(cell: &Cell, totals: &mut TotalsCache) -> Option<(&'static str, String)>
     let unit = pattern!(r"(?i) (?:second|minute|hour|day|week)s?$").find(&cell.text);
     let amount = &cell.text[..unit.map_or(cell.text.len(), |unit| unit.start())];
     let is_number = pattern!(r"^[-+−–]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})$");
-    let is_dice = pattern!(r"(?i)^[0-9]*d[0-9%]+(?: ?[-+*×] ?[0-9]+| ?[-+] ?[0-9]*d[0-9]+)*$");
+    // `D4` alone may be a room on a map.
+    let is_dice =
+        pattern!(r"^(?:[0-9]*d|[0-9]+D)[0-9%]+(?: ?[-+*×] ?[0-9]+| ?[-+] ?[0-9]*[dD][0-9]+)*$");
     let (ty, amount) = match &cell.marks[..] {
         [] if is_number.is_match(amount) => {
             ("number", amount.replace(['+', ','], "").replace(['−', '–'], "-"))

@@ -37,8 +37,9 @@ pub fn fit(
     let looked_up = || {
         Some(FittedKey { heading: name.clone(), die: None, totals: all.clone(), band: all.clone() })
     };
-    if let Key::Die(die) = key {
+    if let Key::Die(die) | Key::Formula(die) = key {
         match findings.totals.of_die(die) {
+            Some(totals) if matches!(key, Key::Formula(_)) => return rolled(die.clone(), totals),
             Some(totals) if low == 0 && totals == Band::between(1, high.saturating_add(1)) => {
                 findings.repaired(line, format!("{title} is numbered from 0, so it rolls {die}-1"));
                 return rolled(format!("{die}-1"), Band::between(0, high));

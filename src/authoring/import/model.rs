@@ -228,6 +228,8 @@ pub enum Key {
     #[default]
     Rolled,
     Die(String),
+    /// A program's dice. Its bands mean just what they say, and it rolls again where none matches.
+    Formula(String),
     /// A heading such as `Level`, which does not say that anything is rolled.
     Named(String),
 }
@@ -243,8 +245,6 @@ pub struct SourceTable {
     pub rows: Vec<SourceRow>,
     /// Whether a row that has come up stays out.
     pub is_deck: bool,
-    /// Whether a roll that has no row is made again.
-    pub rerolls_gaps: bool,
 }
 
 impl SourceTable {

@@ -2,7 +2,7 @@
 
 use super::findings::Findings;
 use super::keys::{self, FittedKey};
-use super::model::{Cell, Heading, SourceRow, SourceTable};
+use super::model::{Cell, Heading, Key, SourceRow, SourceTable};
 use super::reroll::{self, Reroll};
 use super::{bands, pattern};
 
@@ -38,7 +38,9 @@ pub fn fit(mut table: SourceTable, findings: &mut Findings) -> Option<FittedTabl
         findings.left_out(line, format!("{title} has no rows"));
         return None;
     }
-    read_ends(&mut table.rows, findings);
+    if !matches!(table.key, Key::Formula(_)) {
+        read_ends(&mut table.rows, findings);
+    }
     let rows = Vec::from_iter(table.rows.iter().map(|row| &row.band));
     let mut key = keys::fit(&table.key, &rows, &table.heading, findings)?;
     let outer_rows = Vec::from_iter(table.rows.iter().filter_map(|row| row.outer.as_ref()));
@@ -52,8 +54,7 @@ pub fn fit(mut table: SourceTable, findings: &mut Findings) -> Option<FittedTabl
     table.is_deck |= [lead, &title].into_iter().chain(remarks).any(is_said);
     if table.is_deck && !can_be_deck(&table, &key, findings) {
         table.is_deck = false;
-        let message =
-            format!("{title} overlaps or is too large for a deck, so a row can come up again");
+        let message = format!("{title} cannot be a deck, so a row can come up again");
         findings.check(line, message);
     }
     let Ok(reroll) = reroll::in_gaps(&mut table, &mut key, findings) else {
@@ -94,7 +95,7 @@ pub fn fit(mut table: SourceTable, findings: &mut Findings) -> Option<FittedTabl
                 .is_none_or(|(own, stretch)| own.covers(stretch))
         };
         let rows = Vec::from_iter(table.rows.iter().filter(is_in));
-        every_match |= report_overlaps(&rows, &key.band, &table.heading, findings);
+        every_match = every_match || report_overlaps(&rows, &key.band, &table.heading, findings);
         added.extend(fill_gaps(&rows, stretch, &needed, &table, findings));
     }
     let source_rows = table.rows.len();
@@ -110,7 +111,8 @@ impl FittedTable {
 }
 
 fn can_be_deck(table: &SourceTable, key: &FittedKey, findings: &mut Findings) -> bool {
-    let ways = key.die.as_deref().and_then(|die| findings.totals.ways(die));
+    let is_plain = |die: &&str| pattern!(r"^[0-9]*d\(?[0-9]+\)?$").is_match(die);
+    let ways = key.die.as_deref().filter(is_plain).and_then(|die| findings.totals.ways(die));
     let ways = ways.map(|ways| ways.iter().map(|(_, ways)| ways).sum::<u64>());
     let all = bands::union(table.rows.iter().map(|row| &row.band));
     let gaps = key.band.without(&all).intervals().len();
@@ -211,7 +213,6 @@ fn fill_gaps(
 mod tests {
     use super::*;
     use crate::authoring::import::NoteKind;
-    use crate::authoring::import::model::Key;
 
     /// Fits rows that lie on lines 1, 2 and so on. Gives the kind and line of each note too.
     fn fitted(die: Option<&str>, bands: &[(i64, i64)]) -> (FittedTable, Vec<(NoteKind, usize)>) {

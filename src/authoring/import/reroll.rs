@@ -5,7 +5,7 @@ use num_integer::Integer;
 use super::bands;
 use super::findings::Findings;
 use super::keys::{self, FittedKey};
-use super::model::SourceTable;
+use super::model::{Key, SourceTable};
 
 use crate::base::band::Band;
 use crate::base::limits;
@@ -28,7 +28,7 @@ pub fn in_gaps(
 ) -> Result<Option<Reroll>, TooManyWays> {
     let covered = bands::union(table.rows.iter().map(|row| &row.band));
     let (gaps, title) = (key.totals.without(&covered), table.heading.called());
-    let has_gaps = table.rerolls_gaps && !gaps.is_empty() && gaps != key.totals;
+    let has_gaps = matches!(table.key, Key::Formula(_)) && !gaps.is_empty() && gaps != key.totals;
     let Some(own_die) = key.die.clone().filter(|_| has_gaps) else { return Ok(None) };
     let mut ways = findings.totals.ways(&own_die).ok_or(TooManyWays)?;
     ways.retain(|(total, _)| covered.contains(*total));

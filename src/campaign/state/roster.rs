@@ -36,6 +36,10 @@ pub struct Roster {
 }
 
 impl Roster {
+    pub(crate) fn has_spaced_name(&self) -> bool {
+        self.names.iter().any(|name| name.contains(char::is_whitespace))
+    }
+
     pub fn of(state: &CampaignState) -> Self {
         let departed = state.departed.iter().map(|(id, it)| (id.clone(), it.name.clone()));
         Self { departed: departed.collect(), ..Self::listing(state.characters.iter().collect()) }

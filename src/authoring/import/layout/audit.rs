@@ -57,7 +57,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 fn texts(table: &SourceTable) -> impl Iterator<Item = &str> {
     let names = table.outer.iter().chain([&table.key]).filter_map(|key| match key {
         Key::Named(name) => Some(name),
-        Key::Rolled | Key::Die(_) => None,
+        Key::Rolled | Key::Die(_) | Key::Formula(_) => None,
     });
     let cells = table.rows.iter().flat_map(|row| &row.cells).map(|cell| &cell.text);
     let around = table.heading.remarks.iter().chain([&table.heading.title]).chain(&table.columns);

@@ -16,10 +16,12 @@ pub fn table(grid: &Grid, findings: &mut Findings) -> Option<SourceTable> {
     let is_footnote = |line: &&GridLine| line.filled().count() == 1 && !line.filled().any(is_key);
     let end = grid.lines.len() - grid.lines[body..].iter().rev().take_while(is_footnote).count();
     let (lines, width) = (&grid.lines[body..end], width(&grid.lines));
-    let are_dice = |at| [0, at].iter().all(|&at| dice::is_die_heading(header.text(at))) && at == 1;
+    let are_dice = [0, 1].iter().all(|&at| dice::is_die_heading(header.text(at)));
     let is_key_column = |&at: &usize| at == 1 || dice::is_die_heading(header.text(at));
     let keys = |at| {
-        (lines.len() <= MOST_ROWS).then(|| Some((at, keys(lines, at, are_dice(at))?))).flatten()
+        (lines.len() <= MOST_ROWS)
+            .then(|| Some((at, keys(lines, at, at == 1 && are_dice)?)))
+            .flatten()
     };
     let (inner, keys) = (1..width.saturating_sub(1)).filter(is_key_column).find_map(keys)?;
     let (outer, key) = (dice::key_of(header.text(0)), dice::key_of(header.text(inner)));

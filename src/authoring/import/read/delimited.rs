@@ -43,7 +43,10 @@ fn separator(text: &str, ending: &str) -> Option<u8> {
         // In prose a space follows a comma or a colon.
         let tight = split.iter().filter(|record| !record[1].starts_with(' ')).count();
         let is_usual = !b"^~:".contains(&separator);
+        // Lines of prose may each end in one.
+        let has_cells = split.iter().any(|record| record.iter().skip(1).any(|it| !it.is_empty()));
         let is_even = is_usual
+            && (has_cells || is_named)
             && tight > 1
             && (tight == sample.len() || is_named && tight * 2 >= sample.len());
         let is_keyed = keyed > 0

@@ -34,7 +34,11 @@ fn sign(text: &str) -> Option<(&'static str, usize)> {
         ("reStructuredText", 1, pattern!(r"(?m)^(?:\.\. [a-z-]+::|:[a-z]+: )")),
         ("a document in LaTeX", 1, pattern!(r"(?m)^ *\\begin\{")),
         ("wiki markup", 1, pattern!(r"(?m)^(?:\{\||\|===)")),
-        ("a program, or its data", 3, pattern!(r#"(?m)(?:[{\[]|\);|["\]}],)[ \t]*$"#)),
+        (
+            "a program, or its data",
+            3,
+            pattern!(r#"(?m)^(?:[^0-9\n].*)?(?:[{\[]|\);|["\]}],)[ \t]*$"#),
+        ),
     ];
     signs.into_iter().find_map(|(kind, times, sign)| {
         sign.find_iter(text).nth(times - 1).and(sign.find(text)).map(|found| (kind, found.start()))

@@ -36,10 +36,10 @@ pub fn table(line: usize, fields: &Value, results: Vec<(usize, Value)>, findings
             remarks,
             ..Heading::default()
         },
-        key: if by_weight { Key::Rolled } else { Key::Die(formula.clone()) },
+        key: if by_weight { Key::Rolled } else { Key::Formula(formula.clone()) },
         columns: vec![String::new()],
         is_deck: words(&fields["replacement"]) == "false",
-        rerolls_gaps: true,
+
         ..SourceTable::default()
     };
     for (line, result) in results {

@@ -32,6 +32,7 @@ pub struct Page {
     prose: usize,
     section_prose: usize,
     has_sentences: bool,
+    ids_made: usize,
     pub grids: Vec<(Shape, Grid)>,
 }
 
@@ -42,8 +43,14 @@ impl Page {
 
     pub fn heading(&mut self, level: usize, words: String) {
         self.headings.retain(|(outer, _)| *outer < level);
-        self.headings.push((level, words));
+        self.headings.push((level, words.chars().take(LITTLE_PROSE).collect()));
         (self.lead, self.section_prose) = Default::default();
+    }
+
+    /// For a table that the page gives no name to link to.
+    pub fn new_id(&mut self) -> String {
+        self.ids_made += 1;
+        format!("inner table {}", self.ids_made)
     }
 
     pub fn paragraph(&mut self, words: String, is_bold: bool) {

@@ -8,11 +8,12 @@ use super::sheet::{Room, Sheet};
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::html::{self, Piece, Tag, Words};
 use crate::authoring::import::model::{Cell, GridLine, Heading, Link, Linked};
-use crate::authoring::import::pattern;
 use crate::authoring::import::tool_dice::Tool;
+use crate::authoring::import::{dice, pattern};
 
-/// Browsers go no further than this with a span.
+/// Browsers go no further than these with a span.
 const WIDEST_SPAN: usize = 1000;
+const TALLEST_SPAN: usize = 65_534;
 
 pub fn recognises(text: &str, ending: &str) -> bool {
     let start = || {
@@ -122,8 +123,9 @@ impl Table {
         let words = self.words.take();
         match self.cell.take() {
             Some(column) => self.sheet.set(self.rows.len() - 1, column, words, room)?,
-            None if !words.is_empty() => self.heading.title = caption(&words.text),
-            None => {}
+            None if words.is_empty() => {}
+            None if self.rows.is_empty() => self.heading.title = caption(&words.text),
+            None => self.heading.remarks.push(words.text),
         }
         Ok(())
     }
@@ -137,7 +139,7 @@ impl Table {
         let span =
             |name| tag.attribute(name).and_then(|it| it.trim().parse().ok()).unwrap_or(1_usize);
         let (down, across) =
-            (span("rowspan").clamp(1, WIDEST_SPAN), span("colspan").clamp(1, WIDEST_SPAN));
+            (span("rowspan").clamp(1, TALLEST_SPAN), span("colspan").clamp(1, WIDEST_SPAN));
         let column = (self.next..)
             .find(|&at| self.taken.get(at).is_none_or(|&until| until <= row))
             .unwrap_or(0);
@@ -181,7 +183,9 @@ impl HtmlReader<'_> {
             (_, Some(table)) => {
                 table.words.push(piece);
                 // Older pages are laid out in tables, with their headings in the cells.
-                self.prose(piece, true);
+                if self.list.is_none() {
+                    self.prose(piece, true);
+                }
             }
             (_, None) => {
                 if !self.in_list(piece, line) {
@@ -264,11 +268,12 @@ impl HtmlReader<'_> {
             self.end_paragraph();
         }
         let mut heading = self.page.around(line);
-        // A table in a cell is rolled when that cell comes up.
-        if let Some(outer) = self.tables.last_mut() {
-            let id = format!("table {} of line {line}", self.page.grids.len());
-            outer.words.push_link("(a table)", Link::by_id([id.clone()], Linked::Table));
-            heading.ids = vec![String::new(), id];
+        // A table in a cell or an item is rolled when that comes up.
+        let outer = self.tables.last_mut().map(|outer| &mut outer.words);
+        if let Some(words) = outer.or(self.list.as_ref().map(|_| &mut self.words)) {
+            heading.ids = vec![self.page.new_id()];
+            heading.title = format!("{} (inner)", dice::without(&heading.title)).trim().into();
+            words.push_link("(a table)", Link::by_id(heading.ids.clone(), Linked::Table));
         }
         let (sheet, rows, taken, spans) = Default::default();
         let words = Words::new(Tool::Either);

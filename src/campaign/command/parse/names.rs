@@ -14,7 +14,7 @@ impl Parser<'_> {
 
     /// The words, with each run of them that spells a character's name as one.
     pub(super) fn with_whole_names(&self, words: &[String]) -> Vec<String> {
-        if !self.roster.names.iter().any(|name| name.contains(char::is_whitespace)) {
+        if !self.roster.has_spaced_name() {
             return words.to_vec();
         }
         rejoined(words, " ", |run| {

@@ -151,7 +151,7 @@ impl TypedCommand {
     /// The same command with `other=Old Tom` as one word, if it has such a value. Otherwise `Tom`
     /// would be taken for one more who acts.
     pub(super) fn with_whole_values(&self, known: &Roster) -> Option<Result<Self, Diagnostic>> {
-        if self.values.is_empty() || !known.names.iter().any(|name| name.contains(' ')) {
+        if self.values.is_empty() || !known.has_spaced_name() {
             return None;
         }
         let words = rejoined(&self.words, " ", |run| {
