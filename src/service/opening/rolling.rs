@@ -12,7 +12,9 @@ use crate::engine::dice::{Entry, Generator};
 use crate::game::outline::{FilledCall, Input, Outline};
 use crate::game::{Call, Game, Rules};
 use crate::service::storage::Storage;
-use crate::service::workshop::form::{TrialCharacter, TrialCharacters, TrialQuestion, filled_call};
+use crate::service::workshop::form::{
+    RollProgress, TrialCharacter, TrialCharacters, TrialQuestion, filled_call,
+};
 
 /// A call as the opening's form has it. What is left out is as the rules suggest.
 #[derive(Default, Deserialize)]
@@ -76,12 +78,8 @@ pub struct TrialRequest {
     /// The user's own dice, as after `--dice`.
     #[serde(default)]
     dice: String,
-    /// That of the roll which asked, to go on with it.
-    #[cfg_attr(test, ts(optional))]
-    seed: Option<u64>,
-    /// For each `ask` of that roll so far.
-    #[serde(default)]
-    answers: Vec<bool>,
+    #[serde(flatten)]
+    progress: RollProgress,
 }
 
 /// What happened, which is nothing while there is a question.
@@ -97,12 +95,12 @@ pub struct TrialOutcome {
 pub fn roll(storage: &dyn Storage, asked: TrialRequest) -> Result<TrialOutcome, Problems> {
     let (_, rules) = asked.call.rules.load(storage)?;
     let given = if asked.dice.is_empty() { Vec::new() } else { Entry::parse(&asked.dice)? };
-    let seed = match asked.seed {
+    let seed = match asked.progress.seed {
         Some(seed) => seed,
         // A browser must hand it back exactly.
         None => storage.fresh_seed()? % (1 << f64::MANTISSA_DIGITS),
     };
-    let call = Call { answers: asked.answers, ..asked.call.filled(&rules)?.call };
+    let call = Call { answers: asked.progress.answers, ..asked.call.filled(&rules)?.call };
     let made = Game::new(&rules).roll_or_ask(&call, &given, &mut Generator::new(seed), true)?;
     let (event, question) = match made {
         Ok(roll) => (Happening::of_roll(roll), None),

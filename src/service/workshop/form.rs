@@ -74,6 +74,17 @@ pub struct TrialQuestion {
     dice: String,
 }
 
+/// What it takes to go on with a roll that stopped at a question.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RollProgress {
+    #[cfg_attr(test, ts(optional))]
+    pub seed: Option<u64>,
+    /// For each `ask` of the roll so far.
+    #[serde(default)]
+    pub answers: Vec<bool>,
+}
+
 impl From<Asked> for TrialQuestion {
     fn from(asked: Asked) -> Self {
         let Asked { question, answer, character, dice } = asked;

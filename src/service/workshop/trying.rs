@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Edited;
 use super::asking::AskingOffer;
-use super::form::{TrialCharacter, TrialCharacters, TrialQuestion, filled_call};
+use super::form::{RollProgress, TrialCharacter, TrialCharacters, TrialQuestion, filled_call};
 use crate::analysis::diagram::{Panel, Picture};
 use crate::base::diagnostic::{Label, Problems};
 use crate::base::words::clipped;
@@ -139,11 +139,8 @@ pub fn tests(storage: &dyn Storage, file: Edited) -> Result<Vec<TestReport>, Pro
 pub struct GraphRequest {
     #[serde(flatten)]
     form: DraftCall,
-    #[cfg_attr(test, ts(optional))]
-    seed: Option<u64>,
-    /// For each `ask` of that roll so far.
-    #[serde(default)]
-    answers: Vec<bool>,
+    #[serde(flatten)]
+    progress: RollProgress,
 }
 
 #[derive(Serialize)]
@@ -165,7 +162,7 @@ struct TrialRoll {
 /// The decision graph; with a seed, also that roll and its path, or the question that it stops at.
 pub fn graph(
     storage: &dyn Storage,
-    GraphRequest { form, seed, answers }: GraphRequest,
+    GraphRequest { form, progress: RollProgress { seed, answers } }: GraphRequest,
 ) -> Result<Drawn, Problems> {
     let rules = form.file.rules(storage)?;
     let (call, game) = (Call { answers, ..form.call(&rules)? }, Game::new(&rules));

@@ -670,11 +670,11 @@ ask?: Array<string>,
  */
 seed?: number, };
 
-export type GraphRequest = { seed?: number,
+export type GraphRequest = { what: string, values: { [key in string]: string }, characters: Array<TrialCharacter>, name: string, text: string, seed?: number,
 /**
- * For each `ask` of that roll so far.
+ * For each `ask` of the roll so far.
  */
-answers: Array<boolean>, what: string, values: { [key in string]: string }, characters: Array<TrialCharacter>, name: string, text: string, };
+answers: Array<boolean>, };
 
 export type GridChance = { number: number, words: string, };
 
@@ -1791,15 +1791,11 @@ export type TrialRequest = {
 /**
  * The user's own dice, as after `--dice`.
  */
-dice: string,
+dice: string, rules: Tried, what: string, values: { [key in string]: string }, characters: Array<TrialCharacter>, seed?: number,
 /**
- * That of the roll which asked, to go on with it.
+ * For each `ask` of the roll so far.
  */
-seed?: number,
-/**
- * For each `ask` of that roll so far.
- */
-answers: Array<boolean>, rules: Tried, what: string, values: { [key in string]: string }, characters: Array<TrialCharacter>, };
+answers: Array<boolean>, };
 
 export type TrialRoll = { outcome: string, effects: Array<Line>, why: Array<string>, };
 
