@@ -34,6 +34,34 @@ pub enum Role {
     Players,
 }
 
+/// How a request depends on the open campaign, for a host that loads it only when it must.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CampaignUse {
+    /// It is not read.
+    Unused,
+    /// It is read if it can be.
+    Optional,
+    /// There is no answer without it.
+    Needed,
+}
+
+impl Request {
+    /// How [`Service::answer`] uses the open campaign for this.
+    pub fn campaign_use(&self) -> CampaignUse {
+        match self {
+            Self::Players(_)
+            | Self::Screen(_)
+            | Self::Command(_)
+            | Self::Forecast(_)
+            | Self::Copy(_)
+            | Self::TakeIn(_) => CampaignUse::Needed,
+            Self::Odds(asked) | Self::Sweep(asked) if asked.in_campaign => CampaignUse::Needed,
+            Self::Inputs(_) => CampaignUse::Optional,
+            _ => CampaignUse::Unused,
+        }
+    }
+}
+
 /// The table, the players' view and the workshop. It may be asked several things at once.
 pub struct Service {
     storage: Box<dyn Storage>,

@@ -8,7 +8,7 @@ use crate::base::source::NoFiles;
 use crate::base::source::reading::read_rules;
 use crate::campaign::store::Campaign;
 use crate::campaign::store::memory_file::MemoryFile;
-use crate::service::{Request, Role, Service};
+use crate::service::{CampaignUse, Request, Role, Service};
 
 pub struct Host {
     pub folder: MemoryFolder,
@@ -33,6 +33,15 @@ impl Host {
         to_json(progress::watch(&self.watcher, || {
             self.service.answer(Role::Gm, Request::from_json(name, body)?)
         }))
+    }
+}
+
+/// A request that cannot be read is refused by [`Host::answer`], with no campaign.
+pub fn campaign_use(name: &str, body: &str) -> &'static str {
+    match Request::from_json(name, body).map(|request| request.campaign_use()) {
+        Ok(CampaignUse::Needed) => "needed",
+        Ok(CampaignUse::Optional) => "optional",
+        Ok(CampaignUse::Unused) | Err(_) => "unused",
     }
 }
 

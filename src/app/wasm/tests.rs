@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::host::{Host, check_file};
+use super::host::{Host, campaign_use, check_file};
 use super::library::{self, from_json};
 use crate::campaign::store::memory_file::BLOCK;
 use crate::game::Rules;
@@ -79,6 +79,17 @@ fn an_open_campaign_follows_its_file() {
     assert_eq!(run(&host, "status"), status);
     host.folder.remove("a.campaign");
     assert_eq!(command(&host, "add Anya")["failure"]["kind"], "storage");
+}
+
+#[test]
+fn odds_need_the_campaign_only_for_its_party() {
+    let odds = |in_campaign: bool| {
+        let body = json!({ "name": "a.rule", "text": "use ravenloft", "in_campaign": in_campaign });
+        campaign_use("workshop/odds", &body.to_string())
+    };
+    assert_eq!([odds(true), odds(false)], ["needed", "unused"]);
+    assert_eq!(campaign_use("players", "{}"), "needed");
+    assert_eq!(campaign_use("nonsense", "{}"), "unused");
 }
 
 #[test]

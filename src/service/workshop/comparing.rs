@@ -45,7 +45,7 @@ pub struct OddsRequest {
     /// Whether it is asked of the open campaign's party, as they are now. The first character acts.
     #[serde(default)]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
-    in_campaign: bool,
+    pub(crate) in_campaign: bool,
     /// The rules to compare with. With none, the campaign's or else those that the file uses.
     #[serde(default)]
     against: String,

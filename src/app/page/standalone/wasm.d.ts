@@ -10,6 +10,7 @@ declare module "dreadrule-wasm" {
     removeFile(name: string): void;
     checkFile(name: string, bytes: Uint8Array): string;
     open(name: string | undefined): string;
+    campaignUse(name: string, body: string): "needed" | "optional" | "unused";
     answer(name: string, body: string): string;
     takeChanges(): import("./store").Change[];
   }

@@ -19,12 +19,6 @@ import {
 import { warmUp } from "./warmup";
 
 const PROGRESS_MILLISECONDS = 100;
-/** Other requests are spared reading the open campaign, and work even if it is damaged. */
-const NEED_THE_CAMPAIGN = ["players", "screen", "command", "forecast", "copy", "workshop/campaign"];
-/** These need it only when they are asked of its party. */
-const MAY_ASK_THE_PARTY = ["workshop/odds", "workshop/sweep"];
-/** This offers its party, and works without it if it is damaged. */
-const OFFERS_THE_PARTY = "workshop/inputs";
 
 const post = (message: FromWorker) => postMessage(message);
 let mirror: Mirror;
@@ -43,9 +37,9 @@ function start(module: WebAssembly.Module): void {
 
 /** If storage is `refused`, a request is still answered as long as it changes nothing. */
 async function answer({ name, body, isLong, namesOnly }: Job & { do: "answer" }, refused?: unknown): Promise<Outcome> {
-  const needsCampaign =
-    NEED_THE_CAMPAIGN.includes(name) || (MAY_ASK_THE_PARTY.includes(name) && JSON.parse(body).in_campaign);
-  const readsCampaign = needsCampaign || name === OFFERS_THE_PARTY;
+  // Most requests are spared reading the open campaign, and work even if it is damaged.
+  const use = mirror.host.campaignUse(name, body);
+  const readsCampaign = use !== "unused";
   const chosen = name === "choose" ? JSON.parse(body).name : undefined;
   const wanted = (file: string, open?: string) =>
     !namesOnly && (!isCampaign(file) || file === chosen || (readsCampaign && file === open));
@@ -54,7 +48,7 @@ async function answer({ name, body, isLong, namesOnly }: Job & { do: "answer" },
   if (readsCampaign) {
     const opening = mirror.open(catalog.open);
     // The reason may quote the rules, which the players are not to see.
-    if ("failure" in opening && needsCampaign) return name === "players" ? { ok: null } : opening;
+    if ("failure" in opening && use === "needed") return name === "players" ? { ok: null } : opening;
   }
   const outcome: Outcome = JSON.parse(mirror.host.answer(name, body));
   const open = chosen !== undefined && "ok" in outcome ? (outcome.ok as string) : undefined;

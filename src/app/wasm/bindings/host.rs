@@ -62,6 +62,15 @@ impl Host {
         self.0.open(name.as_deref())
     }
 
+    /// Whether the open campaign must be put in before this request.
+    #[wasm_bindgen(
+        js_name = campaignUse,
+        unchecked_return_type = "'needed' | 'optional' | 'unused'"
+    )]
+    pub fn campaign_use(&self, name: &str, body: &str) -> String {
+        host::campaign_use(name, body).into()
+    }
+
     /// One request of the service.
     pub fn answer(&self, name: &str, body: &str) -> String {
         self.0.answer(name, body)
