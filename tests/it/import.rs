@@ -113,6 +113,25 @@ fn an_older_excel_file_is_read() {
 }
 
 #[test]
+fn an_older_excel_file_with_a_cell_in_its_far_corner_is_refused() {
+    let mut bytes = include_bytes!("../fuzz/table.xls").to_vec();
+    // A record of text starts with its kind and length, and then its row and column.
+    let last = bytes.windows(4).rposition(|it| it == b"\xfd\x00\x0a\x00").unwrap();
+    bytes[last + 4..last + 8].copy_from_slice(b"\xff\xff\xff\x00");
+    let problems = import::from_bytes("", &bytes).unwrap_err();
+    assert!(problems.to_string().contains("2000000"), "{problems}");
+}
+
+#[test]
+fn an_entry_may_wrap_onto_a_page_of_lines() {
+    let text = format!("1-2\nA thief.\n3-4\nA band\n{}5-6\nA dog.\n", "and more\n".repeat(90));
+    let imported = import::from_text("", &text).unwrap();
+    let import::Summary { die, rows, .. } = &imported.tables[0];
+    assert_eq!((die.as_str(), *rows, imported.notes.len()), ("d6", 3, 1));
+    assert_eq!(imported.text.matches("and more").count(), 90);
+}
+
+#[test]
 fn a_long_table_keeps_every_row() {
     for between in [",", " ", ". "] {
         let text: String = (1..=2000).map(|roll| format!("{roll}{between}Entry\n")).collect();

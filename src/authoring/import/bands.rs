@@ -40,9 +40,9 @@ pub fn read(text: &str) -> Option<Band> {
         |bound: &Bound| if let Bound::Number(number) = bound { Some(*number) } else { None };
     let interval = |item: &BandItem| match item {
         BandItem::One(only) => number(only).map(|only| (only, only)),
-        // A d10 shows 0 for 10.
-        BandItem::Between(low, Bound::Number(0)) if (1..10).contains(&number(low)?) => {
-            Some((number(low)?, 10))
+        // A d10 shows 0 for 10, and a d100 for 100.
+        BandItem::Between(low, Bound::Number(0)) if (1..100).contains(&number(low)?) => {
+            Some((number(low)?, if number(low)? < 10 { 10 } else { 100 }))
         }
         BandItem::Between(low, high) => {
             let (low, high) = (number(low)?, number(high)?);
@@ -120,10 +120,12 @@ pub fn union<'b>(bands: impl IntoIterator<Item = &'b Band>) -> Band {
     bands.into_iter().flat_map(|band| band.intervals().iter().copied()).collect()
 }
 
-/// Whether `band` starts just after `high`, also as 21 follows 16 on a d66.
+/// Whether `band` starts just after `high`, also as 21 follows 16 on a d66, or 0 follows 9 or 99.
 pub fn follows(high: i64, band: &Band) -> bool {
     let step = band.low().saturating_sub(high);
-    step == 1 || step == 5 && high % 10 == 6 && (16..=56).contains(&high)
+    step == 1
+        || step == 5 && high % 10 == 6 && (16..=56).contains(&high)
+        || matches!(high, 9 | 99) && *band == Band::only(0)
 }
 
 /// A band in full, as a key is written.

@@ -103,10 +103,11 @@ pub fn without(text: &str) -> String {
 pub fn key_of(heading: &str) -> Key {
     // In German, Polish, Russian and Swedish a d6 is W6, k6, к6 and T6.
     let heading = pattern!(r"(?i)^([0-9]*)[wkкt]([0-9]+)$").replace(heading, "${1}d$2");
+    let says_rolled = pattern!(r"(?i)\broll(?:ed|s)?\b|^(?:index|id|number|row)$");
     match named_in(&heading) {
         Some(die) => Key::Die(die),
         None if slug(&heading).is_empty() || is_heading(&heading) => Key::Rolled,
-        None if pattern!(r"(?i)\broll(?:ed|s)?\b").is_match(&heading) => Key::Rolled,
+        None if says_rolled.is_match(&heading) => Key::Rolled,
         None => Key::Named(heading.into()),
     }
 }

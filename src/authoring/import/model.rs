@@ -205,6 +205,8 @@ pub struct Grid {
     pub lines: Vec<GridLine>,
     /// Whether it is meant as a table even if its rows have no numbers.
     pub is_list: bool,
+    /// Whether its format cannot tell a header from an entry.
+    pub is_unmarked: bool,
 }
 
 #[derive(Clone, Debug)]

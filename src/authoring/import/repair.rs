@@ -133,9 +133,9 @@ fn read_ends(rows: &mut [SourceRow], findings: &mut Findings) {
     }
     let [.., before, last] = rows else { return };
     let next = before.band.high().saturating_add(1);
-    if last.band == Band::only(0) && next == 10 {
-        last.band = Band::only(10);
-        findings.repaired(last.line, "0 after 9 is read as 10");
+    if last.band == Band::only(0) && matches!(next, 10 | 100) {
+        last.band = Band::only(next);
+        findings.repaired(last.line, format!("0 after {} is read as {next}", next - 1));
     } else if last.band == Band::between(LEAST, next) {
         last.band = Band::between(next, GREATEST);
         findings.repaired(last.line, format!("the last row is read as {}", last.band));

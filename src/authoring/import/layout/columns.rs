@@ -1,8 +1,8 @@
 //! Which columns hold rolls, and which results go with them.
 
-use super::{is_blank, is_key, is_weights, width};
+use super::{band_in, is_blank, is_key, is_weights, width};
 use crate::authoring::import::model::GridLine;
-use crate::authoring::import::{bands, dates, dice};
+use crate::authoring::import::{bands, dice, pattern};
 use crate::base::band::Band;
 
 const MOST_HEADER_LINES: usize = 4;
@@ -113,7 +113,9 @@ fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
     let body = lines.iter().position(|line| is_row(line) && line.filled().nth(1).is_some())?;
     let body = body
         - lines[..body].iter().rev().take_while(|line| is_row(line) && headed.is_some()).count();
-    if headed.is_some_and(|header| header < body) {
+    let heading = headed.filter(|&header| header < body).map(|header| lines[header].text(column));
+    // `Range` and `Total` also head distances and prices.
+    if heading.is_some_and(|it| !pattern!("(?i)^(range|total)$").is_match(it)) {
         return Some(body);
     }
     let full =
@@ -127,6 +129,7 @@ fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
     let covered = covered.intersect(&span).size();
     // Prices and years are not rolls: they skip most numbers, or repeat them.
     let is_die = match column {
+        _ if heading.is_some() => return (covered * 2 >= span.size()).then_some(body),
         0 if read.len() < rows.len() => rows.len() > 1,
         0 => covered * 2 >= span.size() && covered * 2 >= written && low <= 111 && span.size() > 1,
         _ => {
@@ -145,8 +148,7 @@ fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
 fn rising(body: &[GridLine], column: usize) -> Option<Vec<Band>> {
     let rows = || body.iter().filter(|line| line.filled().nth(1).is_some());
     let cells = || rows().map(|line| line.text(column)).filter(|text| !is_blank(text));
-    let band = |text| bands::read(text).or_else(|| dates::readings(text)?.into_iter().next());
-    let mut read: Vec<Band> = cells().filter(|text| is_key(text)).filter_map(band).collect();
+    let mut read: Vec<Band> = cells().filter(|text| is_key(text)).filter_map(band_in).collect();
     let are_bands = !read.is_empty() && read.len() * 3 >= cells().count() * 2;
     // A cell that spans rows is in each.
     read.dedup();

@@ -1,10 +1,11 @@
 //! Grids with no range column: plain lists, lists side by side, and entries with weights.
 
 use super::parts::labelled;
-use super::rows::keep_as_remark;
+use super::rows::{is_general, keep_as_remark};
 use super::{is_key, leave_out, width};
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::model::{Grid, GridLine, SourceTable};
+use crate::authoring::import::names::slug;
 use crate::authoring::import::{dice, pattern};
 use crate::base::band::Band;
 use crate::base::words::{clipped, counted};
@@ -13,11 +14,7 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     let width = width(&grid.lines);
     let first = grid.lines[0].words();
     let titles = match width {
-        1 => usize::from(
-            grid.lines[0].is_header
-                || first.ends_with(':')
-                || pattern!(r"(?i)^1?d[0-9%]+$|\(1?d[0-9%]+\)$").is_match(&first),
-        ),
+        1 => usize::from(is_title(&grid, findings)),
         _ => grid
             .lines
             .iter()
@@ -30,8 +27,10 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
         && grid.lines.get(titles).is_some_and(|it| it.is_header || !(0..width).any(is_numbers));
     let body = titles + usize::from(has_header);
     let entries = grid.lines.len().saturating_sub(body);
-    let title =
-        if titles > 0 { first.trim_end_matches(':').into() } else { grid.heading.title.clone() };
+    let title = match titles > 0 && !is_general(&first) {
+        true => first.trim_end_matches(':').into(),
+        false => grid.heading.title.clone(),
+    };
     let totals = dice::named_in(&title)
         .or(dice::named_in(&grid.heading.title))
         .and_then(|die| findings.totals.of_die(&die));
@@ -46,8 +45,11 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
         keep_as_remark(line, &mut grid.heading, findings);
     }
     let none = GridLine::default();
-    let (header, lines) =
-        (if has_header { &grid.lines[titles] } else { &none }, &grid.lines[body..]);
+    let header = match has_header || titles > 0 && is_general(&first) {
+        true => &grid.lines[body - 1],
+        false => &none,
+    };
+    let lines = &grid.lines[body..];
     let weights = (0..width).find(|&column| {
         is_weights(header.text(column))
             && whole_weights(lines, column).iter().filter(|&&it| it > 0).count() * 2 > lines.len()
@@ -55,12 +57,9 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     let whole = weights.map(|column| whole_weights(lines, column));
     let columns: Vec<usize> = (0..width).filter(|&column| Some(column) != weights).collect();
     // Columns of different lengths are lists of their own.
-    let length = |column| lines.iter().take_while(|line| !line.text(column).is_empty()).count();
-    let is_unbroken =
-        |&column: &usize| lines[length(column)..].iter().all(|line| line.text(column).is_empty());
-    let are_apart = weights.is_none()
-        && columns.iter().all(is_unbroken)
-        && columns.iter().any(|&at| length(at) < lines.len());
+    let lengths = columns.iter().map(|&column| unbroken_length(lines, column));
+    let lengths = lengths.collect::<Option<Vec<usize>>>().filter(|_| weights.is_none());
+    let are_apart = lengths.is_some_and(|it| it.iter().any(|&length| length < lines.len()));
     for columns in columns.chunks(if are_apart { 1 } else { columns.len() }) {
         let headings = columns.iter().map(|&column| header.text(column).into()).collect();
         let mut table = SourceTable {
@@ -86,10 +85,11 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
             }
         }
 
-        let under = if has_header {
-            format!(" under `{}`", clipped(&table.columns.join(", ")))
-        } else {
-            String::new()
+        let under = match &table.rows[..] {
+            [first, ..] if header.cells.is_empty() => {
+                format!(" from `{}` on", clipped(&first.cells[0].text))
+            }
+            _ => format!(" under `{}`", clipped(&table.columns.join(", "))),
         };
         let rows = counted(table.rows.len(), "row");
         match &totals {
@@ -107,6 +107,30 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
         }
         findings.add(table);
     }
+    if width == 2 && !has_header {
+        findings.check(lines[0].line, "if those numbers are weights, head their column `Weight`");
+    }
+}
+
+/// Whether the first line of a single column is no entry.
+fn is_title(grid: &Grid, findings: &Findings) -> bool {
+    let (first, entries) = (grid.lines[0].text(0), grid.lines.len() - 1);
+    let die = pattern!(r"^[dD]([0-9]+) \p{Lu}").captures(first);
+    let names_list = || {
+        die.is_some_and(|die| die[1].parse() == Ok(entries))
+            || is_general(first)
+            || !slug(first).is_empty() && slug(first) == slug(findings.origin.stem())
+    };
+    grid.lines[0].is_header
+        || first.ends_with(':')
+        || pattern!(r"(?i)^1?d[0-9%]+$|\(1?d[0-9%]+\)$").is_match(first)
+        || grid.is_unmarked && names_list()
+}
+
+/// How many entries a column has, if no empty cell is among them.
+pub fn unbroken_length(lines: &[GridLine], column: usize) -> Option<usize> {
+    let length = lines.iter().take_while(|line| !line.text(column).is_empty()).count();
+    lines[length..].iter().all(|line| line.text(column).is_empty()).then_some(length)
 }
 
 /// Whether this heads a column that says how likely each row is.

@@ -12,6 +12,7 @@ mod two_keys;
 use super::findings::Findings;
 use super::model::{Grid, GridLine};
 use super::{bands, dates};
+use crate::base::band::Band;
 use crate::base::words::clipped;
 pub use lists::is_weights;
 pub use stacked::stacked;
@@ -28,6 +29,7 @@ pub fn grid(mut grid: Grid, findings: &mut Findings) {
     if width.saturating_mul(grid.lines.len()) > 16 * cells + 100_000 {
         return leave_out(&grid, "a few of its rows are far wider than the rest", findings);
     }
+    fill_dittos(&mut grid.lines, findings);
     let audit = audit::Audit::of(&grid, findings);
     reshape::reshape(&mut grid);
     for part in parts::parts(grid) {
@@ -57,6 +59,11 @@ pub fn is_key(text: &str) -> bool {
             && (bands::read(text).is_some() || dates::readings(text).is_some())
 }
 
+/// The rolls in a cell; for a date, the likeliest.
+fn band_in(text: &str) -> Option<Band> {
+    bands::read(text).or_else(|| dates::readings(text)?.into_iter().next())
+}
+
 /// Whether a range column has nothing here.
 fn is_blank(text: &str) -> bool {
     text.chars().all(|letter| "-–—".contains(letter))
@@ -64,6 +71,25 @@ fn is_blank(text: &str) -> bool {
 
 fn width(lines: &[GridLine]) -> usize {
     lines.iter().map(|line| line.cells.len()).max().unwrap_or(0)
+}
+
+/// Puts the cell above in place of each ditto mark.
+fn fill_dittos(lines: &mut [GridLine], findings: &mut Findings) {
+    let mut first = None;
+    for at in 1..lines.len() {
+        let [above, line] = &mut lines[at - 1..=at] else { continue };
+        for (above, cell) in above.cells.iter().zip(&mut line.cells) {
+            if ["\"", "”", "″", "〃", "''", "ditto", "Ditto"].contains(&&*cell.text)
+                && !above.is_empty()
+            {
+                first = first.or(Some(line.line));
+                cell.clone_from(above);
+            }
+        }
+    }
+    if let Some(line) = first {
+        findings.repaired(line, "each ditto mark in this table is read as the cell above it");
+    }
 }
 
 /// Gives the number of columns left.
@@ -92,10 +118,7 @@ mod tests {
         let cells = |text: &str| text.split('|').map(Cell::plain).collect();
         let lines = lines.iter().zip(1..).map(|(text, line)| GridLine::new(line, cells(text)));
         let mut findings = Findings::default();
-        grid(
-            Grid { heading: Default::default(), lines: lines.collect(), is_list: true },
-            &mut findings,
-        );
+        grid(Grid { lines: lines.collect(), is_list: true, ..Grid::default() }, &mut findings);
         let mut tables = Vec::new();
         for table in &findings.tables {
             let rows = table.rows.iter().map(|row| {

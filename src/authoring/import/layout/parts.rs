@@ -1,8 +1,11 @@
 //! Grids that hold several tables, one under another, in which the rolls start again.
 
-use super::{is_blank, is_key};
+use super::{band_in, is_blank, is_key};
+use crate::authoring::import::dice;
 use crate::authoring::import::model::{Grid, GridLine};
-use crate::authoring::import::{bands, dice};
+
+/// The most columns in which labels and rolls are looked for.
+const WIDEST: usize = 16;
 
 pub fn parts(grid: Grid) -> Vec<Grid> {
     by_label(&grid).or_else(|| by_header(&grid)).unwrap_or_else(|| vec![grid])
@@ -23,23 +26,33 @@ fn part(grid: &Grid, label: &str, lines: Vec<GridLine>, first: Option<&GridLine>
     if let Some(first) = first {
         (heading.line, heading.ids) = (first.line, Vec::new());
     }
-    Grid { heading, lines, is_list: grid.is_list }
+    Grid { heading, lines, ..*grid }
 }
 
-/// Where a first column, such as a level, says which table the rolls beside it are of.
+/// Where a column, such as a level, says which table the rolls in another are of. Unless the rolls
+/// have a heading, those are the first two.
 fn by_label(grid: &Grid) -> Option<Vec<Grid>> {
-    let band = |line: &GridLine| bands::read(line.text(1));
+    let header = grid.lines.iter().find(|line| line.filled().nth(1).is_some())?;
+    let columns = 0..header.cells.len().min(WIDEST);
+    let headed = columns.clone().find(|&at| dice::is_heading(header.text(at)));
+    let others = headed.into_iter().flat_map(|rolls| columns.clone().map(move |at| (at, rolls)));
+    let mut pairs = [(0, 1)].into_iter().chain(others).filter(|(label, rolls)| label != rolls);
+    pairs.find_map(|(label, rolls)| by_column(grid, label, rolls))
+}
+
+fn by_column(grid: &Grid, label: usize, rolls: usize) -> Option<Vec<Grid>> {
+    let band = |line: &GridLine| band_in(line.text(rolls));
     let (above, body) =
         grid.lines.split_at(grid.lines.iter().position(|line| band(line).is_some())?);
-    let (name, die) = above.last().map_or(("", ""), |header| (header.text(0), header.text(1)));
-    if is_blank(body[0].text(0))
-        || is_key(body[0].text(0)) && (dice::is_heading(name) || !dice::is_heading(die))
+    let (name, die) = above.last().map_or(("", ""), |it| (it.text(label), it.text(rolls)));
+    if is_blank(body[0].text(label))
+        || is_key(body[0].text(label)) && (dice::is_heading(name) || !dice::is_heading(die))
     {
         return None;
     }
     let (mut runs, mut start) = (Vec::new(), 0);
     for (at, line) in body.iter().enumerate() {
-        let is_new = !line.text(0).is_empty() && line.text(0) != body[start].text(0);
+        let is_new = !line.text(label).is_empty() && line.text(label) != body[start].text(label);
         if is_new && line.filled().nth(1).is_some() {
             runs.push(&body[start..at]);
             start = at;
@@ -57,14 +70,15 @@ fn by_label(grid: &Grid) -> Option<Vec<Grid>> {
     }
     let unlabelled = |line: &GridLine| {
         let is_alone = line.filled().nth(1).is_none() && !line.text(0).is_empty();
-        GridLine { cells: line.cells[usize::from(!is_alone)..].to_vec(), ..*line }
+        let cells = line.cells.iter().enumerate().filter(|(at, _)| is_alone || *at != label);
+        GridLine { cells: cells.map(|(_, cell)| cell.clone()).collect(), ..*line }
     };
     let part = |(place, run): (usize, &&[GridLine])| {
         let above = if place == 0 { above } else { &above[above.len().saturating_sub(1)..] };
         let lines = above.iter().chain(*run).map(unlabelled).collect();
         part(
             grid,
-            format!("{name} {}", run[0].text(0)).trim(),
+            format!("{name} {}", run[0].text(label)).trim(),
             lines,
             run.first().filter(|_| place > 0),
         )
@@ -74,7 +88,7 @@ fn by_label(grid: &Grid) -> Option<Vec<Grid>> {
 
 /// Where each has a header or a title of its own.
 fn by_header(grid: &Grid) -> Option<Vec<Grid>> {
-    let band = |line: &GridLine| bands::read(line.text(0));
+    let band = |line: &GridLine| band_in(line.text(0));
     let (mut starts, mut first, mut last_row) = (vec![0], None, 0);
     for (at, band) in grid.lines.iter().map(band).enumerate().filter_map(|(at, it)| Some((at, it?)))
     {

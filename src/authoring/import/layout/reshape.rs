@@ -1,7 +1,8 @@
 //! Grids that are first put into the usual shape: a header, and a row for each band.
 
+use super::lists::unbroken_length;
 use super::{is_key, width};
-use crate::authoring::import::model::{Cell, Grid, GridLine};
+use crate::authoring::import::model::{Cell, Grid, GridLine, Key};
 use crate::authoring::import::{bands, dice, pattern};
 use crate::base::band::Band;
 
@@ -9,6 +10,8 @@ pub fn reshape(grid: &mut Grid) {
     split_digits(&mut grid.lines);
     join_ends(&mut grid.lines);
     split_inner_rolls(&mut grid.lines);
+    name_chances(&mut grid.lines);
+    drop_row_numbers(grid);
     if let Some(lines) = unfolded(&grid.lines) {
         grid.lines = lines;
     } else if let Some(across) = bands_across(&grid.lines) {
@@ -54,6 +57,35 @@ fn join_ends(lines: &mut [GridLine]) {
             None => format!("Roll {} {}", line.text(0), line.text(1)),
         };
         line.cells.splice(..2, [Cell::plain(&joined)]);
+    }
+}
+
+/// Under `%`, numbers that add up to 100 are chances and not rolls.
+fn name_chances(lines: &mut [GridLine]) {
+    let Some((header, body)) = lines.split_first_mut() else { return };
+    let mut headed = (0..header.cells.len()).filter(|&at| dice::is_heading(header.text(at)));
+    let (Some(at), None) = (headed.next(), headed.next()) else { return };
+    let number = |line: &GridLine| line.text(at).trim_end_matches(['%', ' ']).parse::<f64>().ok();
+    let sum = body.iter().map(number).sum::<Option<f64>>();
+    if header.text(at) == "%" && sum.is_some_and(|sum| (sum - 100.0).abs() < 0.01) {
+        header.cells[at] = Cell::plain("Chance %");
+    }
+}
+
+/// Lists of different lengths may stand beside a column that only counts the rows.
+fn drop_row_numbers(grid: &mut Grid) {
+    let Some((header, body)) = grid.lines.split_first() else { return };
+    let is_counted = body.iter().zip(1..).all(|(line, row)| line.text(0).parse() == Ok(row));
+    if !is_counted || dice::key_of(header.text(0)) != Key::Rolled {
+        return;
+    }
+    let lengths = (1..width(&grid.lines)).map(|column| unbroken_length(body, column));
+    let Some(lengths) = lengths.collect::<Option<Vec<usize>>>() else { return };
+    let short = lengths.iter().filter(|&&length| length < body.len()).count();
+    // One short column after a full one is as likely to hold remarks.
+    if lengths.len() > 1 && !lengths.contains(&0) && (short > 1 || lengths[0] < body.len()) {
+        grid.lines.iter_mut().for_each(|line| _ = line.cells.remove(0));
+        (grid.lines[0].is_header, grid.is_list) = (true, true);
     }
 }
 

@@ -102,14 +102,15 @@ pub fn tables(grid: Grid, plan: &ColumnPlan, findings: &mut Findings) {
 /// The heading of a single result column, if it says what the results are.
 pub fn title_in(columns: &[String]) -> String {
     match columns {
-        [only]
-            if !pattern!("(?i)^(results?|entry|text|effect|outcome|description)$")
-                .is_match(only) =>
-        {
-            only.clone()
-        }
+        [only] if !is_general(only) => only.clone(),
         _ => String::new(),
     }
+}
+
+/// Whether this could head the results of any table.
+pub fn is_general(heading: &str) -> bool {
+    pattern!("(?i)^(results?|entry|entries|text|effect|outcome|desc|description|name|value)$")
+        .is_match(heading)
 }
 
 fn is_remark(text: &str, last_roll: i64) -> bool {
@@ -181,6 +182,8 @@ fn read_rows(
         let unsplit = bands::leading(key).filter(|(_, band, _)| {
             is_alone && rows.last().is_some_and(|last| bands::follows(last.band.high(), band))
         });
+        // As in `- | 1: Griffon`, under a row that says to roll again.
+        let is_inner = is_blank(key) && !key.is_empty() && bands::leading(&cells[0].text).is_some();
         match (unsplit, rows.last_mut()) {
             (Some((_, band, entry)), _) if !entry.starts_with(char::is_lowercase) => {
                 findings.repaired(
@@ -191,20 +194,22 @@ fn read_rows(
                 rows.push(SourceRow::new(line.line, band, cells));
             }
             (_, Some(last))
-                if key.is_empty() || is_alone && key.starts_with(char::is_lowercase) =>
+                if key.is_empty()
+                    || is_inner
+                    || is_alone && key.starts_with(char::is_lowercase) =>
             {
                 findings.repaired(
                     line.line,
                     format!("this line has no roll, so it is joined to row {}", last.band),
                 );
-                if !key.is_empty()
+                if !is_blank(key)
                     && let Some(end) = cells.last_mut()
                 {
                     *end = line.cells[range].clone();
                 }
                 // A cell that spans both lines is in each.
                 for (cell, more) in last.cells.iter_mut().zip(&cells).filter(|(a, b)| *a != *b) {
-                    cell.append(" ", more);
+                    cell.append(if is_inner { "; " } else { " " }, more);
                 }
             }
             _ if key.is_empty() || is_alone => {

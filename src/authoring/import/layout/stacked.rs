@@ -15,7 +15,7 @@ pub fn stacked(lines: Vec<GridLine>, title: &str, findings: &mut Findings) {
         let line = lines.iter().find(|line| first(line).is_some()).map_or(1, |line| line.line);
         let heading =
             Heading { line, title: title.into(), section: title.into(), ..Heading::default() };
-        super::grid(Grid { heading, lines, is_list: true }, findings);
+        super::grid(Grid { heading, lines, is_list: true, is_unmarked: true }, findings);
     }
 }
 

@@ -150,10 +150,8 @@ fn rejoin(block: &mut [(usize, Vec<String>)], between: &str, findings: &mut Find
         }
     }
     // After `, ` a quote does not start a quoted cell, though it is meant to.
-    for field in
-        block.iter_mut().flat_map(|(_, fields)| fields).filter(|field| field.starts_with(" \""))
-    {
-        if let Some(inner) = field.trim()[1..].strip_suffix('"') {
+    for field in block.iter_mut().flat_map(|(_, fields)| fields).filter(|it| it.starts_with(' ')) {
+        if let Some(inner) = field.trim().strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
             *field = inner.replace("\"\"", "\"");
         }
     }

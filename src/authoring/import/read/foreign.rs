@@ -37,7 +37,7 @@ fn sign(text: &str) -> Option<(&'static str, usize)> {
         (
             "a program, or its data",
             3,
-            pattern!(r#"(?m)^(?:[^0-9\n].*)?(?:[{\[]|\);|["\]}],)[ \t]*$"#),
+            pattern!(r#"(?m)^(?:[^0-9\n].*)?(?:[{\[]|[)\]"];|["\]}],)[ \t]*$"#),
         ),
     ];
     signs.into_iter().find_map(|(kind, times, sign)| {
@@ -46,11 +46,10 @@ fn sign(text: &str) -> Option<(&'static str, usize)> {
 }
 
 pub fn refuse(text: &str, findings: &mut Findings) {
-    let (message, line) = match sign(text) {
-        Some((kind, at)) => {
-            (format!("This is {kind}, which is not read"), 1 + text[..at].matches('\n').count())
-        }
-        None => (format!("Files that end in `.{}` are not read", ending(&findings.origin.file)), 1),
-    };
-    findings.error(line, message, ADVICE);
+    if let Some((kind, at)) = sign(text) {
+        let line = 1 + text[..at].matches('\n').count();
+        return findings.error(line, format!("This is {kind}, which is not read"), ADVICE);
+    }
+    let message = format!("Files that end in `.{}` are not read", ending(&findings.origin.file));
+    findings.error(1, message, "If it is plain text, rename it to end in `.txt`.");
 }

@@ -109,7 +109,7 @@ impl Page {
             );
             grid.lines.extend(lines.drain(body..));
         } else {
-            self.grids.push((shape, Grid { heading, lines, is_list: false }));
+            self.grids.push((shape, Grid { heading, lines, ..Grid::default() }));
         }
     }
 
@@ -179,7 +179,8 @@ impl WholePage {
             true => {
                 !self.has_sentences
                     && self.grids == 1
-                    && lines.iter().all(|it| it.cells.len() == 1 && !it.text(0).ends_with('.'))
+                    && lines.iter().all(|it| it.cells.len() == 1)
+                    && lines.iter().filter(|it| it.text(0).ends_with('.')).count() * 2 < lines.len()
             }
             false => !self.has_sentences || lines.len() >= LONG_LIST,
         };

@@ -12,6 +12,8 @@ use crate::base::words::clipped;
 
 /// The most lines that may lie between two rows.
 const LONGEST_ENTRY: usize = 40;
+/// The same before a row such as `5-6`, which is seldom anything else.
+const LONGEST_BANDED_ENTRY: usize = 200;
 /// The most lines above a table that may name its die.
 const LEAD: usize = 8;
 
@@ -70,7 +72,7 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
         at = page.join_lines(&mut rows, above.first().copied(), findings);
         free = at;
         let lines = pasted_columns::split(&header, &rows, heading.line, cell);
-        layout::grid(Grid { heading, lines, is_list: false }, findings);
+        layout::grid(Grid { heading, lines, ..Grid::default() }, findings);
     }
     let expects_rows = free > 0 || page.starts.iter().flatten().any(|start| start.band.size() > 1);
     if !expects_rows {
@@ -87,7 +89,11 @@ pub fn numbered(lines: &[&str], cell: fn(&str) -> Cell, findings: &mut Findings)
 
 /// Whether it reads as the middle of a sentence, as `10 feet away` does.
 fn is_wrapped(start: &RowStart) -> bool {
-    start.band.size() == 1 && start.style == ' ' && start.entry.starts_with(char::is_lowercase)
+    start.band.size() == 1 && is_mid_sentence(start)
+}
+
+fn is_mid_sentence(start: &RowStart) -> bool {
+    start.style == ' ' && start.entry.starts_with(char::is_lowercase)
 }
 
 /// Whether each number counts the same thing, as in `1 wound` and `2 wounds`.
@@ -188,12 +194,13 @@ impl PastedText {
 
     /// The lines that may start a row within reach after `at`, up to another table's header.
     fn after(&self, at: usize) -> impl Iterator<Item = &RowStart> {
-        let reach = at + 1..self.lines.len().min(at + 2 + LONGEST_ENTRY);
-        reach
-            .take_while(|&at| {
-                !self.lines[at].starts_with("# ") && !self.lines[at].starts_with("##")
-            })
-            .filter_map(|at| self.starts[at].as_ref())
+        let reach = at + 1..self.lines.len().min(at + 2 + LONGEST_BANDED_ENTRY);
+        let is_heading = |at: usize| ["# ", "##"].iter().any(|it| self.lines[at].starts_with(it));
+        let starts = reach.take_while(move |&at| !is_heading(at));
+        let is_near = move |start: &&RowStart| start.at < at + 2 + LONGEST_ENTRY;
+        let starts = starts.filter_map(|at| self.starts[at].as_ref());
+        let far = starts.clone().filter(move |it| !is_near(it) && it.band.size() > 1).take(1);
+        starts.take_while(is_near).chain(far)
     }
 
     fn rows_from(&self, first: &RowStart, totals: Option<&Band>) -> Vec<RowStart> {
@@ -203,6 +210,7 @@ impl PastedText {
                 && (start.style != first.style
                     || is_wrapped(start) && !is_wrapped(first)
                     || is_measure(start))
+                || start.style != first.style && is_mid_sentence(start)
         };
         'rows: while let Some(last) = rows.last() {
             for start in self.after(last.at) {
@@ -268,6 +276,7 @@ impl PastedText {
             let next = rows.get(index + 1).map(|next| next.at);
             let row = &mut rows[index];
             end = row.at + 1;
+            let mut joined = Vec::new();
             for at in row.at + 1..next.unwrap_or(self.lines.len()) {
                 let (line, start) = (&self.lines[at], self.starts[at].as_ref());
                 let is_open = !ends_sentence(&row.entry);
@@ -300,10 +309,7 @@ impl PastedText {
                 } else if start.is_some_and(|start| start.style == '\n') {
                     findings.left_out(at + 1, format!("`{line}` is read as a page number"));
                 } else {
-                    findings.repaired(
-                        at + 1,
-                        format!("`{}` is joined to row {}", clipped(line), row.band),
-                    );
+                    joined.push(at);
                     let is_hyphenated = row
                         .entry
                         .strip_suffix('-')
@@ -311,6 +317,13 @@ impl PastedText {
                     row.entry.extend([if is_hyphenated { "" } else { " " }, line]);
                     has_wraps = true;
                 }
+            }
+            if let [first, more @ ..] = &joined[..] {
+                let (words, band) = (clipped(&self.lines[*first]), &row.band);
+                let more =
+                    more.last().map(|last| format!(", with the rest up to line {}", last + 1));
+                let more = more.unwrap_or_default();
+                findings.repaired(first + 1, format!("`{words}` is joined to row {band}{more}"));
             }
             has_stops &= ends_sentence(&row.entry);
         }

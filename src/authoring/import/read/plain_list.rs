@@ -3,6 +3,7 @@
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::model::{Grid, GridLine, Heading};
 use crate::authoring::import::{layout, markup, pattern};
+use crate::base::words::clipped;
 
 pub fn read(lines: &[&str], findings: &mut Findings) {
     if let Some(line) = start_of_prose(lines) {
@@ -17,7 +18,11 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
         > lines.iter().filter(|it| !it.is_empty()).count();
     let has_bullets = lines.iter().filter(|line| bullet.is_match(line.trim())).nth(1).is_some();
     let is_spaced = lines.windows(2).all(|pair| pair.iter().any(|line| line.trim().is_empty()));
+    let filled = || lines.iter().filter(|line| !line.trim().is_empty());
+    let has_capital_titles = filled().next().is_some_and(|first| is_capitals(first))
+        && filled().filter(|line| is_capitals(line)).count() * 3 <= filled().count();
     let mut grids: Vec<Grid> = Vec::new();
+    let mut has_doubt = false;
     for (at, text) in
         lines.iter().map(|line| line.trim()).enumerate().filter(|(_, text)| !text.is_empty())
     {
@@ -25,7 +30,9 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
             at.and_then(|at| lines.get(at)).is_none_or(|line| line.trim().is_empty())
         };
         let (line, is_first) = (at + 1, is_blank(at.checked_sub(1)));
-        let is_title = pattern!("^#+ ").is_match(text)
+        let is_title = pattern!(r"^#+ +[^\p{Ll}]").is_match(text)
+            || is_first && pattern!("^#+ ").is_match(text)
+            || has_capital_titles && is_capitals(text)
             || is_first && (text.ends_with(':') || text.starts_with("Table: "))
             || has_indents && !is_indented(at) && is_indented(at + 1)
             || is_first && has_bullets && !bullet.is_match(text)
@@ -40,12 +47,21 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
                 heading: Heading { line, title, ..Heading::default() },
                 lines: Vec::new(),
                 is_list: true,
+                is_unmarked: !has_bullets,
             });
         }
         if is_title {
             continue;
         }
         let Some(grid) = grids.last_mut() else { continue };
+        if is_first && !is_spaced && !has_bullets && !grid.lines.is_empty() && !has_doubt {
+            has_doubt = true;
+            let words = clipped(text);
+            findings.check(
+                line,
+                format!("`{words}` is read as more of the list above; a title must end in `:`"),
+            );
+        }
         // A spreadsheet quotes a cell with a comma in it, even where there is only one column.
         let entry = match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
             Some(quoted) if super::ending(&findings.origin.file) == "csv" => {
@@ -72,6 +88,11 @@ pub fn read(lines: &[&str], findings: &mut Findings) {
         }
         layout::grid(grid, findings);
     }
+}
+
+fn is_capitals(line: &str) -> bool {
+    line.chars().filter(|letter| letter.is_uppercase()).count() > 3
+        && !line.contains(char::is_lowercase)
 }
 
 /// The first line of a sentence that wraps, if many do.

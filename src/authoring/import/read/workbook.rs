@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::io::Cursor;
 
-use calamine::{Data, DataRef, Dimensions, Reader, Xls, Xlsx, XlsxError};
+use calamine::{Data, DataRef, Dimensions, Reader, Xls, XlsOptions, Xlsx, XlsxError};
 
 use super::sheet::{Room, Sheet};
 use super::{delimited, open_document};
@@ -11,6 +11,7 @@ use crate::authoring::import::findings::Findings;
 use crate::authoring::import::model::Cell;
 use crate::authoring::import::{dates, pattern};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
 
 const OLDER_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
 
@@ -65,7 +66,11 @@ fn xlsx(bytes: &[u8], findings: &mut Findings) -> Result<(), Box<dyn Error>> {
 }
 
 fn xls(bytes: &[u8], findings: &mut Findings) -> Result<(), Box<dyn Error>> {
-    let (mut workbook, mut room) = (Xls::new(Cursor::new(bytes))?, Room::default());
+    // Calamine lays out the empty cells between filled ones too.
+    let mut options = XlsOptions::default();
+    options.max_cells = limits::PIECES;
+    let mut workbook = Xls::new_with_options(Cursor::new(bytes), options)?;
+    let mut room = Room::default();
     for name in workbook.sheet_names() {
         findings.origin.sheet = Some(name.clone());
         let (range, mut sheet) = (workbook.worksheet_range(&name)?, Sheet::default());
