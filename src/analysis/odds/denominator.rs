@@ -33,22 +33,15 @@ impl Denominator {
         self.0.iter().find(|own| own.0 == prime).map_or(0, |own| own.1)
     }
 
+    /// A prime that only one of the two has keeps its exponent.
     fn combined(&self, other: &Self, combine: impl Fn(u32, u32) -> u32) -> Self {
-        let mut primes: SmallVec<[(u32, u32); 4]> = self
-            .0
-            .iter()
-            .map(|&(prime, own)| (prime, combine(own, other.exponent(prime))))
-            .collect();
-        let count = primes.len();
-        primes.extend(
-            other
-                .0
-                .iter()
-                .filter(|(prime, _)| self.exponent(*prime) == 0)
-                .map(|&(prime, theirs)| (prime, combine(0, theirs))),
-        );
-        if primes.len() > count {
-            primes.sort_unstable();
+        let (mut primes, mut at) = (SmallVec::<[(u32, u32); 4]>::from_slice(&self.0), 0);
+        for &(prime, theirs) in &other.0 {
+            at += primes[at..].iter().take_while(|own| own.0 < prime).count();
+            match primes.get_mut(at) {
+                Some(own) if own.0 == prime => own.1 = combine(own.1, theirs),
+                _ => primes.insert(at, (prime, theirs)),
+            }
         }
         Self(primes)
     }

@@ -108,21 +108,25 @@ impl Dependencies {
         }
     }
 
-    /// The places in `world.values` that a call looks at.
-    fn places<'a>(
-        &'a self,
+    /// Copies from one world to another the values that a call looks at.
+    fn copy_seen(
+        &self,
         function: FunctionId,
         actor: usize,
-        program: &'a Program,
-        world: &'a World,
-    ) -> impl Iterator<Item = usize> + 'a {
+        program: &Program,
+        from: &World,
+        to: &mut World,
+    ) {
         let used = &self.of[function.index()];
-        used.variables.ones().flat_map(move |variable| {
-            let variable = &program.variables[variable];
-            world
-                .places(variable)
-                .filter(move |&place| used.is_for_all || place == world.place(variable, actor))
-        })
+        for variable in used.variables.ones().map(|variable| &program.variables[variable]) {
+            let mut copy = |place: usize| to.values[place] = from.values[place];
+            match from.place(variable, actor) {
+                _ if used.is_for_all => from.places(variable).for_each(copy),
+                // Nobody has no stats.
+                place if place < from.values.len() => copy(place),
+                _ => {}
+            }
+        }
     }
 
     /// Makes `seen` all that a call can see of `world`.
@@ -136,9 +140,7 @@ impl Dependencies {
     ) {
         seen.values.fill(0);
         seen.transcript = 0;
-        for place in self.places(function, actor, program, world) {
-            seen.values[place] = world.values[place];
-        }
+        self.copy_seen(function, actor, program, world, seen);
         seen.held.clear();
         seen.held.extend(
             world.held.iter().filter(|held| self.sees(function, actor, world, held)).cloned(),
@@ -172,9 +174,7 @@ impl Dependencies {
         {
             *merged = before.wrapping_add(*added);
         }
-        for place in self.places(function, actor, program, before) {
-            merged.values[place] = after.values[place];
-        }
+        self.copy_seen(function, actor, program, after, merged);
         merged.held.clear();
         merged.held.extend(
             before

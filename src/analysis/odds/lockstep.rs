@@ -321,9 +321,10 @@ impl<'p, W: Weight> PausedRun<'_, 'p, W> {
                 }
                 Destination::Paused(at, FrameState { world, actor, registers: kept })
             }
-            None => {
-                Destination::Ended(End::Returned { results: registers[..frame.base].into(), world })
-            }
+            None => Destination::Ended(End::Returned {
+                results: Slots::from_slice(&registers[..frame.base]),
+                world,
+            }),
         };
         Ok((place, tally, steps))
     }

@@ -117,9 +117,13 @@ impl Probability {
         scratch: &mut Scratch,
     ) -> usize {
         let product = large.denominator.times(&small.denominator);
-        let common = self.denominator.common_multiple(&product);
-        let mut work = self.extend_to(&common);
-        let extension = (common != product).then(|| common.over(&product));
+        let mut work = 0;
+        if self.terms.is_empty() {
+            self.denominator.clone_from(&product);
+        } else if self.denominator != product {
+            work = self.extend_to(&self.denominator.common_multiple(&product));
+        }
+        let extension = (self.denominator != product).then(|| self.denominator.over(&product));
         if let Some(extension) = &extension {
             let pairs = large.terms.len().saturating_mul(small.terms.len());
             work = work.saturating_add(extension_cost(extension, pairs, &product));

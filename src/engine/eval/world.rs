@@ -5,13 +5,21 @@ use smallvec::SmallVec;
 use crate::engine::graph::{ConditionId, NONE, Phase, Program, Scope, Slot, Variable, modifier};
 
 /// A condition that a character holds, or that the party does.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Held {
     pub condition: ConditionId,
     pub holder: u32,
 
     /// By [`Slot`].
     pub slots: SmallVec<[i64; 7]>,
+}
+
+/// Written out because a `SmallVec` clones its items one by one.
+impl Clone for Held {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { slots: SmallVec::from_slice(&self.slots), ..*self }
+    }
 }
 
 impl Held {
