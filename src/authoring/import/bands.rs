@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::model::RAISED;
 use super::pattern;
 use crate::base::band::{Band, GREATEST, LEAST};
@@ -21,6 +23,10 @@ const ITEM: &str = concat!(
 pub fn read(text: &str) -> Option<Band> {
     let is_mark = |letter: char| ".:)]*†‡ ".contains(letter) || RAISED.contains(letter);
     let text = text.trim_end_matches(is_mark).trim_start_matches(['(', '[', ' ']);
+    let is_wide = |letter: char| ('！'..='～').contains(&letter);
+    if text.contains(is_wide) {
+        return read(&String::from_iter(text.nfkc()));
+    }
     let text = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
     if let Ok(number) = text.parse::<i32>()
         && number != 0

@@ -1,11 +1,9 @@
 //! Which columns hold rolls, and which results go with them.
 
-use super::{band_in, is_blank, is_key, is_weights, width};
+use super::{MOST_HEADER_LINES, band_in, is_blank, is_key, is_weights, width};
 use crate::authoring::import::model::GridLine;
 use crate::authoring::import::{bands, dice, pattern};
 use crate::base::band::Band;
-
-const MOST_HEADER_LINES: usize = 4;
 
 pub struct ColumnPlan {
     pub header: Option<usize>,

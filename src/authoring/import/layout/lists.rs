@@ -2,7 +2,7 @@
 
 use super::parts::labelled;
 use super::rows::{is_general, keep_as_remark};
-use super::{is_key, leave_out, width};
+use super::{find_heading, is_key, leave_out, width};
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::model::{Grid, GridLine, SourceTable};
 use crate::authoring::import::names::slug;
@@ -15,11 +15,13 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     let first = grid.lines[0].words();
     let titles = match width {
         1 => usize::from(is_title(&grid, findings)),
-        _ => grid
-            .lines
-            .iter()
-            .take_while(|line| line.filled().count() == 1 && !line.text(0).is_empty())
-            .count(),
+        _ => {
+            let is_alone =
+                |line: &&GridLine| line.filled().count() == 1 && !line.text(0).is_empty();
+            let weighted = find_heading(&grid.lines, is_weights).map(|(header, _)| header);
+            let marked = grid.lines.iter().position(|line| line.is_header && !is_alone(&line));
+            weighted.or(marked).unwrap_or(grid.lines.iter().take_while(is_alone).count())
+        }
     };
     // A header has no number where every row has one.
     let is_numbers = |at| grid.lines[titles..].iter().all(|line| is_key(line.text(at)));
@@ -68,7 +70,8 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
             ..SourceTable::default()
         };
         if are_apart {
-            table.heading.title = header.text(columns[0]).into();
+            let above = if titles > 0 { &grid.heading.title } else { "" };
+            table.heading.title = labelled(above, header.text(columns[0]));
         }
         for (at, line) in lines.iter().enumerate() {
             let cells = Vec::from_iter(columns.iter().map(|&at| line.cell(at)));

@@ -17,6 +17,8 @@ use crate::base::words::clipped;
 pub use lists::is_weights;
 pub use stacked::stacked;
 
+const MOST_HEADER_LINES: usize = 4;
+
 /// Adds the tables that a grid holds, or a note that it holds none.
 pub fn grid(mut grid: Grid, findings: &mut Findings) {
     grid.lines.retain(|line| line.filled().next().is_some());
@@ -55,8 +57,15 @@ fn leave_out(grid: &Grid, why: &str, findings: &mut Findings) {
 /// Whether a cell holds rolls, even if a spreadsheet has made a date of them.
 pub fn is_key(text: &str) -> bool {
     matches!(text, "any" | "otherwise")
-        || text.contains(|letter: char| letter.is_ascii_digit())
+        || text.contains(char::is_numeric)
             && (bands::read(text).is_some() || dates::readings(text).is_some())
+}
+
+/// The line and column of the first such heading in the lines that may be a header.
+fn find_heading(lines: &[GridLine], is_it: fn(&str) -> bool) -> Option<(usize, usize)> {
+    let wide = lines.iter().enumerate().filter(|(_, line)| line.filled().nth(1).is_some());
+    let column = |line: &GridLine| line.cells.iter().position(|cell| is_it(&cell.text));
+    wide.take(MOST_HEADER_LINES).find_map(|(at, line)| Some((at, column(line)?)))
 }
 
 /// The rolls in a cell; for a date, the likeliest.
@@ -70,7 +79,8 @@ fn is_blank(text: &str) -> bool {
 }
 
 fn width(lines: &[GridLine]) -> usize {
-    lines.iter().map(|line| line.cells.len()).max().unwrap_or(0)
+    let last_filled = |line: &GridLine| line.cells.iter().rposition(|cell| !cell.is_empty());
+    lines.iter().filter_map(last_filled).max().map_or(0, |last| last + 1)
 }
 
 /// Puts the cell above in place of each ditto mark.

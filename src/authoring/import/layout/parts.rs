@@ -1,10 +1,11 @@
 //! Grids that hold several tables, one under another, in which the rolls start again.
 
-use super::{band_in, is_blank, is_key};
+use super::{band_in, find_heading, is_blank, is_key};
 use crate::authoring::import::dice;
 use crate::authoring::import::model::{Grid, GridLine};
+use crate::authoring::import::names::slug;
 
-/// The most columns in which labels and rolls are looked for.
+/// The most columns in which labels are looked for.
 const WIDEST: usize = 16;
 
 pub fn parts(grid: Grid) -> Vec<Grid> {
@@ -32,10 +33,9 @@ fn part(grid: &Grid, label: &str, lines: Vec<GridLine>, first: Option<&GridLine>
 /// Where a column, such as a level, says which table the rolls in another are of. Unless the rolls
 /// have a heading, those are the first two.
 fn by_label(grid: &Grid) -> Option<Vec<Grid>> {
-    let header = grid.lines.iter().find(|line| line.filled().nth(1).is_some())?;
-    let columns = 0..header.cells.len().min(WIDEST);
-    let headed = columns.clone().find(|&at| dice::is_heading(header.text(at)));
-    let others = headed.into_iter().flat_map(|rolls| columns.clone().map(move |at| (at, rolls)));
+    let others = find_heading(&grid.lines, dice::is_heading).into_iter().flat_map(|(at, rolls)| {
+        (0..grid.lines[at].cells.len().min(WIDEST)).map(move |label| (label, rolls))
+    });
     let mut pairs = [(0, 1)].into_iter().chain(others).filter(|(label, rolls)| label != rolls);
     pairs.find_map(|(label, rolls)| by_column(grid, label, rolls))
 }
@@ -52,7 +52,8 @@ fn by_column(grid: &Grid, label: usize, rolls: usize) -> Option<Vec<Grid>> {
     }
     let (mut runs, mut start) = (Vec::new(), 0);
     for (at, line) in body.iter().enumerate() {
-        let is_new = !line.text(label).is_empty() && line.text(label) != body[start].text(label);
+        let is_new =
+            !line.text(label).is_empty() && slug(line.text(label)) != slug(body[start].text(label));
         if is_new && line.filled().nth(1).is_some() {
             runs.push(&body[start..at]);
             start = at;

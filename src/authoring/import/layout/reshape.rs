@@ -1,7 +1,7 @@
 //! Grids that are first put into the usual shape: a header, and a row for each band.
 
 use super::lists::unbroken_length;
-use super::{is_key, width};
+use super::{find_heading, is_key, width};
 use crate::authoring::import::model::{Cell, Grid, GridLine, Key};
 use crate::authoring::import::{bands, dice, pattern};
 use crate::base::band::Band;
@@ -62,30 +62,37 @@ fn join_ends(lines: &mut [GridLine]) {
 
 /// Under `%`, numbers that add up to 100 are chances and not rolls.
 fn name_chances(lines: &mut [GridLine]) {
-    let Some((header, body)) = lines.split_first_mut() else { return };
-    let mut headed = (0..header.cells.len()).filter(|&at| dice::is_heading(header.text(at)));
-    let (Some(at), None) = (headed.next(), headed.next()) else { return };
-    let number = |line: &GridLine| line.text(at).trim_end_matches(['%', ' ']).parse::<f64>().ok();
-    let sum = body.iter().map(number).sum::<Option<f64>>();
-    if header.text(at) == "%" && sum.is_some_and(|sum| (sum - 100.0).abs() < 0.01) {
-        header.cells[at] = Cell::plain("Chance %");
+    let Some((header, column)) = find_heading(lines, dice::is_heading) else { return };
+    let band = |line: &GridLine| bands::read(line.text(column).trim_end_matches('%'));
+    let chances = Vec::from_iter(lines[header + 1..].iter().filter_map(band));
+    if lines[header].filled().filter(|it| dice::is_heading(it)).eq(["%"])
+        && chances.iter().all(|it| it.size() == 1)
+        && chances.iter().map(|it| i128::from(it.low())).sum::<i128>() == 100
+    {
+        lines[header].cells[column] = Cell::plain("Chance %");
     }
 }
 
 /// Lists of different lengths may stand beside a column that only counts the rows.
 fn drop_row_numbers(grid: &mut Grid) {
-    let Some((header, body)) = grid.lines.split_first() else { return };
-    let is_counted = body.iter().zip(1..).all(|(line, row)| line.text(0).parse() == Ok(row));
-    if !is_counted || dice::key_of(header.text(0)) != Key::Rolled {
+    let Some(start @ 1..) = grid.lines.iter().position(|line| is_key(line.text(0))) else { return };
+    let (header, body) = (start - 1, &grid.lines[start..]);
+    let is_counted =
+        |(line, row): (&GridLine, _)| bands::read(line.text(0)) == Some(Band::only(row));
+    if dice::key_of(grid.lines[header].text(0)) != Key::Rolled
+        || grid.lines[header].filled().count() < 2
+        || !body.iter().zip(1..).all(is_counted)
+    {
         return;
     }
-    let lengths = (1..width(&grid.lines)).map(|column| unbroken_length(body, column));
-    let Some(lengths) = lengths.collect::<Option<Vec<usize>>>() else { return };
+    let lengths = (1..width(body)).map(|column| unbroken_length(body, column));
+    let Some(mut lengths) = lengths.collect::<Option<Vec<usize>>>() else { return };
+    lengths.retain(|&length| length > 0);
     let short = lengths.iter().filter(|&&length| length < body.len()).count();
     // One short column after a full one is as likely to hold remarks.
-    if lengths.len() > 1 && !lengths.contains(&0) && (short > 1 || lengths[0] < body.len()) {
-        grid.lines.iter_mut().for_each(|line| _ = line.cells.remove(0));
-        (grid.lines[0].is_header, grid.is_list) = (true, true);
+    if lengths.len() > 1 && (short > 1 || lengths[0] < body.len()) {
+        grid.lines[header..].iter_mut().for_each(|line| _ = line.cells.remove(0));
+        (grid.lines[header].is_header, grid.is_list) = (true, true);
     }
 }
 

@@ -52,7 +52,12 @@ fn separator(text: &str, ending: &str) -> Option<u8> {
         let is_keyed = keyed > 0
             && (keyed * 2 >= sample.len() || is_named)
             && (is_usual || tight * 2 > sample.len());
-        (is_keyed || is_even).then_some(((keyed, tight), separator))
+        let names_rolls = |field: &str| dice::is_die_heading(field) || layout::is_weights(field);
+        let is_headed = is_usual
+            && split.len() * 2 > sample.len()
+            && split.iter().all(|record| record.len() >= split[0].len())
+            && split[0].iter().map(str::trim).any(names_rolls);
+        (is_keyed || is_even || is_headed).then_some(((keyed, tight), separator))
     };
     let best = SEPARATORS.into_iter().filter_map(score).max_by_key(|(score, _)| *score);
     best.map(|(_, separator)| separator)

@@ -90,9 +90,13 @@ pub fn file(bytes: &[u8], findings: &mut Findings) -> Result<(), Diagnostic> {
             Diagnostic::error(format!("{file} has more than {lines} lines or {cells} cells"));
         return Err(problem.help("Import the tables a few at a time."));
     }
+    // Text from a chat may come whole in one block of code.
+    let fenced = text.strip_prefix("```").and_then(|it| it.trim_end().strip_suffix("```"));
+    let fenced = fenced.filter(|inner| !inner.contains("```"));
+    let text = fenced.map_or(&*text, |inner| inner.trim_start_matches(char::is_alphanumeric));
     let ending = ending(&findings.origin.file);
-    if let Some(format) = FORMATS.iter().find(|format| (format.recognises)(&text, &ending)) {
-        (format.read)(&text, findings);
+    if let Some(format) = FORMATS.iter().find(|format| (format.recognises)(text, &ending)) {
+        (format.read)(text, findings);
     }
     Ok(())
 }
