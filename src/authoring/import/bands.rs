@@ -61,7 +61,7 @@ pub fn read(text: &str) -> Option<Band> {
     syntax::band(&text, span_of(&text)).ok()?.items.iter().map(interval).collect()
 }
 
-/// Other ways to write an open end, as the language does.
+/// Other ways to write a band, as the language does.
 fn with_usual_words(text: &str) -> Cow<'_, str> {
     let spellings = [
         (pattern!(r"(?i)^(?:less than|under|below) (\S+)$"), "< $1"),
@@ -71,6 +71,8 @@ fn with_usual_words(text: &str) -> Cow<'_, str> {
             "<= $1$2$3",
         ),
         (pattern!(r"(?i)^(\S+) (?:\+|(?:or|and) (?:up|over|above))$"), ">= $1"),
+        // Traveller gives a number as a letter too: `10 (A)`.
+        (pattern!(r"^([0-9]+) \([A-Z]$"), "$1"),
     ];
     let found = spellings.iter().find(|(written, _)| written.is_match(text));
     found.map_or(text.into(), |(written, usual)| written.replace(text, *usual))

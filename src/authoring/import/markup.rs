@@ -34,6 +34,15 @@ pub fn push(cell: &mut Cell, text: &str, tool: Tool) {
             Some(_) => cell.push(whole.as_str()),
             None => push_tagged(cell, &found[2], &found[3], label),
         }
+        // Foundry shows a save or check without that word, so the text may have its own.
+        if [" sav", " check"].iter().any(|word| text[done..].starts_with(word)) {
+            let short = cell.text.strip_suffix(" save").or(cell.text.strip_suffix(" check"));
+            let is_plain =
+                label.is_none() && cell.marks.last().is_none_or(|it| it.0.end < cell.text.len());
+            if let Some(length) = short.map(str::len).filter(|_| is_plain) {
+                cell.text.truncate(length);
+            }
+        }
     }
     cell.push(&text[done..]);
 }

@@ -112,6 +112,13 @@ impl Cell {
         self.push(&String::from_iter(words.chars().map(|it| raised(it).unwrap_or(it))));
     }
 
+    /// Takes off so many bytes.
+    pub fn drop_start(&mut self, bytes: usize) {
+        self.text.drain(..bytes);
+        self.marks.retain(|(at, _)| at.start >= bytes);
+        self.marks.iter_mut().for_each(|(at, _)| *at = at.start - bytes..at.end - bytes);
+    }
+
     pub fn trimmed(mut self) -> Self {
         self.text.truncate(self.text.trim_end().len());
         self.marks.retain(|(at, _)| !at.is_empty() && at.end <= self.text.len());

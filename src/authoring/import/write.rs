@@ -7,7 +7,8 @@ use super::calls::{TableCalls, says_to_roll};
 use super::column_types::typed;
 use super::findings::Findings;
 use super::keys::FittedKey;
-use super::model::{Cell, Heading, Link, Linked, Mark};
+use super::layout::{labelled, title_in};
+use super::model::{Cell, Heading, Link, Linked, Mark, SourceTable};
 use super::names::UniqueNames;
 use super::repair::FittedTable;
 use super::reroll::Reroll;
@@ -61,12 +62,20 @@ fn name_all(tables: &[FittedTable], naming: Naming) -> Vec<TableNames> {
         let (first, differ) = sections.entry(title).or_insert((section, false));
         *differ |= first != section;
     }
+    let mut headings: FxHashMap<_, (&[String], bool)> = FxHashMap::default();
+    for SourceTable { heading, columns, .. } in tables.iter().map(|fitted| &fitted.table) {
+        let (first, differ) =
+            headings.entry((&heading.section, &heading.title)).or_insert((columns, false));
+        *differ |= first != columns;
+    }
     let (mut names, mut given) = (UniqueNames::besides(naming.taken), naming.first);
     let name = |fitted: &FittedTable| {
         let (Heading { title, section, .. }, columns) =
             (&fitted.table.heading, &fitted.table.columns);
         let is_repeated = sections[title.as_str()].1 && !section.is_empty();
+        let label = if headings[&(section, title)].1 { title_in(columns) } else { String::new() };
         let title = if is_repeated { format!("{section}: {title}") } else { title.clone() };
+        let title = if label == title { title } else { labelled(&title, &label) };
         let mut taken = UniqueNames::default();
         let keys = fitted.keys().map(|key| taken.key(&key.heading)).collect();
         let mut taken = UniqueNames::default();

@@ -27,10 +27,16 @@ pub fn find(lines: &[GridLine]) -> Option<ColumnPlan> {
     let is_header =
         |&at: &usize| lines[at].filled().nth(1).is_some() || lines[at].text(0).is_empty();
     let has_no_keys = |&at: &usize| !lines[at].filled().any(is_key);
+    // A marked header may only group the columns that the line under it names.
+    let is_grouping = |at: usize| {
+        lines[at].text(first).is_empty()
+            && at + 1 < body
+            && (0..width).all(|column| !is_blank(lines[at + 1].text(column)))
+    };
     let above = || (0..body).rev();
     let header = above()
         .find(|&at| dice::is_heading(lines[at].text(first)))
-        .or(above().filter(is_header).find(|&at| lines[at].is_header))
+        .or(above().filter(is_header).find(|&at| lines[at].is_header && !is_grouping(at)))
         .or(above().filter(is_header).find(has_no_keys))
         .or(above().find(is_header));
     let heading = |column| header.map_or("", |at| lines[at].text(column));
@@ -112,22 +118,30 @@ fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
     let body = body
         - lines[..body].iter().rev().take_while(|line| is_row(line) && headed.is_some()).count();
     let heading = headed.filter(|&header| header < body).map(|header| lines[header].text(column));
-    // `Range` and `Total` also head distances and prices.
-    if heading.is_some_and(|it| !pattern!("(?i)^(range|total)$").is_match(it)) {
+    // Past the first column, `1d8` may be a creature's hit dice. `Range` also heads distances.
+    let is_sure = |heading| !pattern!("(?i)^(range|total)$").is_match(heading);
+    if column == 0 && heading.is_some_and(is_sure) {
         return Some(body);
     }
     let full =
         lines.iter().filter(|line| !is_blank(line.text(column)) && line.filled().nth(1).is_some());
     let (rows, others): (Vec<&GridLine>, Vec<&GridLine>) = full.partition(|line| is_row(line));
-    let read: Vec<Band> = rows.iter().filter_map(|line| bands::read(line.text(column))).collect();
+    let mut read = Vec::from_iter(rows.iter().filter_map(|line| bands::read(line.text(column))));
+    read_last_zero(&mut read);
     let (low, high) = bands::reach(&read);
     let span = Band::between(low, high);
     let (covered, written) =
         (bands::union(&read), read.iter().map(|band| band.intersect(&span).size()).sum::<u128>());
     let covered = covered.intersect(&span).size();
+    // One of several range columns may be mostly dashes, as may a few spells at each level.
+    let is_dash = |line: &GridLine| is_blank(line.text(column)) && !line.text(column).is_empty();
+    let full_lines = lines.iter().filter(|line| high < 10 || !is_dash(line)).count();
     // Prices and years are not rolls: they skip most numbers, or repeat them.
     let is_die = match column {
-        _ if heading.is_some() => return (covered * 2 >= span.size()).then_some(body),
+        _ if let Some(heading) = heading => {
+            let is_dense = is_sure(heading) || covered * 2 >= span.size();
+            return (is_dense && rows.len() * 2 >= others.len()).then_some(body);
+        }
         0 if read.len() < rows.len() => rows.len() > 1,
         0 => covered * 2 >= span.size() && covered * 2 >= written && low <= 111 && span.size() > 1,
         _ => {
@@ -135,7 +149,7 @@ fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
                 && covered == span.size()
                 && covered == written
                 && rows.len() > 1
-                && rows.len() * 2 >= lines.len()
+                && rows.len() * 2 >= full_lines
                 && read.is_sorted_by_key(Band::low)
         }
     };
@@ -150,8 +164,19 @@ fn rising(body: &[GridLine], column: usize) -> Option<Vec<Band>> {
     let are_bands = !read.is_empty() && read.len() * 3 >= cells().count() * 2;
     // A cell that spans rows is in each.
     read.dedup();
+    read_last_zero(&mut read);
     let is_rising = read.windows(2).all(|pair| pair[0].low() < pair[1].low());
     (is_rising && are_bands).then_some(read)
+}
+
+/// A last 0 may stand for 10 or 100.
+fn read_last_zero(read: &mut [Band]) {
+    if let [.., before, last] = read
+        && last.low() == 0
+        && bands::follows(before.high(), last)
+    {
+        *last = Band::only(before.high() + 1);
+    }
 }
 
 /// Whether `next` is the other half of `previous`: under it, or between its rows.

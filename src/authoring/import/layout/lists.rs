@@ -23,10 +23,13 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
             weighted.or(marked).unwrap_or(grid.lines.iter().take_while(is_alone).count())
         }
     };
-    // A header has no number where every row has one.
+    // A header has no sentence, and no number where every row has one.
     let is_numbers = |at| grid.lines[titles..].iter().all(|line| is_key(line.text(at)));
-    let has_header = width > 1
-        && grid.lines.get(titles).is_some_and(|it| it.is_header || !(0..width).any(is_numbers));
+    let is_sentence = |cell: &str| cell.ends_with('.') && cell.split(' ').count() > 4;
+    let is_header = |line: &GridLine| {
+        line.is_header || !(0..width).any(is_numbers) && !line.filled().any(is_sentence)
+    };
+    let has_header = width > 1 && grid.lines.get(titles).is_some_and(is_header);
     let body = titles + usize::from(has_header);
     let entries = grid.lines.len().saturating_sub(body);
     let title = match titles > 0 && !is_general(&first) {
@@ -110,7 +113,7 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
         }
         findings.add(table);
     }
-    if width == 2 && !has_header {
+    if width == 2 && !has_header && (0..width).any(|at| is_key(lines[0].text(at))) {
         findings.check(lines[0].line, "if those numbers are weights, head their column `Weight`");
     }
 }

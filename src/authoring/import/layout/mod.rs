@@ -15,6 +15,8 @@ use super::{bands, dates};
 use crate::base::band::Band;
 use crate::base::words::clipped;
 pub use lists::is_weights;
+pub use parts::labelled;
+pub use rows::title_in;
 pub use stacked::stacked;
 
 const MOST_HEADER_LINES: usize = 4;

@@ -7,6 +7,7 @@ use crate::authoring::import::{bands, dice, pattern};
 use crate::base::band::Band;
 
 pub fn reshape(grid: &mut Grid) {
+    split_leading_rolls(&mut grid.lines);
     split_digits(&mut grid.lines);
     join_ends(&mut grid.lines);
     split_inner_rolls(&mut grid.lines);
@@ -16,6 +17,31 @@ pub fn reshape(grid: &mut Grid) {
         grid.lines = lines;
     } else if let Some(across) = bands_across(&grid.lines) {
         transpose(grid, across);
+    }
+}
+
+/// Makes two columns of `1-4: Mud`.
+fn split_leading_rolls(lines: &mut [GridLine]) {
+    let leading = |line: &GridLine| {
+        let (_, band, entry) = bands::leading(line.text(0))?;
+        let start = line.text(0).len() - entry.len();
+        entry.starts_with(|first: char| !first.is_lowercase()).then_some((band, start))
+    };
+    let (header, body) = lines.split_at_mut(usize::from(leading(&lines[0]).is_none()));
+    let Some(rows) = body.iter().map(leading).collect::<Option<Vec<_>>>() else { return };
+    if rows.len() < 2
+        || rows[0].0.low() != 1
+        || body.iter().any(|line| is_key(line.text(0)))
+        || !rows.windows(2).all(|pair| bands::follows(pair[0].0.high(), &pair[1].0))
+    {
+        return;
+    }
+    for line in header {
+        line.cells.insert(0, Cell::plain(&dice::named_in(line.text(0)).unwrap_or("Roll".into())));
+    }
+    for (line, (band, start)) in body.iter_mut().zip(rows) {
+        line.cells[0].drop_start(start);
+        line.cells.insert(0, Cell::plain(&bands::spelled(&band)));
     }
 }
 

@@ -15,7 +15,9 @@ pub fn tables(grid: Grid, plan: &ColumnPlan, findings: &mut Findings) {
     let header = plan.header.map_or(&none, |at| &lines[at]);
     let mut above =
         (0..plan.body).filter(|&at| Some(at) != plan.header).map(|at| &lines[at]).peekable();
-    let titles = above.next_if(|line| line.filled().count() <= plan.groups.len());
+    let is_grouping = |line: &GridLine| line.is_header && line.text(0).is_empty();
+    let titles =
+        above.next_if(|line| line.filled().count() <= plan.groups.len() && !is_grouping(line));
     for line in above {
         keep_as_remark(line, &mut heading, findings);
     }
@@ -35,14 +37,16 @@ pub fn tables(grid: Grid, plan: &ColumnPlan, findings: &mut Findings) {
 
     let mut tables: Vec<(SourceTable, String)> = Vec::new();
     for group in &plan.groups {
+        let is_number = |line: &&GridLine| line.text(group.ranges[0]).parse::<u32>().is_ok();
+        let counts_rows = body.iter().all(is_number);
         for &range in &group.ranges {
             let die = [range, group.ranges[0]]
                 .iter()
                 .find_map(|&column| dice::named_in(header.text(column)));
-            // Beside others, a column's heading names its table.
+            // Beside others, a column's heading names its table, unless they count as levels do.
             let key = match &die {
                 Some(die) => Key::Die(die.clone()),
-                None if group.ranges.len() > 1 => Key::Rolled,
+                None if group.ranges.len() > 1 && !counts_rows => Key::Rolled,
                 None => dice::key_of(header.text(range)),
             };
             let columns: Vec<String> =

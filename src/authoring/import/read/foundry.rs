@@ -15,6 +15,10 @@ pub const NOT_A_TABLE: &str = "this has no list of `results`, so it is not a Fou
 
 /// Adds the table at `line`. Each of its results comes with a line too.
 pub fn table(line: usize, fields: &Value, results: Vec<(usize, Value)>, findings: &mut Findings) {
+    if results.first().is_some_and(|(_, result)| result.is_string()) {
+        let message = "This table has only the ids of its results, which are kept elsewhere".into();
+        return findings.error(line, message, "In Foundry, choose Export Data on the table.");
+    }
     let title = Cell::plain(&words(&fields["name"])).text;
     let description = html::cell(&words(&fields["description"]), Tool::Foundry).text;
     let ids = [

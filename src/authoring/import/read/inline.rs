@@ -32,9 +32,10 @@ pub fn cell(markdown: &str) -> Cell {
                 _ => target.push(" "),
             },
             Event::Code(code) if code.starts_with("dice:") => {
-                push_roller(target, code["dice:".len()..].trim())
+                push_roller(target, code["dice:".len()..].replace(r"\*", "*").trim())
             }
-            Event::Text(text) | Event::Code(text) => target.push(&text),
+            Event::Code(code) => target.push(&code.replace(r"\*", "*")),
+            Event::Text(text) => target.push(&text),
             Event::Start(Tag::Link { link_type, dest_url, .. }) => {
                 link = Some((
                     Cell::default(),

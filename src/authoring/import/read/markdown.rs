@@ -50,7 +50,9 @@ pub fn read(text: &str, findings: &mut Findings) {
             {
                 reader.table(at, findings);
             }
-            Event::Start(Tag::Heading { level, .. }) => reader.heading(level as usize, &text[at]),
+            Event::Start(Tag::Heading { level, .. }) => {
+                reader.heading(level as usize, &text[at], findings.origin.stem())
+            }
             Event::Start(Tag::Paragraph) => reader.paragraph(&text[at]),
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)
                 if pattern!(r"(?i)<table\b").is_match(&text[at.clone()]) =>
@@ -110,7 +112,7 @@ fn tables_end(html: &str, block: usize) -> usize {
 /// Whether these are the rows of a table, though its `|---|` row is missing or wrong.
 fn is_piped(block: &str) -> bool {
     let is_row = |line: &&str| {
-        line.trim_start().starts_with('|')
+        line.trim_start_matches(['>', ' ', '\t']).starts_with('|')
             || line.split_once('|').is_some_and(|(key, _)| layout::is_key(key.trim()))
     };
     block.lines().filter(is_row).nth(1).is_some()
@@ -133,10 +135,11 @@ fn split(row: &str) -> Vec<String> {
 }
 
 impl MarkdownReader<'_> {
-    fn heading(&mut self, level: usize, written: &str) {
+    fn heading(&mut self, level: usize, written: &str, file: &str) {
         let words = written.lines().next().unwrap_or_default().trim_start_matches('#');
         let words = pattern!(r"\s+#+\s*$|\s*\{#[^}]*\}\s*$").replace(words, "");
-        self.page.heading(level, inline::cell(&words).text);
+        // Obsidian's Dataview shows the file's name there.
+        self.page.heading(level, inline::cell(&words.replace("`=this.file.name`", file)).text);
     }
 
     fn paragraph(&mut self, written: &str) {

@@ -14,6 +14,7 @@ mod pasted_columns;
 mod plain_list;
 mod roll20;
 mod row_start;
+mod ruled;
 mod sheet;
 mod web_page;
 mod workbook;
@@ -95,6 +96,8 @@ pub fn file(bytes: &[u8], findings: &mut Findings) -> Result<(), Diagnostic> {
     let fenced = fenced.filter(|inner| !inner.contains("```"));
     let text = fenced.map_or(&*text, |inner| inner.trim_start_matches(char::is_alphanumeric));
     let ending = ending(&findings.origin.file);
+    let is_typed = matches!(ending.as_str(), "" | "md" | "markdown" | "txt" | "text");
+    let text = &*if is_typed { ruled::as_pipe_tables(text) } else { text.into() };
     if let Some(format) = FORMATS.iter().find(|format| (format.recognises)(text, &ending)) {
         (format.read)(text, findings);
     }

@@ -139,6 +139,11 @@ impl Page {
         for (shape, grid) in self.grids {
             let is_list = whole.is_list(shape, &grid);
             if shape == Shape::Table || whole.is_rolled(shape, &grid, is_list) {
+                let is_said =
+                    dice::named_in(&grid.heading.title).is_some() || speaks_of_dice(&grid);
+                if shape == Shape::Numbers && whole.has_sentences && !is_said {
+                    findings.check(grid.heading.line, "nothing says that this list is rolled");
+                }
                 layout::grid(Grid { is_list, ..grid }, findings);
             } else {
                 passed_over.push(grid.heading.line);
@@ -209,8 +214,11 @@ impl WholePage {
             {
                 false
             }
+            Shape::Numbers if are_steps(grid) => false,
             Shape::Numbers => {
-                is_list || self.has_little_prose || speaks_of_dice(grid) || fills_a_die(grid)
+                let is_alone =
+                    self.has_little_prose && !(self.is_among_others && self.has_sentences);
+                is_list || is_alone || speaks_of_dice(grid) || fills_a_die(grid)
             }
             Shape::Table | Shape::Bullets => is_list,
         }
@@ -223,6 +231,13 @@ fn speaks_of_dice(Grid { heading: Heading { title, lead, .. }, lines, .. }: &Gri
     let own_die = format!("d{}", lines.len());
     [title, last_sentence].iter().any(|it| words.is_match(it))
         || dice::written().find_iter(lead).any(|die| dice::tidy(die.as_str()) == own_die)
+}
+
+/// Whether a numbered list is introduced as things to do, or starts by saying to roll.
+fn are_steps(Grid { heading, lines, .. }: &Grid) -> bool {
+    let names_steps = pattern!(r"(?i)\b(?:steps|procedure|checklist|sequence|in order)\W*$");
+    [&heading.title, &heading.lead].iter().any(|it| names_steps.is_match(it))
+        || lines.first().is_some_and(|first| pattern!(r"^Roll [0-9]*d").is_match(first.text(1)))
 }
 
 /// Whether a numbered list is as long as a die, and too long or too terse to be a list of steps.

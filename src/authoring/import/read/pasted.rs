@@ -99,7 +99,7 @@ fn is_mid_sentence(start: &RowStart) -> bool {
 /// Whether each number counts the same thing, as in `1 wound` and `2 wounds`.
 fn are_amounts(rows: &[RowStart]) -> bool {
     let thing = |row: &RowStart| {
-        row.entry.split(' ').next().unwrap_or_default().trim_end_matches('s').to_owned()
+        row.entry.split([' ', ':']).next().unwrap_or_default().trim_end_matches('s').to_owned()
     };
     rows.iter()
         .all(|row| is_wrapped(row) && row.entry.contains(' ') && thing(row) == thing(&rows[0]))
