@@ -123,6 +123,23 @@ fn an_older_excel_file_with_a_cell_in_its_far_corner_is_refused() {
 }
 
 #[test]
+fn a_damaged_older_excel_file_is_refused() {
+    let mut bytes = include_bytes!("../fuzz/table.xls").to_vec();
+    // A record of text becomes one of merged cells, and says that it has 65,535 of them.
+    let last = bytes.windows(4).rposition(|it| it == b"\xfd\x00\x0a\x00").unwrap();
+    bytes[last..last + 6].copy_from_slice(b"\xe5\x00\x0a\x00\xff\xff");
+    let sandbox = Sandbox::new();
+    sandbox.write("a.xls", bytes);
+    let ran = sandbox.run("import a.xls");
+    assert_eq!(ran.status, 1);
+    assert!(
+        ran.stderr.contains("it is damaged") && !ran.stderr.contains("panic"),
+        "{}",
+        ran.stderr
+    );
+}
+
+#[test]
 fn an_entry_may_wrap_onto_a_page_of_lines() {
     let text = format!("1-2\nA thief.\n3-4\nA band\n{}5-6\nA dog.\n", "and more\n".repeat(90));
     let imported = import::from_text("", &text).unwrap();

@@ -75,6 +75,7 @@ fn is_reserved(name: &str) -> bool {
     GRAMMAR.contains(&format!("^\"{name}\""))
         || compile::builtin_names().any(|builtin| builtin == name)
         || ["roll", "original", "yes", "no", "none", "any", "otherwise"].contains(&name)
+        || syntax::dice_word(name, bands::span_of(name)).is_some()
         || !syntax::expression(&call, bands::span_of(&call))
             .is_ok_and(|call| matches!(call.kind, ExprKind::Call(_)))
 }

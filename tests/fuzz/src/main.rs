@@ -27,7 +27,11 @@ const TARGETS: &[(&str, Target)] = &[
     ("html", |bytes| importer("a.html", bytes)),
     ("yaml", |bytes| importer("a.yml", bytes)),
     ("xlsx", |bytes| importer("a.xlsx", bytes)),
-    ("xls", |bytes| importer("a.xls", bytes)),
+    // libFuzzer's hook would stop at the panics that the reader catches. Any other still fails.
+    ("xls", |bytes| {
+        std::panic::set_hook(Box::new(|_| ()));
+        importer("a.xls", bytes)
+    }),
     // Inside the archive, whose checksum would turn most changes away.
     ("ods", |bytes| {
         let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));

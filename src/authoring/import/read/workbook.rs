@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::io::Cursor;
+use std::panic::catch_unwind;
 
 use calamine::{Data, DataRef, Dimensions, Reader, Xls, XlsOptions, Xlsx, XlsxError};
 
@@ -69,7 +70,9 @@ fn xls(bytes: &[u8], findings: &mut Findings) -> Result<(), Box<dyn Error>> {
     // Calamine lays out the empty cells between filled ones too.
     let mut options = XlsOptions::default();
     options.max_cells = limits::PIECES;
-    let mut workbook = Xls::new_with_options(Cursor::new(bytes), options)?;
+    // It also trusts the lengths in a file, and panics where they are wrong.
+    let opened = catch_unwind(|| Xls::new_with_options(Cursor::new(bytes), options));
+    let mut workbook = opened.map_err(|_| "it is damaged")??;
     let mut room = Room::default();
     for name in workbook.sheet_names() {
         findings.origin.sheet = Some(name.clone());
