@@ -10,6 +10,8 @@ pub const IMPORT_LINES: usize = 500_000;
 pub const IMPORT_FILES: usize = 20_000;
 /// Bytes in all the files of one import.
 pub const IMPORT_BYTES: usize = 32 << 20;
+/// Bytes that an imported table could come to, if its layout repeated the most that it can.
+pub const REPEATED_BYTES: usize = 128 << 20;
 /// Declarations in one file.
 pub const DECLARATIONS: usize = 100_000;
 /// Parameters or fields of one declaration.

@@ -140,6 +140,19 @@ fn a_damaged_older_excel_file_is_refused() {
 }
 
 #[test]
+fn a_long_cell_that_would_be_repeated_thousands_of_times_is_refused() {
+    let long = "word ".repeat(10_000);
+    let rows = |row: fn(usize) -> String| String::from_iter((2..10_000).map(row));
+    for text in [
+        format!("Roll,Omen\n1,{long}\n{}", rows(|roll| format!("{roll},ditto\n"))),
+        format!("Level,d2,{long}\n{}", rows(|at| format!("L{},{},x\n", at / 2, at % 2 + 1))),
+    ] {
+        let problems = import::from_text("a.csv", &text).unwrap_err();
+        assert!(problems.to_string().contains("a.csv:1: This table is too large"), "{problems}");
+    }
+}
+
+#[test]
 fn an_entry_may_wrap_onto_a_page_of_lines() {
     let text = format!("1-2\nA thief.\n3-4\nA band\n{}5-6\nA dog.\n", "and more\n".repeat(90));
     let imported = import::from_text("", &text).unwrap();

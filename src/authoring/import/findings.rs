@@ -15,6 +15,8 @@ pub struct Findings {
     pub tables: Vec<SourceTable>,
     /// Why the file that is being read is refused, each with some help.
     pub errors: Vec<(Note, &'static str)>,
+    /// The text in all the tables so far.
+    pub bytes: usize,
     pub totals: TotalsCache,
     pub notes: Vec<Note>,
 }
@@ -32,7 +34,18 @@ impl Findings {
 
     pub fn add(&mut self, mut table: SourceTable) {
         table.heading.origin = self.origin.clone();
+        self.bytes += table.bytes();
         self.tables.push(table);
+    }
+
+    /// Whether the tables so far fit, and one of up to so many bytes may be made. If not, the file is refused.
+    pub fn has_room(&mut self, line: usize, bytes: usize) -> bool {
+        let has_room = bytes <= limits::REPEATED_BYTES && self.bytes <= limits::IMPORT_BYTES;
+        if !has_room && self.errors.is_empty() {
+            let message = "This table is too large, with all that its rows may repeat".into();
+            self.error(line, message, "Shorten its longest cells, or import less at a time.");
+        }
+        has_room
     }
 
     pub fn repaired(&mut self, line: usize, message: impl Into<String>) {

@@ -164,6 +164,11 @@ pub struct Heading {
 }
 
 impl Heading {
+    pub fn bytes(&self) -> usize {
+        let texts = [&self.title, &self.section, &self.lead].into_iter();
+        texts.chain(&self.ids).chain(&self.remarks).map(String::len).sum()
+    }
+
     /// What a note calls its table.
     pub fn called(&self) -> String {
         if self.title.is_empty() {
@@ -257,6 +262,11 @@ pub struct SourceTable {
 }
 
 impl SourceTable {
+    pub fn bytes(&self) -> usize {
+        let cells = self.rows.iter().flat_map(|row| &row.cells).map(|cell| &cell.text);
+        self.heading.bytes() + cells.chain(&self.columns).map(String::len).sum::<usize>()
+    }
+
     /// Adds a row that takes the next `weight` rolls.
     pub fn push_weighted(&mut self, line: usize, weight: u32, cells: Vec<Cell>) {
         let taken = self.rows.last().map_or(0, |row| row.band.high());

@@ -33,6 +33,10 @@ pub fn grid(mut grid: Grid, findings: &mut Findings) {
     if width.saturating_mul(grid.lines.len()) > 16 * cells + 100_000 {
         return leave_out(&grid, "a few of its rows are far wider than the rest", findings);
     }
+    let line = grid.lines[0].line;
+    if !findings.has_room(line, most_repeated(&grid, width)) {
+        return;
+    }
     fill_dittos(&mut grid.lines, findings);
     let audit = audit::Audit::of(&grid, findings);
     reshape::reshape(&mut grid);
@@ -40,12 +44,29 @@ pub fn grid(mut grid: Grid, findings: &mut Findings) {
         if let Some(table) = two_keys::table(&part, findings) {
             findings.add(table);
         } else if let Some(plan) = columns::find(&part.lines) {
-            rows::tables(part, &plan, findings);
+            // Each range column has its own copy of the results.
+            let ranges = plan.groups.iter().map(|group| group.ranges.len()).max().unwrap_or(1);
+            let cells = part.lines.iter().flat_map(|line| &line.cells);
+            let bytes: usize = cells.map(|cell| 1 + cell.text.len()).sum();
+            if findings.has_room(line, bytes.saturating_mul(ranges)) {
+                rows::tables(part, &plan, findings);
+            }
         } else {
             lists::tables(part, findings);
         }
     }
-    audit.report(findings);
+    if findings.has_room(line, 0) {
+        audit.report(findings);
+    }
+}
+
+/// The bytes that a layout can make of a grid, by repeating its heading with a line for each row,
+/// or with a cell for each column.
+fn most_repeated(grid: &Grid, width: usize) -> usize {
+    let lines = grid.lines.iter().map(|line| line.filled().map(str::len).sum::<usize>());
+    let cells = grid.lines.iter().flat_map(GridLine::filled).map(str::len);
+    let [line, cell] = [lines.max(), cells.max()].map(|it| it.unwrap_or(0) + grid.heading.bytes());
+    line.saturating_mul(grid.lines.len()).max(cell.saturating_mul(width))
 }
 
 fn leave_out(grid: &Grid, why: &str, findings: &mut Findings) {
