@@ -38,7 +38,8 @@ impl Findings {
         self.tables.push(table);
     }
 
-    /// Whether the tables so far fit, and one of up to so many bytes may be made. If not, the file is refused.
+    /// Whether the tables so far fit, and one of up to so many bytes may be made. If not, the
+    /// file is refused.
     pub fn has_room(&mut self, line: usize, bytes: usize) -> bool {
         let has_room = bytes <= limits::REPEATED_BYTES && self.bytes <= limits::IMPORT_BYTES;
         if !has_room && self.errors.is_empty() {

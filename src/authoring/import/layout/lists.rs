@@ -2,7 +2,7 @@
 
 use super::parts::labelled;
 use super::rows::{is_general, keep_as_remark};
-use super::{find_heading, is_key, leave_out, width};
+use super::{MOST_HEADER_LINES, find_heading, is_key, leave_out, width};
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::model::{Grid, GridLine, SourceTable};
 use crate::authoring::import::names::slug;
@@ -15,13 +15,7 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     let first = grid.lines[0].words();
     let titles = match width {
         1 => usize::from(is_title(&grid, findings)),
-        _ => {
-            let is_alone =
-                |line: &&GridLine| line.filled().count() == 1 && !line.text(0).is_empty();
-            let weighted = find_heading(&grid.lines, is_weights).map(|(header, _)| header);
-            let marked = grid.lines.iter().position(|line| line.is_header && !is_alone(&line));
-            weighted.or(marked).unwrap_or(grid.lines.iter().take_while(is_alone).count())
-        }
+        _ => lines_above_header(&grid.lines),
     };
     // A header has no sentence, and no number where every row has one.
     let is_numbers = |at| grid.lines[titles..].iter().all(|line| is_key(line.text(at)));
@@ -116,6 +110,18 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
     if width == 2 && !has_header && (0..width).any(|at| is_key(lines[0].text(at))) {
         findings.check(lines[0].line, "if those numbers are weights, head their column `Weight`");
     }
+}
+
+/// In a grid of several columns.
+fn lines_above_header(lines: &[GridLine]) -> usize {
+    let is_alone = |line: &GridLine| line.filled().count() == 1 && !line.text(0).is_empty();
+    // `Chance` may also be an entry.
+    let weighted = find_heading(lines, is_weights).filter(|&(header, column)| {
+        lines.get(header + 1).is_some_and(|next| next.text(column).starts_with(char::is_numeric))
+    });
+    let marked = lines.iter().take(MOST_HEADER_LINES).position(|it| it.is_header && !is_alone(it));
+    let titles = lines.iter().take_while(|line| is_alone(line)).count();
+    weighted.map(|(header, _)| header).or(marked).unwrap_or(titles)
 }
 
 /// Whether the first line of a single column is no entry.
