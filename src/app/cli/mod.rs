@@ -118,7 +118,7 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    // `import` catches calamine's panics on an .xls file, and refuses it in its own words.
+    // `import` catches calamine's panics, and refuses the spreadsheet in its own words.
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !panic.location().is_some_and(|place| place.file().contains("calamine")) {

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::io::Cursor;
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use calamine::{Data, DataRef, Dimensions, Reader, Xls, XlsOptions, Xlsx, XlsxError};
 
@@ -22,13 +22,17 @@ pub fn recognises(bytes: &[u8]) -> bool {
 }
 
 pub fn read(bytes: &[u8], findings: &mut Findings) -> Result<(), Diagnostic> {
-    let outcome = if bytes.starts_with(OLDER_EXCEL) {
-        xls(bytes, findings)
-    } else if open_document::recognises(bytes) {
-        open_document::read(bytes, findings)
-    } else {
-        xlsx(bytes, findings)
-    };
+    let read = AssertUnwindSafe(|| {
+        if bytes.starts_with(OLDER_EXCEL) {
+            xls(bytes, findings)
+        } else if open_document::recognises(bytes) {
+            open_document::read(bytes, findings)
+        } else {
+            xlsx(bytes, findings)
+        }
+    });
+    // Calamine trusts the lengths in a file, and panics where they are wrong.
+    let outcome = catch_unwind(read).unwrap_or_else(|_| Err("it is damaged".into()));
     outcome.map_err(|error| {
         Diagnostic::error(format!("{} cannot be read as a spreadsheet: {error}", findings.file()))
             .help("Save it as .xlsx or .csv, with no password.")
@@ -70,9 +74,7 @@ fn xls(bytes: &[u8], findings: &mut Findings) -> Result<(), Box<dyn Error>> {
     // Calamine lays out the empty cells between filled ones too.
     let mut options = XlsOptions::default();
     options.max_cells = limits::PIECES;
-    // It also trusts the lengths in a file, and panics where they are wrong.
-    let opened = catch_unwind(|| Xls::new_with_options(Cursor::new(bytes), options));
-    let mut workbook = opened.map_err(|_| "it is damaged")??;
+    let mut workbook = Xls::new_with_options(Cursor::new(bytes), options)?;
     let mut room = Room::default();
     for name in workbook.sheet_names() {
         findings.origin.sheet = Some(name.clone());
