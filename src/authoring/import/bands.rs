@@ -71,7 +71,7 @@ fn with_usual_words(text: &str) -> Cow<'_, str> {
             "<= $1$2$3",
         ),
         (pattern!(r"(?i)^(\S+) (?:\+|(?:or|and) (?:up|over|above))$"), ">= $1"),
-        // Traveller gives a number as a letter too: `10 (A)`.
+        // Some books give a number as a letter too: `10 (A)`.
         (pattern!(r"^([0-9]+) \([A-Z]$"), "$1"),
     ];
     let found = spellings.iter().find(|(written, _)| written.is_match(text));
@@ -133,7 +133,12 @@ pub fn follows(high: i64, band: &Band) -> bool {
     let step = band.low().saturating_sub(high);
     step == 1
         || step == 5 && high % 10 == 6 && (16..=56).contains(&high)
-        || matches!(high, 9 | 99) && *band == Band::only(0)
+        || zero_after(high, band).is_some()
+}
+
+/// The 10 or 100 that `band` stands for, if it is a 0 after 9 or 99.
+pub fn zero_after(high: i64, band: &Band) -> Option<Band> {
+    (matches!(high, 9 | 99) && *band == Band::only(0)).then(|| Band::only(high + 1))
 }
 
 /// A band in full, as a key is written.

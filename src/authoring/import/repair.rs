@@ -133,8 +133,8 @@ fn read_ends(rows: &mut [SourceRow], findings: &mut Findings) {
     }
     let [.., before, last] = rows else { return };
     let next = before.band.high().saturating_add(1);
-    if last.band == Band::only(0) && matches!(next, 10 | 100) {
-        last.band = Band::only(next);
+    if let Some(top) = bands::zero_after(before.band.high(), &last.band) {
+        last.band = top;
         findings.repaired(last.line, format!("0 after {} is read as {next}", next - 1));
     } else if last.band == Band::between(LEAST, next) {
         last.band = Band::between(next, GREATEST);

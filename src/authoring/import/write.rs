@@ -1,14 +1,16 @@
 //! Tables as rule text. The formatter lines it up afterwards.
 
+use std::hash::Hash;
+
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{TableCalls, says_to_roll};
 use super::column_types::typed;
 use super::findings::Findings;
 use super::keys::FittedKey;
 use super::layout::{labelled, title_in};
-use super::model::{Cell, Heading, Link, Linked, Mark, SourceTable};
+use super::model::{Cell, Heading, Link, Linked, Mark};
 use super::names::UniqueNames;
 use super::repair::FittedTable;
 use super::reroll::Reroll;
@@ -56,24 +58,27 @@ pub fn file(
     (text, summaries.collect())
 }
 
+/// The keys that come with more than one value.
+fn differing<K: Copy + Eq + Hash, V: Copy + Eq>(
+    pairs: impl Iterator<Item = (K, V)>,
+) -> FxHashSet<K> {
+    let mut first = FxHashMap::default();
+    let differs = |&(key, value): &(K, V)| *first.entry(key).or_insert(value) != value;
+    pairs.filter(differs).map(|(key, _)| key).collect()
+}
+
 fn name_all(tables: &[FittedTable], naming: Naming) -> Vec<TableNames> {
-    let mut sections: FxHashMap<&str, (&str, bool)> = FxHashMap::default();
-    for Heading { title, section, .. } in tables.iter().map(|fitted| &fitted.table.heading) {
-        let (first, differ) = sections.entry(title).or_insert((section, false));
-        *differ |= first != section;
-    }
-    let mut headings: FxHashMap<_, (&[String], bool)> = FxHashMap::default();
-    for SourceTable { heading, columns, .. } in tables.iter().map(|fitted| &fitted.table) {
-        let (first, differ) =
-            headings.entry((&heading.section, &heading.title)).or_insert((columns, false));
-        *differ |= first != columns;
-    }
+    let sources = || tables.iter().map(|fitted| &fitted.table);
+    let by_section = differing(sources().map(|it| (&it.heading.title, &it.heading.section)));
+    let by_columns =
+        differing(sources().map(|it| ((&it.heading.section, &it.heading.title), &it.columns)));
     let (mut names, mut given) = (UniqueNames::besides(naming.taken), naming.first);
     let name = |fitted: &FittedTable| {
         let (Heading { title, section, .. }, columns) =
             (&fitted.table.heading, &fitted.table.columns);
-        let is_repeated = sections[title.as_str()].1 && !section.is_empty();
-        let label = if headings[&(section, title)].1 { title_in(columns) } else { String::new() };
+        let is_repeated = by_section.contains(title) && !section.is_empty();
+        let label =
+            if by_columns.contains(&(section, title)) { title_in(columns) } else { String::new() };
         let title = if is_repeated { format!("{section}: {title}") } else { title.clone() };
         let title = if label == title { title } else { labelled(&title, &label) };
         let mut taken = UniqueNames::default();

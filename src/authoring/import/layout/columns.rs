@@ -133,15 +133,15 @@ fn start_of_rolls(lines: &[GridLine], column: usize) -> Option<usize> {
     let (covered, written) =
         (bands::union(&read), read.iter().map(|band| band.intersect(&span).size()).sum::<u128>());
     let covered = covered.intersect(&span).size();
+    if let Some(heading) = heading {
+        let is_dense = is_sure(heading) || covered * 2 >= span.size();
+        return (is_dense && rows.len() * 2 >= others.len()).then_some(body);
+    }
     // One of several range columns may be mostly dashes, as may a few spells at each level.
     let is_dash = |line: &GridLine| is_blank(line.text(column)) && !line.text(column).is_empty();
     let full_lines = lines.iter().filter(|line| high < 10 || !is_dash(line)).count();
     // Prices and years are not rolls: they skip most numbers, or repeat them.
     let is_die = match column {
-        _ if let Some(heading) = heading => {
-            let is_dense = is_sure(heading) || covered * 2 >= span.size();
-            return (is_dense && rows.len() * 2 >= others.len()).then_some(body);
-        }
         0 if read.len() < rows.len() => rows.len() > 1,
         0 => covered * 2 >= span.size() && covered * 2 >= written && low <= 111 && span.size() > 1,
         _ => {
@@ -169,13 +169,11 @@ fn rising(body: &[GridLine], column: usize) -> Option<Vec<Band>> {
     (is_rising && are_bands).then_some(read)
 }
 
-/// A last 0 may stand for 10 or 100.
 fn read_last_zero(read: &mut [Band]) {
     if let [.., before, last] = read
-        && last.low() == 0
-        && bands::follows(before.high(), last)
+        && let Some(top) = bands::zero_after(before.high(), last)
     {
-        *last = Band::only(before.high() + 1);
+        *last = top;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::parts::labelled;
 use super::rows::{is_general, keep_as_remark};
-use super::{MOST_HEADER_LINES, find_heading, is_key, leave_out, width};
+use super::{MOST_HEADER_LINES, find_heading, is_alone, is_key, leave_out, width};
 use crate::authoring::import::findings::Findings;
 use crate::authoring::import::model::{Grid, GridLine, SourceTable};
 use crate::authoring::import::names::slug;
@@ -114,7 +114,6 @@ pub fn tables(mut grid: Grid, findings: &mut Findings) {
 
 /// In a grid of several columns.
 fn lines_above_header(lines: &[GridLine]) -> usize {
-    let is_alone = |line: &GridLine| line.filled().count() == 1 && !line.text(0).is_empty();
     // `Chance` may also be an entry.
     let weighted = find_heading(lines, is_weights).filter(|&(header, column)| {
         lines.get(header + 1).is_some_and(|next| next.text(column).starts_with(char::is_numeric))

@@ -96,6 +96,11 @@ fn band_in(text: &str) -> Option<Band> {
     bands::read(text).or_else(|| dates::readings(text)?.into_iter().next())
 }
 
+/// Whether a line has only its first cell, as a title does.
+fn is_alone(line: &GridLine) -> bool {
+    !line.text(0).is_empty() && line.filled().nth(1).is_none()
+}
+
 /// Whether a range column has nothing here.
 fn is_blank(text: &str) -> bool {
     text.chars().all(|letter| "-–—".contains(letter))

@@ -1,6 +1,6 @@
 //! Grids that hold several tables, one under another, in which the rolls start again.
 
-use super::{band_in, find_heading, is_blank, is_key};
+use super::{band_in, find_heading, is_alone, is_blank, is_key};
 use crate::authoring::import::dice;
 use crate::authoring::import::model::{Grid, GridLine};
 use crate::authoring::import::names::slug;
@@ -36,8 +36,8 @@ fn by_label(grid: &Grid) -> Option<Vec<Grid>> {
     let others = find_heading(&grid.lines, dice::is_heading).into_iter().flat_map(|(at, rolls)| {
         (0..grid.lines[at].cells.len().min(WIDEST)).map(move |label| (label, rolls))
     });
-    let mut pairs = [(0, 1)].into_iter().chain(others).filter(|(label, rolls)| label != rolls);
-    pairs.find_map(|(label, rolls)| by_column(grid, label, rolls))
+    let others = others.filter(|&(label, rolls)| label != rolls && (label, rolls) != (0, 1));
+    [(0, 1)].into_iter().chain(others).find_map(|(label, rolls)| by_column(grid, label, rolls))
 }
 
 fn by_column(grid: &Grid, label: usize, rolls: usize) -> Option<Vec<Grid>> {
@@ -70,8 +70,8 @@ fn by_column(grid: &Grid, label: usize, rolls: usize) -> Option<Vec<Grid>> {
         return None;
     }
     let unlabelled = |line: &GridLine| {
-        let is_alone = line.filled().nth(1).is_none() && !line.text(0).is_empty();
-        let cells = line.cells.iter().enumerate().filter(|(at, _)| is_alone || *at != label);
+        let is_title = is_alone(line);
+        let cells = line.cells.iter().enumerate().filter(|(at, _)| is_title || *at != label);
         GridLine { cells: cells.map(|(_, cell)| cell.clone()).collect(), ..*line }
     };
     let part = |(place, run): (usize, &&[GridLine])| {

@@ -89,10 +89,12 @@ fn join_ends(lines: &mut [GridLine]) {
 /// Under `%`, numbers that add up to 100 are chances and not rolls.
 fn name_chances(lines: &mut [GridLine]) {
     let Some((header, column)) = find_heading(lines, dice::is_heading) else { return };
+    if lines[header].filled().filter(|it| dice::is_heading(it)).ne(["%"]) {
+        return;
+    }
     let band = |line: &GridLine| bands::read(line.text(column).trim_end_matches('%'));
     let chances = Vec::from_iter(lines[header + 1..].iter().filter_map(band));
-    if lines[header].filled().filter(|it| dice::is_heading(it)).eq(["%"])
-        && chances.iter().all(|it| it.size() == 1)
+    if chances.iter().all(|it| it.size() == 1)
         && chances.iter().map(|it| i128::from(it.low())).sum::<i128>() == 100
     {
         lines[header].cells[column] = Cell::plain("Chance %");
